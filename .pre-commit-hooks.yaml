@@ -1,7 +1,7 @@
 - id: transform-check
   name: transform check
   description: Fails when the files that transform keeps in sync lag behind their source.
-  entry: transform check
+  entry: transform check --tracked
   language: python
   pass_filenames: false
   always_run: true

@@ -15,7 +15,8 @@ setup: .venv/.ready
 .tools/.ready: Makefile
 	mkdir -p .tools
 	if command -v npm >/dev/null; then \
-		npm install --prefix .tools --silent --no-package-lock prettier@3 typescript@5 @types/node@20 \
+		npm install --prefix .tools --silent --no-package-lock \
+			prettier@3 markdownlint-cli@0.48 typescript@5 @types/node@20 \
 		&& touch $@; \
 	fi
 

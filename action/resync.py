@@ -48,9 +48,11 @@ def offer(inputs: Inputs, plan: Plan, markdown: str) -> str:
 
 def _worth_offering(plan: Plan) -> list[str]:
     """Nothing, if a source has new commits that make no difference here."""
-    paths = [write.path for write in plan.writes if not write.ignored]
-    only_pins = set(paths) <= {pin_path(job.name) for job in plan.jobs}
-    return [] if only_pins and not plan.conflicts else paths
+    writes = [write for write in plan.writes if not write.ignored]
+    pins = {pin_path(job.name) for job in plan.jobs}
+    if not plan.conflicts and all(write.optional or write.path in pins for write in writes):
+        return []
+    return [write.path for write in writes]
 
 
 def _fetch(folder: str, branch: str) -> str:

@@ -1,31 +1,19 @@
-"""The process around the command line."""
+"""The process around the command line. Only here may process-wide settings change."""
 
+import gc
 import os
-import sys
-from contextlib import suppress
-
-from transform.core.collector import uncollected
 
 
-@uncollected()
 def main() -> None:
+    # A run makes many small records and hardly any cycles, so looking for those only costs time.
+    gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package
     from transform import cli
 
     try:
         cli.main()
-    except SystemExit as end:
-        if isinstance(end.code, int):
-            _leave(end.code)
-        raise
-
-
-def _leave(code: int) -> None:
-    """Without taking the interpreter apart, which is a tenth of a small run. No file is open."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            stream.flush()
-    os._exit(code)
+    finally:
+        gc.freeze()  # the interpreter collects as it exits, even with the collector off
 
 
 if __name__ == "__main__":

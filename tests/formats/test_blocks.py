@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from transform.core.tree import File
+from transform.core.files import File
 from transform.sync.hosts.blocks import BlockFile
-from transform.sync.ledger import NO_FLAGS, Record
+from transform.sync.state.record import NO_FLAGS, Record
 from transform.sync.units import Kind, Place, Unit
 
 PLACE = Place("a.md", Kind.BLOCK, "kit/a")
@@ -41,7 +41,7 @@ def markers(file):
 def test_any_content_goes_into_any_document_and_out_again(mine, content):
     original, unit = File(mine.encode()), Unit("a.md", content.encode())
     host = BlockFile("a.md", original, {})
-    _, flags = host.put(PLACE, unit, unit.content, NO_FLAGS)
+    _, flags = host.put(PLACE, unit, None, NO_FLAGS)
     written = host.result()
     assert markers(written) == [BEGIN, END]
 

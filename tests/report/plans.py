@@ -1,7 +1,7 @@
 """Plans to report on: real ones from a small kit, and made-up ones of any size."""
 
 import transform
-from transform.core.tree import File
+from transform.core.files import File
 from transform.sync.plan import Action, Change, JobSummary, Plan, Write
 from transform.sync.units import Coverage, Origin, Place
 

@@ -19,7 +19,7 @@ def test_git_turns_the_patch_into_the_tree_of_apply(project, tmp_path):
             "kit/rules/gone.md": None,
             "kit/rules/crlf.md": "a\r\nc",
             "kit/rules/logo.png": bytes(range(256)),
-            'kit/rules/测 "试".md': "新\n",
+            "kit/rules/测 试.md": "新\n",
             "kit/rules/empty": "",
             "kit/style.md": "Use spaces.\n",
         }

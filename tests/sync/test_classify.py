@@ -1,7 +1,8 @@
 import pytest
 
-from transform.sync.classify import Base, classify
-from transform.sync.units import Edits, digest
+from transform.sync.classify import classify
+from transform.sync.state.base import Base, Detail, rows_of
+from transform.sync.units import Edits
 
 
 @pytest.mark.parametrize(
@@ -20,9 +21,11 @@ from transform.sync.units import Edits, digest
     ],
 )
 def test_the_decision_table(base, actual, desired, merging, guarding):
-    assert classify(base and Base(base), actual, desired, Edits.MERGE) == merging
-    assert classify(base and Base(None, (digest(base),)), actual, desired, Edits.GUARD) == guarding
+    base = base and Base((rows_of(base, Detail.NONE),))
+    assert classify(base, actual, desired, Edits.MERGE) == merging
+    assert classify(base, actual, desired, Edits.GUARD) == guarding
 
 
-def test_a_lost_base_cannot_be_merged_from():
-    assert classify(Base(), b"a", b"b", Edits.MERGE) == "conflict"
+@pytest.mark.parametrize("base", [Base(), Base((rows_of(b"\0", Detail.NONE),))])
+def test_a_lost_or_binary_base_cannot_be_merged_from(base):
+    assert classify(base, b"a", b"b", Edits.MERGE) == "conflict"

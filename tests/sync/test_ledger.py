@@ -34,36 +34,60 @@ def test_a_fresh_shallow_clone_merges(committed, tmp_path, autocrlf):
     assert clone.read("out/a.md") == merged.replace("\n", "\r\n" if autocrlf == "true" else "\n")
 
 
-def test_two_branches_that_both_synced_merge(committed):
-    committed.git("switch", "--create", "other")
-    committed.edit("src/a.md", "line 1", "one").write({"src/b.md": "b\n"}).sync()
-    committed.commit()
-    committed.git("switch", "main")
-    committed.edit("src/a.md", "line 7", "seven").write({"src/c.md": "c\n"})
-    committed.edit("out/a.md", "line 4", "mine").sync()
-    committed.commit()
-    committed.git("merge", "other", check=False)
-    assert "<<<<<<<" in committed.read(LEDGER)
-
-    assert actions(committed.sync()) == {"out/a.md": "keep-edit"}
-    assert "<<<<<<<" not in committed.read(LEDGER)
-    assert actions(committed.write({"src/b.md": None}).sync())["out/b.md"] == "delete"
+def record_of(project, source):
+    (path,) = (path for path in project.snapshot() if f"/units/{source}-" in path)
+    return path
 
 
-@pytest.mark.parametrize("damage", [None, "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"])
-def test_a_damaged_base_is_repaired_only_where_nothing_differs(committed, damage):
-    (base,) = (path for path in committed.snapshot() if "/base/out-a-md" in path)
-    committed.write({base: damage}).sync()
-    assert committed.read(base) == LINES
-    committed.write({base: damage}).edit("out/a.md", "line 1", "mine")
-    assert "no base to merge from" in committed.refused()
+def test_search_and_replace_over_the_whole_tree_is_a_hand_edit(project, tmp_path):
+    kit = Project(tmp_path / "kit").write(
+        {"npm.md": f"Run npm.\n{LINES}", "s.json": '{"a": "npm"}'}
+    )
+    rules = "rules: [{from: npm.md, to: out/}, {from: s.json, to: s.json, write: keys}]"
+    project.sync(project.mapping(rules), source=kit.root)
+    for path, (data, _) in project.snapshot().items():
+        if not path.endswith(".yaml"):
+            project.write({path: data.replace(b"npm", b"yarn")})
+
+    assert set(actions(project.sync()).values()) == {"keep-edit"}
+    kit.edit("npm.md", "line 7", "seven")
+    project.sync()
+    assert project.read("out/npm.md") == "Run yarn.\n" + LINES.replace("line 7", "seven")
+    assert "yarn" in project.read("s.json")
+
+
+def test_a_white_space_fixer_changes_no_record(project, files):
+    project.write({"src/a.md": "one  \n\ttwo\n\n\n", "src/b.sh": "x \n\ty", "src/empty": ""})
+    project.sync(files)
+    for path, (data, _) in project.snapshot().items():
+        if path.startswith(".transform/"):
+            lines = data.expandtabs().rstrip().split(b"\n")
+            assert data == b"".join(line.rstrip() + b"\n" for line in lines)
+
+
+def test_a_damaged_checksum_costs_no_text(committed):
+    path = record_of(committed, "src-a-md")
+    rows = committed.read(path).split("\n")
+    damaged = ["0123abcd" * 2 if len(row) == 16 else row for row in rows]
+    committed.write({path: "\n".join(damaged)}).edit("out/a.md", "line 1", "mine")
+    assert "out/a.md" in committed.refused()
+    committed.edit("out/a.md", "mine", "line 1").sync()
+    assert committed.read(path) == "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    "text", ["nonsense\n", 'file "../outside" 00000000 -\n', 'key "s.json" 00000000 - [[1]]\n']
+)
+def test_an_unreadable_record_is_named(committed, text):
+    path = record_of(committed, "src-a-md")
+    assert committed.write({path: text}).refused().startswith(f"{path}:1:")
 
 
 @pytest.mark.parametrize(
     "ledger",
     [
         "",
-        "transform ledger 2\n",
+        "transform ledger 3\n",
         "transform ledger 1\nnonsense\n",
         "transform ledger 1\n../outside\tfile\t-\t-\t-\n",
         "transform ledger 1\n.git/config\tfile\t-\t-\t-\n",
@@ -92,7 +116,8 @@ def test_ignored_outputs_keep_their_records_local(project, files, tmp_path):
         {"src/a.md": "a\n", "src/mine.md": "b\n", ".gitignore": "/out/mine.md\n"}
     ).commit()
     project.sync(files)
-    assert project.read("out/mine.md") == "b\n" and "mine" not in project.read(LEDGER)
+    state = [(path, file) for path, file in project.snapshot().items() if ".transform" in path]
+    assert project.read("out/mine.md") == "b\n" and "mine" not in repr(state)
     assert actions(project.write({"src/mine.md": "new\n"}).sync()) == {"out/mine.md": "update"}
 
     project.commit()

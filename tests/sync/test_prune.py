@@ -28,7 +28,7 @@ def test_an_edited_orphan_stays_and_is_no_longer_ours(synced):
     synced.edit("out/old.md", "line 3", "mine").write({"src/old.md": None})
     assert actions(synced.sync()) == {"out/old.md": "release"}
     assert "mine" in synced.read("out/old.md")
-    assert "old.md" not in synced.read(".transform/kit/ledger")
+    assert not list((synced / ".transform").rglob("*old*"))
 
 
 def test_a_rename_carries_the_edit_along(synced):

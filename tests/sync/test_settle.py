@@ -120,8 +120,8 @@ def test_neighbouring_values_of_a_json_file_merge(project, files):
     assert json.loads(project.read("out/a.json")) == {"a": 2, "b": 3}
 
 
-def test_a_source_may_itself_show_conflict_markers(project, files):
-    example = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n"
+def test_a_source_may_show_conflict_markers_as_an_example(project, files):
+    example = "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```\n"
     project.write({"src/a.md": LINES + example}).sync(files)
     project.edit("out/a.md", "one", "mine").edit("src/a.md", "four", "4").sync()
     assert project.read("out/a.md") == "mine\ntwo\nthree\n4\nfive\n" + example

@@ -10,7 +10,7 @@ def test_a_job_that_has_git_ignore_its_own_output(project, target):
     rules = "[{generate: a, to: out/a.md}, {generate: out/, to: .gitignore, write: block}]"
     project.write({".gitignore": "*.log\n", f"{target}/.keep": ""}).commit()
     transform.apply(project.mapping(f"rules: {rules}"), target=target)
-    assert "out/a.md" not in project.read(f"{target}/.transform/kit/ledger")
+    assert not list((project / f"{target}/.transform").rglob("out-a-md*"))
     assert not transform.plan(target=target).writes
 
 

@@ -4,8 +4,9 @@ import os
 
 from transform.api.running import StrPath, carry_out, locate
 from transform.core.diagnostics import fault, located
+from transform.core.files import File
 from transform.core.paths import inside, slashed
-from transform.core.tree import File, Tree
+from transform.core.tree import Tree
 from transform.formats.text import Text, as_text, canonical, decode
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
@@ -14,9 +15,9 @@ from transform.providers.profiles import Profiles
 from transform.providers.setup.carry_back import Edit, carry_converted, carry_text
 from transform.sync.context import Policy
 from transform.sync.hosts.opening import open_host
-from transform.sync.ledger import Ledger, load_ledgers
 from transform.sync.locations import Locations
 from transform.sync.plan import Action, Change, OnConflict, Plan, Write
+from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.units import KEYED, Coverage, Origin, Output, Place, Unit
 from transform.sync.workspace import Workspace
 
@@ -75,7 +76,13 @@ class _Carrier:
         origin = Origin(self._reset.path, 0, (self._reset.path,))
         # As seeds, since the source may be another job's output, which then has a hand edit.
         units = [Unit(path, f.data, origin, mode=f.mode, once=True) for path, f in files.items()]
-        return Output(units, coverage=Coverage({self._reset.path}), taken=list(map(Place, files)))
+        return Output(
+            units,
+            coverage=Coverage({self._reset.path}),
+            taken=list(map(Place, files)),
+            moved={change.place: tuple(files) for change in changes},
+            named=(self._reset.path,),
+        )
 
     def _source_of(self, change: Change) -> tuple[str, str]:
         """As a path of the target, and of the job's source."""
@@ -94,7 +101,7 @@ class _Carrier:
         place, record = change.place, self._ledger.records.get(change.place)
         sides = (self._reset.after, self._reset.before)
         generated, edited = (open_host(place, f, {}).actual(place, record) or b"" for f in sides)
-        if record is None or not self._ledger.base(place).equals(generated):
+        if record is None or not record.base.equals(generated):
             cause = f"{source} has changed too, so the edit cannot be told apart"
             raise fault(cause, "make the change there, and run apply with --reset")
         if canonical(data) == generated and as_text(data) is None:

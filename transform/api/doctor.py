@@ -37,7 +37,7 @@ class Checkup:
 def doctor(*, target: StrPath | None = None) -> Checkup:
     """Each fault comes with its fix. Nothing is written."""
     locations, findings = locate(target), Findings()
-    tree, profiles = Tree(locations.root), Profiles(locations.root)
+    tree, profiles = Tree(locations.root, checkout=locations.checkout), Profiles(locations.root)
     jobs: dict[str, Job] = {}
     generated: set[str] = set()
     with findings.collecting():

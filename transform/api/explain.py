@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from transform.api.running import StrPath, locate
 from transform.core.diagnostics import Diagnostic, TransformError, fault, located
+from transform.core.files import File, read_file
 from transform.core.paths import inside
-from transform.core.tree import File, read_file
 from transform.formats import structured
 from transform.formats.edits import fingerprint
 from transform.formats.lines import matching_runs, split_lines
@@ -23,8 +23,9 @@ from transform.report.hunks import content
 from transform.report.places import Layout
 from transform.sync.hosts.host import Host
 from transform.sync.hosts.opening import by_host, open_host
-from transform.sync.ledger import FOUND, Ledger, load_ledgers
 from transform.sync.plan import Action, Change, Plan
+from transform.sync.state.ledger import Ledger, load_ledgers
+from transform.sync.state.record import FOUND
 from transform.sync.units import Kind, Origin, Place
 from transform.sync.workspace import Workspace
 
@@ -142,16 +143,17 @@ class _Subject:
                 yield Provenance(job, place, State.UNRECORDED, self._layout.lines(place))
 
     def _recorded(self, ledger: Ledger, host: Host, place: Place) -> Provenance:
-        record, base = ledger.records[place], ledger.base(place)
+        record = ledger.records[place]
         actual = host.actual(place, record)
         if actual is None:
             return self._with_origin(Provenance(ledger.job, place, State.DELETED))
-        state = State.PRISTINE if base.equals(actual) else State.EDITED
+        state = State.PRISTINE if record.base.equals(actual) else State.EDITED
         found = Provenance(
             ledger.job, place, State.SEEDED if record.is_seed else state, self._lines(place, actual)
         )
-        if self._line in found.lines and found.state is State.EDITED and base.text is not None:
-            found = found._replace(line_edited=self._is_edited(place, base.text, actual))
+        if self._line in found.lines and found.state is State.EDITED:
+            base = record.base.text(actual)
+            found = found._replace(line_edited=self._is_edited(place, base, actual))
         return self._with_origin(found)
 
     def _lines(self, place: Place, actual: bytes) -> Sequence[int]:
@@ -164,7 +166,9 @@ class _Subject:
         index = self._items[keys].get(fingerprint(json.loads(actual)), -1)
         return self._layout.key_lines((*keys, index))
 
-    def _is_edited(self, place: Place, base: bytes, actual: bytes) -> bool | None:
+    def _is_edited(self, place: Place, base: bytes | None, actual: bytes) -> bool | None:
+        if base is None:
+            return None
         old, new = (split_lines(side.decode(errors="replace")) for side in (base, actual))
         index = self._line - self._layout.first_line(place)
         if place.kind not in (Kind.FILE, Kind.BLOCK) or index not in range(len(new)):

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from transform.api.running import StrPath
 from transform.core.data import TEMPLATES
 from transform.core.diagnostics import Findings, fault, located
+from transform.core.files import read_file
 from transform.core.templates import Templates
-from transform.core.tree import Tree, read_file
+from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.text import decode, trimmed

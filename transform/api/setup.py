@@ -7,7 +7,6 @@ from typing import NamedTuple
 from transform.api.convert import job_name, names
 from transform.api.running import ConflictError, StrPath, carry_out, locate
 from transform.core.diagnostics import fault
-from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
@@ -15,9 +14,9 @@ from transform.providers.profiles import NEUTRAL, Profiles
 from transform.providers.setup.detect import detect
 from transform.providers.setup.gather import gather
 from transform.sync.context import Policy
-from transform.sync.ledger import Ledger, load_ledgers
 from transform.sync.locations import CONFIG, Locations
 from transform.sync.plan import OnConflict, Plan
+from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.workspace import Workspace
 
 
@@ -39,9 +38,10 @@ class Detection(NamedTuple):
 
 def detect_providers(*, target: StrPath | None = None) -> Detection:
     locations = locate(target)
-    tree, profiles = Tree(locations.root), Profiles(locations.root)
+    workspace, profiles = Workspace(locations), Profiles(locations.root)
+    tree = workspace.tree()
     found = {name: paths for name, paths in detect(tree, profiles).items() if name != NEUTRAL}
-    job = read_jobs(Workspace(locations)).get(job_name(NEUTRAL))
+    job = read_jobs(workspace).get(job_name(NEUTRAL))
     agents = [name for name in found if profiles[name].role == "agent"]
     return Detection(found, agents, tree.find(profiles.shared) or "", job.to if job else ())
 

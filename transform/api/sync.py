@@ -26,6 +26,8 @@ class Options(TypedDict, total=False):
     allow_secrets: bool
     reset: Iterable[str]
     """Files, relative to the target, whose hand edits are to be discarded."""
+    tracked: bool
+    """Also count it as work to do if git does not track a generated file."""
 
 
 def plan(mapping: StrPath | None = None, **options: Unpack[Options]) -> Plan:
@@ -66,6 +68,7 @@ def make_request(name: str, definition: Mapping[str, object], options: Options) 
         once=options.get("once", False),
         update=options.get("update", False),
         allow_secrets=options.get("allow_secrets", False),
+        tracked=options.get("tracked", False),
         policy=policy,
     )
 

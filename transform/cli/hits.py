@@ -3,7 +3,7 @@
 import re
 
 from transform.legacy.results import Hit, Index, Results
-from transform.report.terminal import inert, paint
+from transform.report.terminal import for_a_log, inert, paint
 
 _TALLIED = 20
 
@@ -12,7 +12,7 @@ def results_text(results: Results, *, color: bool) -> str:
     paragraphs = [_hit(hit, color) for hit in results.hits]
     if results.omitted:
         paragraphs.append(f"{results.omitted} more beyond the budget.\n")
-    return "\n".join(paragraphs) or "No hits.\n"
+    return for_a_log("\n".join(paragraphs)) or "No hits.\n"
 
 
 def _hit(hit: Hit, color: bool) -> str:

@@ -81,6 +81,9 @@ Reset = Annotated[
     list[str] | None, Option(metavar="PATH", help="Discard hand edits to this target file.")
 ]
 Strict = Annotated[bool, Option("--strict", help="Also fail on hand edits and on losses.")]
+Tracked = Annotated[
+    bool, Option("--tracked", help="Also fail if git does not track a generated file.")
+]
 
 
 def assignments(pairs: list[str] | None) -> dict[str, str]:

@@ -23,6 +23,8 @@ class Exit(IntEnum):
     WORK_TO_DO = 1
     BAD_INPUT = 2
     CONFLICT = 3
+    NO_REPORT = 4
+    """The changes were written, but the report could not be."""
 
 
 def has_color(stream: TextIO) -> bool:
@@ -30,23 +32,26 @@ def has_color(stream: TextIO) -> bool:
 
 
 def emit(result: bytes | str, output: str | None = None) -> None:
-    if output is None:
-        _send(result, sys.stdout)
-        return
     try:
-        with open(output, "wb") as file:
-            file.write(_encoded(result))
+        if output is None:
+            _send(result, sys.stdout)
+        else:
+            with open(output, "wb") as file:
+                file.write(_encoded(result))
     except OSError as error:
-        raise typer.BadParameter(f"{output}: {error.strerror}", param_hint="--output") from None
+        from transform.core.diagnostics import fault
+
+        cause = f"cannot take the report: {error.strerror}"
+        raise fault(cause, "send it elsewhere", output or "standard output") from None
 
 
 def complain(diagnostics: Iterable["Diagnostic"]) -> None:
-    from transform.report.terminal import inert, paint
+    from transform.report.terminal import for_a_log, inert, paint
 
     for diagnostic in diagnostics:
         color = "red" if diagnostic.severity == "error" else "yellow"
         label = paint(f"{diagnostic.severity}:", color, has_color(sys.stderr))
-        _send(f"{label} {inert(str(diagnostic))}\n", sys.stderr)
+        _send(for_a_log(f"{label} {inert(str(diagnostic))}\n"), sys.stderr)
 
 
 def report(
@@ -79,14 +84,21 @@ def report(
         allow_secrets=allow_secrets,
         diff_lines=None if show is None or output else lines,
     )
-    emit(_for_screen(result) if on_screen and format is Format.DIFF else result, output)
+    try:
+        emit(_for_screen(result) if on_screen and format is Format.DIFF else result, output)
+    except transform.TransformError as error:
+        if not (plan.applied and plan.writes):
+            raise
+        complain(error.diagnostics)
+        _send('The changes were written. "transform undo" takes them back.\n', sys.stderr)
+        raise typer.Exit(Exit.NO_REPORT) from None
     if format is Format.DIFF or output is not None:
         color = has_color(sys.stderr)
         _send(format_plan(plan, diffs=False, strict=strict, color=color), sys.stderr)
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)
     if checking and not plan.is_clean(strict=strict):
-        if format is Format.TEXT and not plan.is_clean():
+        if format is Format.TEXT and plan.writes and not plan.is_clean():
             _send('"transform plan" shows the diffs; "transform apply" writes them.\n', sys.stderr)
         raise typer.Exit(Exit.WORK_TO_DO)
     return plan
@@ -123,8 +135,11 @@ def _send(result: bytes | str, stream: TextIO) -> None:
     try:
         stream.buffer.write(_encoded(result))
         stream.flush()
-    except BrokenPipeError:  # the reader has seen enough, and the exit code still counts
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or exiting would try again
+        # A reader that closes the pipe has seen enough, and the exit code still counts.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            raise
 
 
 def _encoded(result: bytes | str) -> bytes:

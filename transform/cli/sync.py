@@ -113,6 +113,7 @@ def check(
     output: o.Output = None,
     show: o.Show = None,
     strict: o.Strict = False,
+    tracked: o.Tracked = False,
     update: o.Update = False,
     allow_secrets: o.AllowSecrets = False,
 ) -> None:
@@ -144,4 +145,5 @@ def run_options(context: typer.Context) -> "Options":
         "update": given["update"],
         "reset": given.get("reset") or (),
         "allow_secrets": given["allow_secrets"],
+        "tracked": given.get("tracked", False),
     }

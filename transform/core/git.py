@@ -1,25 +1,45 @@
-"""The user's own git, and where a repository starts."""
+"""Run the user's own git, and find where a repository starts."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import TransformError, fault
 from transform.core.paths import ancestors
 
-# A checkout's configuration may come from a stranger, and must not start programs.
-_INERT = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "protocol.ext.allow=never")
+_SETTINGS = (
+    # A checkout's configuration may come from a stranger, and must not start programs.
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "protocol.ext.allow=never",
+    # A transfer that has stalled for a minute is given up.
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=60",
+)
 # Set inside git hooks, these would point our commands at the hook's repository.
 _HOOK_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
+_ENVIRONMENT = {"GIT_FLUSH": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
 
 
 def git_root(folder: str) -> str | None:
-    return next((f for f in ancestors(folder) if os.path.lexists(f"{f}/.git")), None)
+    """The top of the checkout that holds a folder."""
+    return next(filter(is_checkout, ancestors(folder)), None)
+
+
+def is_checkout(folder: str) -> bool:
+    """Whether a folder is the top of a checkout. Like git, we pass over an empty `.git`."""
+    return os.path.isfile(f"{folder}/.git") or is_repository(f"{folder}/.git")
+
+
+def is_repository(folder: str) -> bool:
+    return os.path.isfile(f"{folder}/HEAD") and os.path.isdir(f"{folder}/objects")
 
 
 def git_folder(root: str) -> str:
     """A checkout's private folder. In worktrees and submodules `.git` is a file that names it."""
-    entry = f"{root}/.git"
-    return entry if os.path.isdir(entry) else git(root, "rev-parse", "--absolute-git-dir").strip()
+    if os.path.isdir(f"{root}/.git"):
+        return f"{root}/.git"
+    return git(root, "rev-parse", "--absolute-git-dir").strip()
 
 
 def git(
@@ -29,36 +49,65 @@ def git(
     env: Mapping[str, str] | None = None,
     fine: tuple[int, ...] = (0,),
 ) -> str:
+    """What a git command prints. An exit code that is not among `fine` is an error."""
+    return os.fsdecode(_run(folder, arguments, stdin, env or {}, fine))
+
+
+def git_paths(folder: str, *arguments: str) -> list[str]:
+    """The entries that a git command prints with `-z`."""
+    return git(folder, *arguments).split("\0")[:-1]
+
+
+def read_blobs(folder: str, names: Iterable[str]) -> dict[str, bytes]:
+    """The content of each object that the repository has, by the name that was given."""
+    wanted = list(dict.fromkeys(names))
+    if not wanted:
+        return {}
+    output = _run(folder, ("cat-file", "--batch"), "\n".join(wanted) + "\n", {}, (0,))
+    blobs = {}
+    position = 0
+    for name in wanted:
+        end_of_header = output.index(b"\n", position)
+        size = output[position:end_of_header].rpartition(b" ")[2]
+        position = end_of_header + 1
+        if size.isdigit():
+            blobs[name] = output[position : position + int(size)]
+            position += int(size) + 1
+    return blobs
+
+
+def _run(
+    folder: str,
+    arguments: Iterable[str],
+    stdin: str,
+    env: Mapping[str, str],
+    fine: tuple[int, ...],
+) -> bytes:
     import subprocess
 
-    environment = {k: v for k, v in os.environ.items() if k not in _HOOK_VARIABLES}
-    environment |= {"GIT_FLUSH": "0", "GIT_OPTIONAL_LOCKS": "0", **(env or {})}
-    if not os.isatty(0):
-        environment.setdefault("GIT_TERMINAL_PROMPT", "0")
-    command = ["git", "-C", folder, *(a for setting in _INERT for a in ("-c", setting)), *arguments]
+    environment = {name: v for name, v in os.environ.items() if name not in _HOOK_VARIABLES}
+    environment |= _ENVIRONMENT | dict(env)
+    unattended = not os.isatty(0)
+    if unattended:
+        environment = _NO_PROMPTS | environment
+    command = ["git", "-C", folder]
+    for setting in _SETTINGS:
+        command += ["-c", setting]
     try:
         done = subprocess.run(
-            command, input=os.fsencode(stdin), capture_output=True, env=environment
+            [*command, *arguments],
+            input=os.fsencode(stdin),
+            capture_output=True,
+            env=environment,
+            start_new_session=unattended,  # or ssh would wait for an answer on the terminal
         )
     except FileNotFoundError:
         raise fault("git is needed here, and is not on PATH", "install git") from None
     if done.returncode not in fine:
-        raise fault(f"git failed: {' '.join(os.fsdecode(done.stderr).split())}")
-    return os.fsdecode(done.stdout)
+        raise _failure(folder, os.fsdecode(done.stderr))
+    return done.stdout
 
 
-def ignored(folder: str, paths: list[str], stand_in: tuple[str, str] | None = None) -> set[str]:
-    """Those of the paths that git ignores and does not track.
-
-    `stand_in` is the repository's root, and a tree whose ignore files count in place of its own.
-    """
-    judged, env = folder, {}
-    if stand_in:
-        top, tree = stand_in
-        judged, env = tree + folder[len(top) :], {"GIT_DIR": git_folder(top), "GIT_WORK_TREE": tree}
-    # With the index, check-ignore scans all of it once for each path.
-    listing = "".join(f"./{path}\0" for path in paths)
-    asking = "check-ignore", "--no-index", "-z", "--stdin"
-    answer = git(judged, *asking, stdin=listing, env=env, fine=(0, 1))
-    found = {path.removeprefix("./") for path in answer.split("\0") if path}
-    return found and found - set(git(folder, "ls-files", "-z").split("\0"))
+def _failure(folder: str, complaint: str) -> TransformError:
+    cause = f"git failed: {' '.join(complaint.split())}"
+    return fault(cause, 'run again once "git status" works in this folder', folder)

@@ -3,6 +3,7 @@
 import os
 import re
 
+from transform.core import limits
 from transform.core.diagnostics import fault
 
 _PLAIN = re.compile(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
@@ -15,6 +16,8 @@ _GIT_FOLDER = (
 
 def safe_path(path: str) -> str:
     """Normalise a path that must stay inside its root, or refuse it."""
+    if path.count("/") > limits.NESTING:
+        raise fault(f"a path is more than {limits.NESTING} folders deep", "flatten it")
     if _PLAIN.fullmatch(f"/{path}"):
         return path
     if re.search(_CONTROL, path):
@@ -41,7 +44,11 @@ def slashed(path: str) -> str:
 
 
 def relative(path: str, start: str) -> str:
-    return slashed(os.path.relpath(path, start))
+    """`path` as seen from `start`. On another drive of Windows it stays absolute."""
+    try:
+        return slashed(os.path.relpath(path, start))
+    except ValueError:
+        return slashed(os.path.abspath(path))
 
 
 def join(folder: str, name: str) -> str:
@@ -64,5 +71,7 @@ def suffix(path: str) -> str:
 
 def ancestors(folder: str) -> list[str]:
     """An absolute folder and all above it, nearest first."""
-    above = os.path.dirname(folder)
-    return [folder] if above == folder else [folder, *ancestors(above)]
+    folders = [folder]
+    while (above := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(above)
+    return folders

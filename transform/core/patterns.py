@@ -10,6 +10,7 @@ from transform.core.paths import safe_path, suffix
 
 _TOKEN = re.compile(r"(\{\*\*[^{}]*\}/?|\{[^{}]*\}|\*\*/?|[*?{}])")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_HARMLESS = 3
 
 
 class Pattern(NamedTuple):
@@ -19,20 +20,35 @@ class Pattern(NamedTuple):
     segments: tuple[str, ...]
     captures: tuple[str, ...]
     regex: re.Pattern[str] | None  # None for a plain path
+    backtracks: bool = False
+    """Whether it has so many wildcards that one long name could take minutes."""
 
     def match(self, path: str) -> dict[str, str] | None:
         if self.regex is None:
             return {} if path.lower() == self.text.lower() else None
+        if self.backtracks:
+            return self._timed_match(self.regex, path)
         found = self.regex.fullmatch(path)
         return found.groupdict("") if found else None
 
-    def may_reach(self, path: str) -> bool:
+    def _timed_match(self, expression: re.Pattern[str], path: str) -> dict[str, str] | None:
+        import regex  # Python's own module cannot be given a timeout
+
+        flags = regex.IGNORECASE | regex.DOTALL
+        try:
+            found = regex.fullmatch(expression.pattern, path, flags, timeout=limits.SECONDS)
+        except TimeoutError:
+            cause = f'"{self.text}" takes too long to match against {path}'
+            raise fault(cause, "use fewer wildcards") from None
+        return found.groupdict("") if found else None
+
+    def may_reach(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether it matches the path or, should that be a folder, may match something in it."""
         if not path or self.match(path) is not None:
             return True
         leading = self.segments[: path.count("/") + 1]
         if deep := [index for index, segment in enumerate(leading) if "**" in segment]:
-            leading, could_be_folder = (*leading[: deep[0]], "**"), not suffix(path)
+            leading, could_be_folder = (*leading[: deep[0]], "**"), is_folder or not suffix(path)
         else:
             could_be_folder = len(leading) < len(self.segments)
         return could_be_folder and pattern("/".join(leading)).match(path) is not None
@@ -52,7 +68,8 @@ def pattern(text: str) -> Pattern:
         regex = re.compile("".join(parts), re.IGNORECASE | re.DOTALL)
     except re.error:
         raise fault(f'"{text}" uses a capture twice', "give each capture its own name") from None
-    return Pattern(text, segments, tuple(regex.groupindex), regex)
+    repetitions = len(re.findall(r"(?:\.|\[\^/\])[*+]", regex.pattern))
+    return Pattern(text, segments, tuple(regex.groupindex), regex, repetitions > _HARMLESS)
 
 
 def _token(token: str, text: str) -> str:

@@ -1,7 +1,16 @@
-"""Find literal credentials, so that reports can mask them and plans can refuse to spread them."""
+"""Find literal credentials, so that reports can mask them and plans can refuse to spread them.
+
+A value is judged by the name that it stands under first, and by its own form second.
+"""
 
 import re
 from collections.abc import Iterator
+from enum import Enum
+from itertools import pairwise
+
+from transform.core.conflicts import find_conflicts, side_lines
+from transform.core.names import words
+from transform.core.token_shapes import PREFIXED, PRIVATE_KEY, UNMISTAKABLE
 
 MASK = "********"
 
@@ -12,35 +21,56 @@ PRIVATE_FILE = re.compile(
     re.IGNORECASE,
 )
 
-# Each shape starts with a literal, which lets the regex engine skip ahead.
-_SHAPES = (
-    r"gh[pousr]_[A-Za-z0-9]{20,}",
-    r"github_pat_\w{22,}",
-    r"glpat-[\w-]{20,}",
-    r"sk(?:-|_live_)(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,}",
-    r"xox[abprs]-[A-Za-z0-9-]{20,}",
-    r"A(?:[KS]IA[A-Z0-9]{16}\b|Iza[\w-]{35})",
-    r"npm_[A-Za-z0-9]{36}",
-    r"hf_[A-Za-z0-9]{34,}",
-    r"eyJ[\w-]{10,4096}\.eyJ[\w-]{10,}\.[\w-]{10,}",
+_TELLING = re.compile(r"token|secret|passw(?:or)?d|passphrase|authorization|bearer|apikey")
+_SUGGESTIVE = re.compile(r"keys?|pass|pwd?|pat|auth|cred(?:ential)?s?|cookie|session|sig|salt|jwt")
+_KINDS_OF_KEY = re.compile(r"api|access|secret|private|auth|license|subscription|account|master")
+# After one of the words above, these say that the value is only about a credential.
+_ABOUT = re.compile(
+    r"file|path|dir|url|uri|endpoint|host|name|id|type|env|var|header|prefix|command|helper|method"
+    r"|mode|provider|scopes?|limit|count|length|size|budget|ttl|expiry|timeout|hash|arn|ref"
 )
-_PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[\w\s+/=\\:,]|-(?!-)){40,})"
-_URL_PASSWORD = r"://[^\s/:@\"']{0,100}:([^\s/@\"']{3,200})@"
-# `API_KEY=x`, `"token": "x"`, `?token=x`, `--api-key x`, `"--token", "x"` and `Bearer x`
-_NAMES = ("token", "secret", "password", "passwd", "key", "authorization", "bearer", "_pat")
-_VALUE = (
-    r"""(?:["']?[ \t]*[:=][ \t]*|(?P<flag>["']?,\s{0,80}|\n[ \t]*- |[ \t]+))["']?"""
-    r"""(?:(?:bearer|basic|token) )?(?P<value>[\w+/=.~!@#%^*-]{8,})(?![\w(\[{<$])"""
+_NOT_SECRET = re.compile(r"public|publishable|max|min|cache|idempotency|project|sort|partition")
+
+_NAME_PART = re.compile(
+    r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt"
 )
-_CREDENTIAL_KEY = r"(?:api|access|secret|private|auth|license|subscription)[_-]?$"
-_PLACEHOLDER = (
-    r"(?i)example|your|xxxx|\*\*\*|\.\.\.|placeholder|change_?me|redacted|dummy|sample|[_-]here"
-    r"|^(?:pass(?:word)?|secret|required|optional|disabled)$|[${<]|^%\w+%$"
+_NAME_START = re.compile(r"[\w.-]*$", re.ASCII)
+# `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`
+_VALUE = re.compile(
+    r"""(?P<name>[\w.-]{0,60}+)
+    (?:\\?["']?[ \t]*[:=][ \t]*|(?P<apart>["']?,\s{0,80}|\n[ \t]*-[ ]|[ \t]+))
+    (?P<quote>\\?["']|)(?i:(?:bearer|basic|token|bot|ssws|apikey)[ ])?""",
+    re.VERBOSE | re.ASCII,
 )
-_VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Za-z_]+(?:\.\w+)+|[./~].*/.*"
-# All that counts in prose holds a word this long, and looking for one is many times quicker.
-_LONG_WORD = b"w" * 20
-_WORD_MASK = re.sub(rb"[\w+/-]", b"w", bytes(range(256)))
+_QUOTED = {
+    '"': re.compile(r'(?:[^"\\\n]|\\.){1,4096}+(?=")'),
+    "'": re.compile(r"[^'\n]{1,4096}+(?=')"),
+}
+_UNQUOTED = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[^\s"'`]){1,4096}""")
+_IN_A_URL = re.compile(r"""://(?:[^\s/:@"']{0,100}:([^\s/"']{3,200})|(\w{20,200}))@""")
+_LONG_WORD = re.compile(r"[\w+/=.:~-]{20,}", re.ASCII)
+
+_REFERENCE = re.compile(
+    r"\$\{.*\}|\$\(.*\)|\{\{.*\}\}|\{(?:env|file):|^\$\w+$|^<.*>$|^%\w+%$|^\{\w*\}$|^\[.*\]$|^\$\{"
+    r"|^\w+://|^[./~].*/|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$"
+    r"|^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)"
+)
+_PLACEHOLDER = re.compile(
+    r"example|your|xxxx|\*\*\*|\.\.\.|placeholder|change_?me|redacted|dummy|sample|[_-]here"
+    r"|^(?:pass(?:word)?|secret|required|optional|disabled)$",
+    re.IGNORECASE,
+)
+_SHORTEST = 6
+
+# Letters become "a" and digits "0". Most prose has no random word, and this finds that out fastest.
+_CLASSES = re.sub(rb"\d", b"0", re.sub(rb"[A-Za-z]", b"a", bytes(range(256))))
+_SIGNS_OF_RANDOMNESS = b"0a", b"a" * 16
+
+
+class _Name(Enum):
+    HARMLESS = "harmless"
+    SUGGESTIVE = "suggestive"
+    TELLING = "telling"
 
 
 def mask(text: str) -> str:
@@ -49,7 +79,7 @@ def mask(text: str) -> str:
         return _masked(text)
     # Conflict markers part a value from the line that gives it away, so each side is read alone.
     raw, lines = text.split("\n"), _masked(text).split("\n")
-    for side in _sides(raw):
+    for side in side_lines(len(raw), find_conflicts(raw)):
         masked = _masked("\n".join(raw[index] for index in side)).split("\n")
         for index, line in zip(side, masked, strict=False):
             if line != raw[index]:
@@ -57,17 +87,22 @@ def mask(text: str) -> str:
     return "\n".join(lines)
 
 
-def _sides(lines: list[str]) -> tuple[list[int], list[int]]:
-    """The lines that stay if every conflict is settled for the first side, and for the second."""
-    sides: tuple[list[int], list[int]] = [], []
-    within = ""
-    for index, line in enumerate(lines):
-        if line.startswith(("<<<<<<<", ">>>>>>>")) or (within and line.startswith("=======")):
-            within = line[0].strip(">")
-        else:
-            for side in {"": sides, "<": sides[:1], "=": sides[1:]}[within]:
-                side.append(index)
-    return sides
+def secret_lines(text: str, *, settings: bool) -> list[int]:
+    """The lines that hold a credential, counted from 1.
+
+    In `settings` any literal under a telling name counts. Prose and code are full of examples,
+    so there the value must also look random.
+    """
+    if not settings:
+        classes = text.encode("ascii", "replace").translate(_CLASSES)
+        if not any(sign in classes for sign in _SIGNS_OF_RANDOMNESS):
+            return []
+    lines, line, done = [], 1, 0
+    for start, _ in sorted(_spans(text, settings=settings)):
+        line += text.count("\n", done, start)
+        lines.append(line)
+        done = start
+    return list(dict.fromkeys(lines))
 
 
 def _masked(text: str) -> str:
@@ -81,56 +116,89 @@ def _masked(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def secret_lines(text: str, *, settings: bool) -> list[int]:
-    """The lines that hold a credential, counted from 1.
-
-    In `settings` any literal under a telling name counts. Prose and code are full of examples,
-    so there the value must also look random.
-    """
-    if not settings and _LONG_WORD not in text.encode("ascii", "replace").translate(_WORD_MASK):
-        return []
-    lines, line, done = [], 1, 0
-    for start, _ in sorted(_spans(text, settings=settings)):
-        line += text.count("\n", done, start)
-        lines.append(line)
-        done = start
-    return list(dict.fromkeys(lines))
-
-
 def _spans(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
-    for shape in _SHAPES:
-        for found in re.finditer(shape, text):
-            inside_word = text[found.start() - 1 : found.start()].isalnum()
-            if not inside_word and not re.search(_PLACEHOLDER, found[0]):
-                yield found.span()
-    for found in re.finditer(_PRIVATE_KEY, text):
-        yield found.span(1)
-    for start, end in _named_values(text):
-        value = text[start:end]
-        if re.search(_PLACEHOLDER, value) or re.fullmatch(_VARIABLE_NAME, value):
-            continue
-        if settings or _looks_random(value):
-            yield start, end
+    yield from _by_name(text, settings=settings)
+    yield from _by_form(text)
+    for found in _IN_A_URL.finditer(text):
+        value = found[1] or found[2]
+        if _is_literal(value) and ((settings and found[1]) or _looks_random(value)):
+            yield found.span(1 if found[1] else 2)
 
 
-def _named_values(text: str) -> Iterator[tuple[int, int]]:
-    for found in re.finditer(_URL_PASSWORD, text):
-        yield found.span(1)
+def _by_name(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
     lowered = text.encode("ascii", "replace").lower().decode()  # offsets stay those of `text`
-    for name in _NAMES:
-        for found in re.finditer(name + _VALUE, lowered) if name in lowered else ():
-            before = lowered[max(0, found.start() - 40) : found.start()]
-            is_option = name == "bearer" or re.search(r"--[\w-]*$", before)
-            if found["flag"] is not None and not is_option:
-                continue
-            start, end = found.span("value")
-            telling = name != "key" or re.search(_CREDENTIAL_KEY, before)
-            quoted = text[start - 1] in "\"'"
-            has_digit = any(map(str.isdigit, found["value"]))
-            if (telling and (quoted or has_digit)) or _looks_random(text[start:end]):
-                yield start, end
+    position = 0
+    while part := _NAME_PART.search(lowered, position):
+        position = part.end()
+        found = _VALUE.match(text, part.start())
+        if found is None:
+            continue
+        start = _NAME_START.search(text, max(0, part.start() - 60), part.start())
+        name = (start[0] if start else "") + found["name"]
+        position = found.end("name")
+        if found["apart"] is not None and not (name.startswith("--") or name.lower() == "bearer"):
+            continue
+        value = _QUOTED.get(found["quote"], _UNQUOTED).match(text, found.end())
+        if value and _is_credential(name, value[0], settings, is_quoted=bool(found["quote"])):
+            position = value.end()
+            yield value.span()
 
 
-def _looks_random(value: str) -> bool:
-    longest = max(re.findall(r"[A-Za-z0-9+/]*", value), key=len)
-    return len(longest) >= 20 and len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", longest)) >= 5
+def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) -> bool:
+    kind = _kind_of(name)
+    if kind is _Name.HARMLESS or len(value) < _SHORTEST or not _is_literal(value):
+        return False
+    if not settings:
+        return _looks_random(value) and (kind is _Name.TELLING or len(value) >= 20)
+    if kind is _Name.SUGGESTIVE:
+        return _looks_random(value)
+    if " " in value:
+        return name.isupper()  # under any other name, it is a label or a sentence
+    is_a_word = re.fullmatch(r"[A-Za-z]+\W*|[a-z]+(?:[_-][a-z]+)+\W*", value) is not None
+    return (
+        not is_a_word or name.isupper() or (is_quoted and len(value) >= 8) or _looks_random(value)
+    )
+
+
+def _kind_of(name: str) -> _Name:
+    parts = [word.lower() for word in words(re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])", " ", name))]
+    if not parts or _ABOUT.fullmatch(parts[-1]) or any(map(_NOT_SECRET.fullmatch, parts)):
+        return _Name.HARMLESS
+    if any(_TELLING.search(part) and part not in ("tokens", "tokenizer") for part in parts):
+        return _Name.TELLING
+    if any(_KINDS_OF_KEY.fullmatch(kind) and key == "key" for kind, key in pairwise(parts)):
+        return _Name.TELLING
+    if not any(map(_SUGGESTIVE.fullmatch, parts)):
+        return _Name.HARMLESS
+    is_a_variable = name.isupper() and len(parts) > 1
+    if is_a_variable and {"key", "pass", "pwd", "pw", "pat"}.intersection(parts):
+        return _Name.TELLING
+    return _Name.SUGGESTIVE
+
+
+def _by_form(text: str) -> Iterator[tuple[int, int]]:
+    for word in _LONG_WORD.finditer(text):
+        for found in PREFIXED.finditer(text, *word.span()):
+            if _looks_random(found["rest"], run=16) and not _PLACEHOLDER.search(found[0]):
+                yield found.span()
+        for found in UNMISTAKABLE.finditer(text, *word.span()):
+            if not _PLACEHOLDER.search(found[0]):
+                yield found.span()
+    for found in PRIVATE_KEY.finditer(text):
+        yield found.span(1)
+
+
+def _is_literal(value: str) -> bool:
+    return not (_REFERENCE.search(value) or _PLACEHOLDER.search(value))
+
+
+def _looks_random(value: str, run: int = 10) -> bool:
+    """Whether capitals, small letters and digits take turns more often than they do in words."""
+    characters = re.sub(r"[^A-Za-z0-9]", "", value)
+    if len(characters) < run:
+        return False
+    # A capital that starts a word is no turn, or every name in camel case would count.
+    stretches = re.findall(r"[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|[0-9]+", characters)
+    turns = len(stretches) - 1
+    is_hexadecimal = re.search(r"[0-9a-fA-F]{16}", characters) is not None
+    return turns >= 5 and (is_hexadecimal or 3 * turns >= len(characters))

@@ -2,22 +2,30 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from transform.core import limits
+from transform.core.budget import Budget
 from transform.core.diagnostics import TransformError, fault, located, suggest
+from transform.core.files import read_file
 from transform.core.paths import inside, safe_path
-from transform.core.tree import read_file
 
 if TYPE_CHECKING:
-    from jinja2 import Environment, Template
+    from jinja2 import Template
+
+    from transform.core.sandbox import Sandbox
 
 T = TypeVar("T")
 Filters = Mapping[str, Callable[..., Any]]
-_PLAIN_NAME = re.compile(r"\{\{ *([a-z]\w*) *(?:\| *(kebab|snake) *)?\}\}")
+_PLAIN_NAME = re.compile(
+    r"\{\{ *(?!(?:true|false|none|not|self)\b)([a-z]\w*) *(?:\| *(kebab|snake) *)?\}\}"
+)
+# Where Jinja does more than copy text: it also turns each line end into a newline.
+_NOT_LITERAL = re.compile(r"\{[{%#]|\r|\{$")
 
 
 class Templates:
@@ -34,11 +42,12 @@ class Templates:
         self._functions = functions or {}
         self._expressions: dict[str, Callable[..., Any]] = {}
         self._compiled: dict[str, Template] = {}
+        self._budgets: dict[str, Budget] = defaultdict(Budget)
 
     def document(self, template: str, values: Mapping[str, Any]) -> str:
         """Render the file that `template` names, or else `template` itself."""
         if re.fullmatch(r"[^\n{]+\.j2", template):
-            return self._run(lambda: self._environment.get_template(template), values)
+            return self._run(template, lambda: self._environment.get_template(template), values)
         return self.inline(template, values)
 
     def inline(self, template: str, values: Mapping[str, Any]) -> str:
@@ -51,11 +60,11 @@ class Templates:
                 text += (self._filters[filter_](value) if filter_ else value) + literal
             else:
                 return text
-        return self._run(lambda: self._compile(template), values)
+        return self._run(template, lambda: self._compile(template), values)
 
     def value(self, expression: str, values: Mapping[str, Any], form: Callable[[Any], T]) -> T:
         """Evaluate what would stand between {{ and }}. `form` makes a plain value of it."""
-        with self._explaining(values):
+        with self._running(expression, values):
             if expression not in self._expressions:
                 self._expressions[expression] = self._environment.compile_expression(
                     expression, undefined_to_none=False
@@ -67,20 +76,23 @@ class Templates:
             self._compiled[template] = self._environment.from_string(template)
         return self._compiled[template]
 
-    def _run(self, load: Callable[[], "Template"], values: Mapping[str, Any]) -> str:
-        with self._explaining(values):
+    def _run(self, template: str, load: Callable[[], "Template"], values: Mapping[str, Any]) -> str:
+        with self._running(template, values):
             return "".join(_bounded(load().generate(values)))
 
     @contextmanager
-    def _explaining(self, values: Mapping[str, Any]) -> Iterator[None]:
+    def _running(self, template: str, values: Mapping[str, Any]) -> Iterator[None]:
+        """Time a template, and explain whatever goes wrong in it."""
+        budget = self._environment.budget = self._budgets[template]
         try:
-            yield
+            with budget.spending(*_workload(values)):
+                yield
         except Exception as error:  # an expression can raise anything
             with located(*_template_line(error)):
                 raise _explained(error, [*values, *self._functions]) from None
 
     @cached_property
-    def _environment(self) -> "Environment":
+    def _environment(self) -> "Sandbox":
         from transform.core.sandbox import Sandbox
 
         return Sandbox(self._source, self._filters, self._functions)
@@ -98,9 +110,16 @@ class Templates:
 def _plain(template: str) -> tuple[str, list[tuple[str, str, str]]] | None:
     """Its first text, and each name with its filter and the text after it. None if it does more."""
     pieces = _PLAIN_NAME.split(template)
-    if any(re.search(r"\{[{%#]", literal) for literal in pieces[::3]):
+    if any(_NOT_LITERAL.search(literal) for literal in pieces[::3]):
         return None
     return pieces[0], list(zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True))
+
+
+def _workload(values: Mapping[str, Any]) -> tuple[int, int]:
+    """How many entries and characters a template is given, which an honest one has to go over."""
+    entries = sum(len(value) for value in values.values() if isinstance(value, list | dict))
+    characters = sum(len(value) for value in values.values() if isinstance(value, str))
+    return entries, characters
 
 
 def _bounded(pieces: Iterator[str]) -> Iterator[str]:
@@ -122,6 +141,8 @@ def _template_line(error: Exception) -> tuple[str, int]:
 def _explained(error: Exception, known: Sequence[str]) -> TransformError:
     if isinstance(error, TransformError):
         return error
+    if isinstance(error, TimeoutError):
+        return fault("the template takes too long", "make its loops shorter, or nest fewer")
     message = getattr(error, "message", None) or str(error) or type(error).__name__
     if name := re.fullmatch(r"'(\w+)' is undefined", message):
         cause = f'the template uses "{name[1]}", which is not defined'

@@ -1,29 +1,22 @@
 """A read-only view of a folder, from which no link leads out."""
 
 import os
-import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from transform.core import limits
-from transform.core.diagnostics import Findings, fault
+from transform.core.checkout import Checkout
+from transform.core.diagnostics import fault
+from transform.core.files import TEMPORARY, File, is_lfs_pointer
+from transform.core.git import is_checkout
 from transform.core.paths import basename, inside, join, parent, safe_path, slashed
 from transform.core.patterns import Pattern, pattern
 
-_NEVER_SEARCHED = frozenset({".git", ".transform", "node_modules", "__pycache__"})
-_CIRCLE = "is a link that leads in a circle, or through a second link"
-O_BINARY: int = getattr(os, "O_BINARY", 0)
-
-
-class File(NamedTuple):
-    data: bytes
-    mode: int = 0o644
-
-    @property
-    def executable(self) -> bool:
-        return bool(self.mode & stat.S_IXUSR)
+_NEVER_SEARCHED = frozenset({".transform", "node_modules", "__pycache__"})
+_READ_BY_OTHERS = 0o044
 
 
 class Overlay(Protocol):
@@ -32,50 +25,52 @@ class Overlay(Protocol):
     def get(self, location: str, default: Any = None, /) -> Any: ...
 
     def items(self) -> Iterable[tuple[str, File | None]]:
-        """At least those files that the disk may lack."""
+        """Yield at least those files that the disk may lack."""
 
 
-def read_file(location: str, shown: str) -> File | None:
-    """The file at an absolute location, or None. Errors call it `shown`."""
-    try:
-        return _read(location, os.stat(location), shown)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise fault(f"cannot be read: {error.strerror}", "fix that and run again", shown) from None
+class Obstacle(StrEnum):
+    """Why the content at a path is unknown."""
 
-
-def _read(location: str, status: os.stat_result, shown: str) -> File:
-    if not stat.S_ISREG(status.st_mode):
-        raise fault("is a folder or a device, where a file is needed", "move it away", shown)
-    if status.st_size > limits.FILE_BYTES:
-        raise fault(f"is larger than {limits.FILE_BYTES >> 20} MiB", "leave it out", shown)
-    descriptor = os.open(location, os.O_RDONLY | O_BINARY)
-    try:
-        data = os.read(descriptor, status.st_size + 1)
-        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 20)):
-            data += more
-    finally:
-        os.close(descriptor)
-    return File(data, stat.S_IMODE(status.st_mode))
+    UNREADABLE = "cannot be read"
+    TOO_DEEP = f"is more than {limits.NESTING} folders deep"
+    BROKEN_LINK = "is a link to nothing"
+    OUTWARD_LINK = "is a link that leads out of the source"
+    CIRCULAR_LINK = "is a link that leads in a circle"
+    SECOND_LINK = "is a link to a folder, inside another such link"
+    REPOSITORY = "is a submodule or another repository"
+    LFS_POINTER = "is a Git LFS pointer, and not the file itself"
 
 
 class Listing(NamedTuple):
-    files: dict[str, list[str]]  # names by their lower case
+    """The names in a folder, by their lower case."""
+
+    files: dict[str, list[str]]
     folders: dict[str, list[str]]
 
 
 class Tree:
-    """What a generator reads through. It remembers what was asked for, which orders the jobs."""
+    """What a generator reads through. It remembers what was asked for and what it could not see."""
 
-    def __init__(self, root: str, overlay: Overlay | None = None, label: str = "") -> None:
+    def __init__(
+        self,
+        root: str,
+        overlay: Overlay | None = None,
+        label: str = "",
+        checkout: Checkout | None = None,
+    ) -> None:
         self.root = slashed(os.path.realpath(root))
         self.label = label
         """What messages call the root."""
         self.overlay: Overlay = overlay or {}
+        self.checkout = checkout or Checkout(self.root)
         self.watched: set[Pattern] = set()
-        self.opened: set[str] = set()
-        self._obstacles: dict[str, str] = {}
+        self.opened: dict[str, str] = {}
+        """The path of each file that was read, by its real absolute path."""
+        self.obstacles: dict[str, Obstacle] = {}
+        self.with_markers: set[str] = set()
+        """The files that were read, and that may hold git's conflict markers."""
+        self.restricted: dict[str, int] = {}
+        """The modes of the files that were read, and that not everyone may read."""
         self._listings: dict[str, Listing] = {}
         self._links: dict[str, str] = {}
         self._walked: set[str] = set()
@@ -92,13 +87,23 @@ class Tree:
         return join(self.root, path)
 
     def read(self, path: str) -> File:
-        """A file that `glob`, `find` or `walk` returned."""
+        """Read a file that `glob`, `find` or `walk` returned."""
         location = self.locate(path)
-        self.opened.add(location)
-        file = self.overlay.get(location) or read_file(location, self.shown(path))
+        self.opened[location] = path
+        file = self.overlay.get(location) or self.checkout.read(location, self.shown(path))
         if file is None:
             raise fault("vanished while it was being read", "run again", self.shown(path))
+        if is_lfs_pointer(file.data):
+            self.obstacles[path] = Obstacle.LFS_POINTER
+        elif b"<<<<<<< " in file.data:
+            self.with_markers.add(path)
+        if file.mode & _READ_BY_OTHERS != _READ_BY_OTHERS:
+            self.restricted[path] = file.mode
         return file
+
+    def forget(self, path: str) -> None:
+        """Take back a read of a file that turned out to be no source."""
+        self.opened.pop(self.locate(path), None)
 
     def find(self, path: str) -> str | None:
         """The file at a plain path, as the tree spells it."""
@@ -108,7 +113,9 @@ class Tree:
 
     def has(self, path: str, *, folders: bool = True) -> bool:
         """Whether a file or folder is there. Merely asking does not make a job depend on it."""
-        return any(self._spelled(path, is_folder=is_folder) for is_folder in {False, folders})
+        if self._spelled(path, is_folder=False):
+            return True
+        return folders and self.folder(path) is not None
 
     def folder(self, path: str) -> str | None:
         """The folder at a plain path, as the tree spells it."""
@@ -116,18 +123,8 @@ class Tree:
 
     def entries(self, folder: str) -> tuple[list[str], list[str]]:
         """The names of a folder's files, and of its folders, sorted."""
-        files, folders = (sorted(chain(*names.values())) for names in self._list(folder))
-        return files, folders
-
-    def _spelled(self, path: str, *, is_folder: bool) -> str | None:
-        found = ""
-        *folders, name = path.split("/")
-        for folder in folders:
-            if not (names := _named(self._list(found).folders, folder)):
-                return None
-            found = join(found, names[0])
-        names = _named(self._list(found)[is_folder], name)
-        return join(found, names[0]) if names else None
+        listing = self._list(folder)
+        return sorted(chain(*listing.files.values())), sorted(chain(*listing.folders.values()))
 
     def glob(self, wanted: Pattern) -> list[tuple[str, dict[str, str]]]:
         """Matching files with their captures, sorted."""
@@ -142,20 +139,30 @@ class Tree:
             folder = pending.pop()
             listing = self._list(folder)
             self._walked.add(folder)
-            prefix = folder and folder + "/"
+            prefix = f"{folder}/" if folder else ""
             yield from (prefix + name for names in listing.files.values() for name in names)
             pending += (prefix + name for names in listing.folders.values() for name in names)
 
-    def report_obstacles(self, findings: Findings, is_skipped: Callable[[str], bool]) -> None:
-        """Links and folders that could not be followed. If wanted, they must not read as gone."""
-        for path, cause in sorted(self._obstacles.items()):
-            if is_skipped(path):
-                continue
-            is_wanted = any(wanted.may_reach(path) for wanted in self.watched)
-            if is_wanted and cause != _CIRCLE:
-                findings.error(cause, "repair it, remove it or skip it", self.shown(path) or ".")
-            elif is_wanted or parent(path) in self._walked:
-                findings.warn("link", cause, "it was left out", self.shown(path))
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the listed paths that lead to something which git ignores."""
+        locations = {path: self.locate(path) for path in paths}
+        ignored = self.checkout.ignored(locations.values())
+        return {path for path, location in locations.items() if location in ignored}
+
+    def was_walked(self, folder: str) -> bool:
+        return folder in self._walked
+
+    def _spelled(self, path: str, *, is_folder: bool) -> str | None:
+        found = ""
+        *folders, name = path.split("/")
+        for folder in folders:
+            names = _named(self._list(found).folders, folder)
+            if not names:
+                return None
+            found = join(found, names[0])
+        listing = self._list(found)
+        names = _named(listing.folders if is_folder else listing.files, name)
+        return join(found, names[0]) if names else None
 
     def _candidates(self, folder: str, segments: tuple[str, ...]) -> Iterator[str]:
         segment, rest = segments[0], segments[1:]
@@ -168,7 +175,7 @@ class Tree:
         if step.regex is None:
             names = _named(entries, segment)
         else:
-            names = [n for group in entries.values() for n in group if step.regex.fullmatch(n)]
+            names = [name for name in chain(*entries.values()) if step.match(name) is not None]
         for name in names:
             if rest:
                 yield from self._candidates(join(folder, name), rest)
@@ -176,50 +183,68 @@ class Tree:
                 yield join(folder, name)
 
     def _list(self, folder: str) -> Listing:
-        if (listing := self._listings.get(folder)) is None:
+        if folder not in self._listings:
             listing = self._listings[folder] = Listing({}, {})
             for name, is_folder in self._entries(folder).items():
-                if not (is_folder and name in _NEVER_SEARCHED):
-                    listing[is_folder].setdefault(name.lower(), []).append(name)
-        return listing
+                if not is_folder:
+                    listing.files.setdefault(name.lower(), []).append(name)
+                elif name not in _NEVER_SEARCHED:
+                    listing.folders.setdefault(name.lower(), []).append(name)
+        return self._listings[folder]
 
     def _entries(self, folder: str) -> dict[str, bool]:
+        """Each name in a folder, with whether it is a folder itself."""
         location = self.locate(folder)
+        found = self._scan(folder, location)
+        if isinstance(found, Obstacle):
+            self.obstacles[folder] = found
+            return {}
+        entries = dict(self.checkout.sparse.names(location))
+        for entry in found:
+            if entry.name == ".git" or entry.name.startswith(TEMPORARY):
+                continue
+            if not entry.is_symlink() or self._follow(join(folder, entry.name), entry.path):
+                entries[entry.name] = entry.is_dir()
+        shown = {
+            name: is_folder
+            for name, is_folder in entries.items()
+            if self.overlay.get(f"{location}/{name}", True) is not None
+        }
+        return shown | self._planned.get(location, {})
+
+    def _scan(self, folder: str, location: str) -> list[os.DirEntry[str]] | Obstacle:
+        if folder.count("/") >= limits.NESTING:
+            return Obstacle.TOO_DEEP
         try:
             with os.scandir(location) as scan:
-                found = [entry for entry in scan if entry.name != ".git" or folder]
+                found = list(scan)
         except (FileNotFoundError, NotADirectoryError):
-            found = []
-        except OSError as error:
-            self._obstacles[folder] = f"cannot be read: {error.strerror}"
-            return {}
-        if any(entry.name == ".git" for entry in found):
-            return {}  # a submodule or nested worktree is another project
-        entries = {
-            entry.name: entry.is_dir()
-            for entry in found
-            if self.overlay.get(f"{location}/{entry.name}", True) is not None
-            and (not entry.is_symlink() or self._follow(join(folder, entry.name), entry.path))
-        }
-        return entries | self._planned.get(location, {})
+            return Obstacle.REPOSITORY if self.checkout.sparse.is_submodule(location) else []
+        except OSError:
+            return Obstacle.UNREADABLE
+        if not folder:
+            return found
+        if not found and self.checkout.is_submodule(location):
+            return Obstacle.REPOSITORY
+        if any(entry.name == ".git" for entry in found) and is_checkout(location):
+            return Obstacle.REPOSITORY
+        return found
 
     def _follow(self, path: str, link: str) -> bool:
         real = slashed(os.path.realpath(link))
         within = inside(self.root, real)
-        if not os.path.exists(real) and not self.overlay.get(real):
-            self._obstacles[path] = "is a link to nothing"
+        if not (os.path.exists(real) or self.overlay.get(real) or real in self.checkout.sparse):
+            self.obstacles[path] = Obstacle.BROKEN_LINK
         elif within is None or ".git" in within.split("/"):
-            self._obstacles[path] = "is a link that leads out of the source"
-        elif os.path.isdir(real) and self._loops(path, link, real):
-            self._obstacles[path] = _CIRCLE
+            self.obstacles[path] = Obstacle.OUTWARD_LINK
+        elif os.path.isdir(real) and inside(real, link) is not None:
+            self.obstacles[path] = Obstacle.CIRCULAR_LINK
+        elif os.path.isdir(real) and self.locate(parent(path)) != join(self.root, parent(path)):
+            self.obstacles[path] = Obstacle.SECOND_LINK
         elif self.overlay.get(real, True) is not None:
             self._links[path] = real
             return True
         return False
-
-    def _loops(self, path: str, link: str, real: str) -> bool:
-        behind_link = self.locate(parent(path)) != join(self.root, parent(path))
-        return behind_link or inside(real, link) is not None
 
     @cached_property
     def _planned(self) -> dict[str, dict[str, bool]]:

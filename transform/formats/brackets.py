@@ -1,7 +1,10 @@
-"""Splices for collections written with brackets and commas: JSON, and YAML's flow style."""
+"""Splices for collections written with brackets and commas: JSON, and inline YAML and TOML."""
 
 import json
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from transform.core.nodes import Node, Value
 from transform.formats.edits import Entry
@@ -12,10 +15,21 @@ _COMMA = re.compile(_GAP + ",")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
 
 
-def replace(text: str, parent: Node, node: Node, value: Value, step: str) -> list[Splice]:
+class Style(NamedTuple):
+    step: str
+    """One level of indentation, or "" to stay on one line."""
+    entry: Callable[[Entry, str | None], str]
+    """Writes an entry whose further lines continue at an indentation, or with None on one line."""
+
+
+def json_style(step: str = "") -> Style:
+    return Style(step, partial(_json_entry, step))
+
+
+def replace(text: str, parent: Node, node: Node, value: Value, style: Style) -> list[Splice]:
     spread = "\n" in text[parent.start : parent.end]
     indent = _indent(text, node.head) if spread else None
-    return [(node.start, node.end, _render(value, indent, step))]
+    return [(node.start, node.end, style.entry((None, value), indent))]
 
 
 def remove(text: str, parent: Node, keys: list[str | int]) -> list[Splice]:
@@ -34,30 +48,34 @@ def remove(text: str, parent: Node, keys: list[str | int]) -> list[Splice]:
     return splices
 
 
-def append(text: str, parent: Node, entries: list[Entry], step: str) -> list[Splice]:
+def append(text: str, parent: Node, entries: list[Entry], style: Style) -> list[Splice]:
+    if not entries:
+        return []
     if not parent.children:
-        return _fill(text, parent, entries, step)
+        return _fill(text, parent, entries, style)
     last = next(reversed(parent.children.values()))
     comma = _comma(text, last)
     end = last.end if comma is None else comma + 1
-    alone = not text[line_start(text, last.head) : last.head].strip()
+    rest = _REST_OF_LINE.match(text, end)
+    alone = rest is not None and not text[line_start(text, last.head) : last.head].strip()
     indent = _indent(text, last.head) if alone else None
     lead = " " if indent is None else "\n" + indent
-    added = ",".join(lead + _entry(entry, indent, step) for entry in entries)
-    if alone and (rest := _REST_OF_LINE.match(text, end)):
+    added = ",".join(lead + style.entry(entry, indent) for entry in entries)
+    if alone and rest:
         end = rest.end()
     if comma is None:
         return [(last.end, last.end, ","), (end, end, added)]
     return [(end, end, added + ",")]
 
 
-def _fill(text: str, parent: Node, entries: list[Entry], step: str) -> list[Splice]:
+def _fill(text: str, parent: Node, entries: list[Entry], style: Style) -> list[Splice]:
     inner = text[parent.start + 1 : parent.end - 1]
     start = parent.start + 1 + len(inner.rstrip())
-    if not step:
-        return [(start, start, ", ".join(_entry(entry, None, step) for entry in entries))]
+    if not style.step and "\n" not in inner:
+        return [(start, start, ", ".join(style.entry(entry, None) for entry in entries))]
     outer = _indent(text, parent.start)
-    lines = ",".join(f"\n{outer}{step}{_entry(entry, outer + step, step)}" for entry in entries)
+    indent = outer + (style.step or "  ")
+    lines = ",".join(f"\n{indent}{style.entry(entry, indent)}" for entry in entries)
     return [(start, parent.end - 1, f"{lines}\n{outer}")]
 
 
@@ -89,14 +107,9 @@ def _indent(text: str, offset: int) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _entry(entry: Entry, indent: str | None, step: str) -> str:
+def _json_entry(step: str, entry: Entry, indent: str | None) -> str:
     key, value = entry
     label = "" if key is None else json.dumps(key, ensure_ascii=False) + ": "
-    return label + _render(value, indent, step)
-
-
-def _render(value: Value, indent: str | None, step: str) -> str:
-    """Spread over lines that continue at `indent`, or on one line."""
     if indent is None or not step:
-        return json.dumps(value, ensure_ascii=False)
-    return json.dumps(value, ensure_ascii=False, indent=step).replace("\n", "\n" + indent)
+        return label + json.dumps(value, ensure_ascii=False)
+    return label + json.dumps(value, ensure_ascii=False, indent=step).replace("\n", "\n" + indent)

@@ -7,7 +7,7 @@ from transform.core.diagnostics import TransformError, fault
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import edits
+from transform.formats.edits import Path, edits
 from transform.formats.text import spliced
 
 _TOKEN = re.compile(
@@ -29,22 +29,28 @@ def rewrite(text: str, wanted: Value) -> str:
     if root.value is None:
         text = text.removesuffix("\n") + "\n{}\n" if text.strip() else "{}\n"
         root = parse_jsonc(text)
-    step = _indent_step(text, root)
+    style = brackets.json_style(_indent_step(text, root))
     splices = []
     for edit in edits(root.value, wanted):
         parent = root.at(edit.path)
         for key, value in edit.replaced.items():
-            splices += brackets.replace(text, parent, parent.children[key], value, step)
+            splices += brackets.replace(text, parent, parent.children[key], value, style)
         if edit.removed:
             splices += brackets.remove(text, parent, edit.removed)
     if splices:  # commas for additions depend on what is left
         text = spliced(text, splices)
         root = parse_jsonc(text)
     additions = (
-        brackets.append(text, root.at(edit.path), edit.added, step)
+        brackets.append(text, root.at(edit.path), edit.added, style)
         for edit in edits(root.value, wanted)
     )
     return spliced(text, [splice for addition in additions for splice in addition])
+
+
+def extent(text: str, keys: Path) -> tuple[int, int]:
+    """Where a value stands."""
+    node = parse_jsonc(text).at(keys)
+    return node.start, node.end
 
 
 def comments(text: str) -> Comments:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -98,6 +99,11 @@ def code(text: str) -> Spans:
     return Spans([(s, e) for name, *_, s, e in _elements(text) if name in ("Code", "CodeBlock")])
 
 
+def code_blocks(text: str) -> Spans:
+    """Fenced and indented ones."""
+    return Spans([(start, end) for name, *_, start, end in _elements(text) if name == "CodeBlock"])
+
+
 def open_fence(text: str) -> int | None:
     """Where a fence starts that would swallow whatever is appended."""
     found = fences(text + "\n\nprobe\n").ranges
@@ -135,8 +141,8 @@ def _title(heading: str) -> str:
 
 def titled(found: list[Section], title: str) -> list[Section]:
     """The sections with this heading. Case is ignored, and `*` stands for any text."""
-    wanted = re.compile(".*".join(map(re.escape, title.lstrip("# ").split("*"))), re.IGNORECASE)
-    return [section for section in found if wanted.fullmatch(section.title)]
+    wanted = re.sub(r"[?\[]", r"[\g<0>]", title.lstrip("# ").lower())
+    return [section for section in found if fnmatchcase(section.title.lower(), wanted)]
 
 
 def shift_headings(text: str, by: int) -> str:

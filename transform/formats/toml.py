@@ -1,17 +1,20 @@
-"""TOML: read by the standard library, edited by tomlkit."""
+"""TOML: read by the standard library, and edited by splices."""
 
+import json
 import re
 import tomllib
-from typing import Any
+from collections.abc import Iterator
+from datetime import date, time
+from functools import reduce
+from operator import getitem
 
 from transform.core.diagnostics import fault
-from transform.core.nodes import Value, check_depth
+from transform.core.nodes import Node, Value, check_depth
+from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import Edit, edits
-
-_STRING_OR_COMMENT = (
-    r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|"(?:[^"\\\n]|\\.)*"|' r"'''[\s\S]*?'{3,5}|'[^'\n]*'|(#.*)"
-)
+from transform.formats.edits import Edit, Entry, Path, edits
+from transform.formats.text import Splice, line_end, line_start, spliced
+from transform.formats.toml_statements import STRING, Statement, statements
 
 
 def parse(text: str) -> Value:
@@ -22,90 +25,190 @@ def parse(text: str) -> Value:
         found = re.search(r"line (\d+)", place)
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         raise fault(f"is not valid TOML: {cause}", "repair the file", line=line) from None
+    except ValueError:  # Python converts no more than a few thousand digits
+        raise fault("holds a number that is too long", "quote it") from None
     except RecursionError:
         raise fault("is nested too deeply", "flatten it") from None
     level, depth = [value], 0
     while level := [inner for outer in level for inner in _members(outer)]:
-        check_depth(depth := depth + 1, 0)
+        depth += 1
+        check_depth(depth, 0)
     return value
 
 
 def rewrite(text: str, wanted: Value) -> str:
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
-    try:
-        document = tomlkit.parse(text)
-        if document.as_string() != text:
-            cause = "cannot be edited without moving tables that are not ours"
-            raise fault(cause, "put the [[tables]] of one name next to each other")
-        for edit in edits(parse(text), wanted):
-            _apply(document, edit, text)
-    except (TOMLKitError, ValueError) as error:
-        raise fault(f"cannot take the value: {error}", "TOML has no null; leave it out") from None
-    written: str = document.as_string()
-    # A table that leaves the end of the file would leave the blank line above it behind.
-    return written if text.endswith("\n\n") else re.sub(r"\n\n\Z", "\n", written)
+    lacks_final_newline = bool(text) and not text.endswith("\n")
+    if lacks_final_newline:
+        text += "\n"
+    # Additions come in a second pass, because where they go depends on what is left.
+    for splices_for in (_Document.changes, _Document.additions):
+        document = _Document(text, wanted)
+        found = (splices_for(document, edit) for edit in edits(parse(text), wanted))
+        text = document.spliced([splice for splices in found for splice in splices])
+    return text.removesuffix("\n") if lacks_final_newline else text
 
 
 def comments(text: str) -> Comments:
-    found = re.finditer(_STRING_OR_COMMENT, text)
+    found = re.finditer(rf"{STRING}|(#.*)", text)
     return [(token.start(), token[1]) for token in found if token[1]]
 
 
-def _apply(document: Any, edit: Edit, text: str) -> None:
-    from tomlkit.items import AoT, InlineTable, Table
-
-    outer = holder = document
-    for step in edit.path:
-        outer, holder = holder, holder[step]
-    arriving = [*edit.replaced.values(), *(value for _, value in edit.added)]
-    if isinstance(holder, AoT) and (
-        len(edit.removed) == len(holder) or not all(isinstance(v, dict) for v in arriving)
-    ):
-        # [[tables]] cannot spell an empty list, or one that holds anything else.
-        _change(items := holder.unwrap(), edit)
-        outer[edit.path[-1]] = items
-        return
-    implied = holder.is_super_table() if isinstance(holder, Table) else isinstance(holder, dict)
-    following = _take_following(holder, text) if edit.added and edit.path else []
-    _change(holder, edit)
-    _last_body(holder).extend(following)
-    if implied and edit.path and not holder and not isinstance(holder, InlineTable):
-        outer.pop(edit.path[-1], None)
-        outer[edit.path[-1]] = {}  # only its members spelled it, so it would vanish with them
+def inline(value: Value) -> str:
+    """A value on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(map(_entry, value.items())) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, float):
+        return repr(value)
+    if value is None:
+        raise fault("cannot take the value null", "TOML has no null; leave it out")
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
-def _take_following(holder: Any, text: str) -> list[Any]:
-    """tomlkit counts the comment above a table to the one before, and would add keys below it."""
-    body = _last_body(holder)
-    start = next((n for n in range(len(body), 0, -1) if body[n - 1][0] is not None), 0)
-    written = "".join(item.as_string() for _, item in body[start:])
-    if "#" not in written or text.endswith(written):
-        return []
-    following, body[start:] = body[start:], []
-    return following
+class _Document:
+    def __init__(self, text: str, wanted: Value) -> None:
+        self._text, self._wanted = text, wanted
+        self._pairs: dict[Path, Node] = {}
+        self._below: dict[Path, list[Statement]] = {(): []}
+        self._section_ends: dict[Path, int] = {}
+        self._new_sections: list[Splice] = []
+        for statement in statements(text):
+            self._section_ends[statement.table] = statement.end
+            if statement.value:
+                self._pairs[statement.keys] = statement.value
+            for depth in range(len(statement.keys) + 1):
+                self._below.setdefault(statement.keys[:depth], []).append(statement)
 
+    def spliced(self, splices: list[Splice]) -> str:
+        """New sections come after new pairs, which would otherwise land in them."""
+        text = spliced(self._text, splices + self._new_sections)
+        return text if self._text.startswith("\n") else text.removeprefix("\n")
 
-def _last_body(item: Any) -> list[Any]:
-    from tomlkit.items import AoT, Table
+    def changes(self, edit: Edit) -> list[Splice]:
+        if holder := self._inline_holder(edit.path):
+            return self._inline_changes(edit, *holder)
+        arriving = [*edit.replaced.values(), *(value for _, value in edit.added)]
+        is_array = isinstance(self._wanted_at(edit.path), list)
+        if is_array and not all(isinstance(value, dict) for value in arriving):
+            return self._without(edit.path)  # [[tables]] cannot spell it, so it is written anew
+        splices = [splice for key in edit.removed for splice in self._without((*edit.path, key))]
+        for key, value in edit.replaced.items():
+            if node := self._pairs.get((*edit.path, key)):
+                splices.append((node.start, node.end, inline(value)))
+            else:
+                splices += self._without((*edit.path, key))
+        return splices
 
-    if isinstance(item, AoT) and item:
-        return _last_body(item[-1])
-    body: list[Any] = item.value.body if isinstance(item, Table) else []
-    return (body and _last_body(body[-1][1])) or body
+    def additions(self, edit: Edit) -> list[Splice]:
+        if holder := self._inline_holder(edit.path):
+            return brackets.append(self._text, holder[1], edit.added, _INLINE)
+        splices = []
+        for key, value in edit.added:
+            if key is None:
+                self._add_sections(edit.path, _sections(edit.path, [value]))
+            elif _is_a_section(value):
+                self._add_sections(edit.path, _sections((*edit.path, key), value))
+            else:
+                splices.append(self._new_pair(edit.path, key, value))
+        return splices
 
+    def _inline_holder(self, path: Path) -> tuple[Path, Node] | None:
+        """The innermost value on the way to `path` that is written after an equals sign."""
+        for depth in range(len(path), 0, -1):
+            if node := self._pairs.get(path[:depth]):
+                while depth < len(path) and path[depth] in node.children:
+                    node = node.children[path[depth]]
+                    depth += 1
+                return path[:depth], node
+        return None
 
-def _change(holder: Any, edit: Edit) -> None:
-    for key, value in edit.replaced.items():
-        holder[key] = value
-    for key in reversed(edit.removed):
-        del holder[key]
-    for name, value in edit.added:
-        if name is None:
-            holder.append(value)
+    def _inline_changes(self, edit: Edit, path: Path, node: Node) -> list[Splice]:
+        touched = [*edit.replaced, *edit.removed]
+        if path != edit.path or not all(key in node.children for key in touched):
+            # Dotted keys spell it, so there is no one place for the entry.
+            return [(node.start, node.end, inline(self._wanted_at(path)))]
+        splices = brackets.remove(self._text, node, edit.removed) if edit.removed else []
+        for key, value in edit.replaced.items():
+            splices.append((node.children[key].start, node.children[key].end, inline(value)))
+        return splices
+
+    def _wanted_at(self, path: Path) -> Value:
+        try:
+            return reduce(getitem, path, self._wanted)
+        except (LookupError, TypeError):
+            return None  # an earlier item of a list goes too
+
+    def _without(self, path: Path) -> list[Splice]:
+        """A header goes with the blank line above it."""
+        splices = []
+        for statement in self._below[path]:
+            has_gap = statement.value is None and self._text.endswith("\n\n", 0, statement.start)
+            splices.append((statement.start - 1 if has_gap else statement.start, statement.end, ""))
+        return splices
+
+    def _add_sections(self, holder: Path, sections: Iterator[str]) -> None:
+        if holder:
+            offset = self._section_ends[self._below[holder][-1].table]
         else:
-            holder[name] = value
+            offset = line_end(self._text, len(self._text.rstrip())) if self._text.strip() else 0
+        self._new_sections += ((offset, offset, f"\n{section}") for section in sections)
+
+    def _new_pair(self, holder: Path, key: str, value: Value) -> Splice:
+        """A table with no header of its own gets a dotted key, which leaves nothing behind."""
+        table = holder
+        while table and table not in self._section_ends:
+            table = table[:-1]
+        siblings = [it for it in self._below[holder] if it.table == table]
+        if siblings:
+            offset = siblings[-1].end
+        else:
+            offset = self._section_ends.get(table) or self._above_the_first_header()
+        return offset, offset, f"{_dotted((*holder[len(table) :], key))} = {inline(value)}\n"
+
+    def _above_the_first_header(self) -> int:
+        """The comments right above a header belong to it, apart from a `#:schema` line."""
+        text = self._text
+        if not self._below[()]:
+            return line_end(text, len(text.rstrip())) if text.strip() else 0
+        offset = self._below[()][0].start
+        while offset and re.match(r"[ \t]*#(?!:)", text[line_start(text, offset - 1) : offset]):
+            offset = line_start(text, offset - 1)
+        return offset
+
+
+def _is_a_section(value: Value) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(item, dict) for item in value)
+    return isinstance(value, dict)
+
+
+def _sections(path: Path, value: Value) -> Iterator[str]:
+    """A table or an array of tables, and those inside it."""
+    is_array = isinstance(value, list)
+    header = f"[[{_dotted(path)}]]\n" if is_array else f"[{_dotted(path)}]\n"
+    for table in value if is_array else [value]:
+        pairs = [f"{_entry(entry)}\n" for entry in table.items() if not _is_a_section(entry[1])]
+        if pairs or is_array or not table:
+            yield header + "".join(pairs)
+        for key, inner in table.items():
+            if _is_a_section(inner):
+                yield from _sections((*path, key), inner)
+
+
+def _entry(entry: Entry, indent: str | None = None) -> str:
+    key, value = entry
+    return inline(value) if key is None else f"{_dotted((key,))} = {inline(value)}"
+
+
+_INLINE = brackets.Style("", _entry)
+
+
+def _dotted(path: Path) -> str:
+    keys = (key for key in path if isinstance(key, str))
+    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else inline(key) for key in keys)
 
 
 def _members(value: Value) -> list[Value]:

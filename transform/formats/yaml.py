@@ -7,7 +7,7 @@ from transform.core.nodes import Node, Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import Edit, Entry, edits
+from transform.formats.edits import Edit, Entry, Path, edits
 from transform.formats.text import Splice, line_end, line_start, spliced
 
 # Text that YAML 1.1 or 1.2 would read as something else, or not at all.
@@ -43,6 +43,14 @@ def entry_text(key: str | None, value: Value, indent: str = "") -> str:
 
 
 def rewrite(text: str, wanted: Value) -> str:
+    written = _rewritten(text, wanted)
+    is_unended = bool(text.strip()) and not text.endswith("\n")
+    if is_unended and written.endswith("\n") and parse(written[:-1]) == parse(written):
+        return written[:-1]
+    return written
+
+
+def _rewritten(text: str, wanted: Value) -> str:
     # Additions come in a second pass, because where they go depends on what is left.
     for splices_for in (_changes, _additions):
         root = parse_yaml(text)
@@ -52,6 +60,11 @@ def rewrite(text: str, wanted: Value) -> str:
         found = (splices_for(text, root, edit) for edit in edits(root.value, wanted))
         text = spliced(text, [splice for splices in found for splice in splices])
     return text
+
+
+def extent(text: str, keys: Path) -> tuple[int, int]:
+    """Where an entry stands, from its key to the end of its value."""
+    return _extent(text, parse_yaml(text).at(keys[:-1]), keys[-1])
 
 
 def comments(text: str) -> Comments:
@@ -98,17 +111,24 @@ def _additions(text: str, root: Node, edit: Edit) -> list[Splice]:
         filled = [v for _, v in edit.added] if isinstance(parent.value, list) else dict(edit.added)
         return _replace(text, holder, edit.path[-1], filled)
     if parent.bracketed:
-        return brackets.append(text, parent, edit.added, "")
+        return brackets.append(text, parent, edit.added, brackets.json_style())
     start, end = _extent(text, parent, next(reversed(parent.children)))
     added = _entries_text(edit.added, " " * (start - line_start(text, start)))
-    end = line_end(text, end)
+    end = parent.end if _keeps_blank_lines(text, parent) else line_end(text, end)
     return [(end, end, added if text[end - 1] == "\n" else "\n" + added.removesuffix("\n"))]
+
+
+def _keeps_blank_lines(text: str, node: Node) -> bool:
+    """Whether a value ends in a text such as `|+`, to which the blank lines below it belong."""
+    while node.children:
+        node = next(reversed(node.children.values()))
+    return re.match(r"[|>]\d?\+", text[node.start : node.start + 3]) is not None
 
 
 def _replace(text: str, parent: Node, key: str | int, value: Value) -> list[Splice]:
     node = parent.children[key]
     if parent.bracketed:
-        return brackets.replace(text, parent, node, value, "")
+        return brackets.replace(text, parent, node, value, brackets.json_style())
     start, end = _extent(text, parent, key)
     indent = " " * (start - line_start(text, start))
     written = entry_text(key if isinstance(key, str) else None, value, indent)

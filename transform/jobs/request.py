@@ -34,6 +34,8 @@ class Request(NamedTuple):
     update: bool = False
     allow_secrets: bool = False
     remove: bool = False
+    tracked: bool = False
+    """Whether to find the generated files that git does not track."""
     policy: Policy = Policy()
     one_off: OneOff | None = None
     """With it and no `name`, no job runs."""

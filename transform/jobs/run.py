@@ -1,28 +1,30 @@
 """Plan the requested jobs, in dependency order, over one picture of the target."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from transform.core.collector import uncollected
+from transform.core.checkout import Checkout
 from transform.core.diagnostics import Findings, fault, suggest
-from transform.core.paths import inside, join
-from transform.core.patterns import pattern
+from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs, record_jobs
+from transform.jobs.generation import Generated, Generation
 from transform.jobs.generators import Generator, generator_for
 from transform.jobs.order import Needs, file_read, in_order
-from transform.jobs.request import Request, select_jobs
+from transform.jobs.request import OneOff, Request, select_jobs
 from transform.jobs.sources import Source, open_source, pin_path
 from transform.legacy.protection import protected_paths
-from transform.sync.apply import rollback
 from transform.sync.claims import Protection
+from transform.sync.guards.kept import Missing, missing_content
+from transform.sync.guards.private import IGNORED
+from transform.sync.guards.tracked import report_untracked
 from transform.sync.locations import CONFIG, STATE, Locations
 from transform.sync.plan import JobSummary, Plan
 from transform.sync.planner import Planner
 from transform.sync.surroundings import Foreseen, Surroundings, foreseen
-from transform.sync.units import Inputs, Output
+from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
 
 
@@ -31,56 +33,161 @@ class _Task:
     job: Job
     generator: Generator
     source: Source
+    checkout: Checkout
     read: list[Tree] = field(default_factory=list)
     written: set[str] = field(default_factory=set)
 
 
-@uncollected()
+@dataclass(frozen=True, slots=True)
+class _Assumptions:
+    """What a plan depends on, although it is known only once the plan has been made."""
+
+    order: list[str]
+    settings: Foreseen = field(default_factory=dict)
+    released: frozenset[Place] = frozenset()
+    staying: dict[str, Missing] = field(default_factory=dict)
+
+
 def plan_jobs(locations: Locations, request: Request) -> Plan:
-    workspace = _open(locations)
+    workspace = Workspace(locations)
     recorded = read_jobs(workspace)
-    protected = partial(protected_paths, Tree(locations.root))
+    protected = partial(protected_paths, Tree(locations.root, checkout=locations.checkout))
     if request.remove:
         return _plan_removal(workspace, request, recorded, protected)
     tasks = _prepare(workspace, request, select_jobs(request, recorded, locations))
-    # What a job reads and writes is known only once it has run, so a wrong guess is redone.
-    order, needs = list(tasks), Needs()
-    settings: Foreseen = {}
+    needs, assumed = Needs(), _Assumptions(list(tasks))
+    # This ends, since what has been learnt only grows, and the order follows from it.
     while True:
-        findings = Findings()
-        surroundings = Surroundings(locations, settings)
-        planner = Planner(workspace, findings, request.policy, order, protected, surroundings)
-        summaries = _run_one_off(planner, workspace, request, findings)
-        summaries += [
-            _run(name, tasks[name], planner, workspace, request, findings) for name in order
-        ]
-        _learn(needs, tasks, locations.root)
-        learnt = in_order(list(tasks), needs), {**foreseen(workspace.writes), **settings}
-        if learnt == (order, settings):
-            break
-        (order, settings), workspace = learnt, _open(locations)
-    findings.raise_errors()
-    for path in sorted(request.policy.reset.difference(*(t.written for t in tasks.values()))):
-        raise fault(f'no job writes "{path}"', "give --reset a file's path from the target")
-    if tasks and not request.once:
-        _record(tasks, recorded, planner, workspace, findings)
-    return _plan(workspace, planner, request, findings, summaries)
+        attempt = _Attempt(workspace, request, assumed, protected)
+        attempt.run(tasks, recorded)
+        _learn_needs(needs, tasks, locations.root)
+        learnt = attempt.learnt(in_order(list(tasks), needs))
+        if learnt == assumed:
+            return attempt.finish(tasks, recorded)
+        assumed, workspace = learnt, Workspace(locations)
 
 
-def _open(locations: Locations) -> Workspace:
-    """After an interrupted run, start from the tree as its recovery will leave it."""
-    workspace = Workspace(locations)
-    workspace.writes.update((write.path, write) for write in rollback(locations))
-    return workspace
+class _Attempt:
+    """One pass over the jobs, under assumptions that it may prove wrong."""
+
+    def __init__(
+        self, workspace: Workspace, request: Request, assumed: _Assumptions, protected: Protection
+    ) -> None:
+        self._workspace, self._request, self._assumed = workspace, request, assumed
+        self._findings = Findings()
+        surroundings = Surroundings(workspace.locations, assumed.settings)
+        self._planner = Planner(
+            workspace, self._findings, request.policy, assumed.order, protected, surroundings
+        )
+        self._summaries: list[JobSummary] = []
+        self._missing: dict[str, Missing] = {}
+
+    def run(self, tasks: dict[str, _Task], recorded: Collection[str]) -> None:
+        self._planner.catch_up(recorded)
+        one_off = self._request.one_off
+        output = self._run_one_off(one_off) if one_off else Output()
+        for name in self._assumed.order:
+            with self._findings.collecting():
+                self._run_job(name, tasks[name])
+        if output.moved and not self._findings.errors:
+            self._missing = missing_content(output, self._planner.changes, self._workspace)
+
+    def learnt(self, order: list[str]) -> _Assumptions:
+        return _Assumptions(
+            order,
+            settings={**foreseen(self._workspace.writes), **self._assumed.settings},
+            released=self._assumed.released | self._planner.released,
+            staying=self._missing | self._assumed.staying,
+        )
+
+    def finish(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> Plan:
+        request, findings = self._request, self._findings
+        for path, missing in (self._assumed.staying | self._missing).items():
+            cause = f"would lose {missing.what} if it moved"
+            if path in self._missing:
+                findings.error(cause, "make that change by hand", path, missing.line)
+            else:
+                findings.warn("kept", cause, "it stays where it is", path, missing.line)
+        findings.raise_errors()
+        for path in sorted(request.policy.reset.difference(*(t.written for t in tasks.values()))):
+            raise fault(f'no job writes "{path}"', "give --reset a file's path from the target")
+        if tasks and not request.once:
+            self._record(tasks, recorded)
+        return _plan(self._workspace, self._planner, request, findings, self._summaries)
+
+    def _run_job(self, name: str, task: _Task) -> None:
+        planner, findings, job = self._planner, self._findings, task.job
+        generation = Generation(
+            task.generator,
+            task.source,
+            partial(planner.view_for, name, self._assumed.released),
+            source_checkout=task.checkout,
+            target_checkout=self._workspace.locations.checkout,
+            only=self._request.only,
+            allow_secrets=job.allow_secrets,
+        )
+        generated, task.read = generation.run(planner.ignored_targets)
+        output, source = generated.output, generated.source
+        findings.add(*generated.findings)
+        self._summaries.append(_summary(name, source.label, output))
+        if not generated.findings.errors:
+            _refuse_emptiness(name, generated, owns_anything=name in planner.owners())
+        task.written = planner.plan(
+            name,
+            output,
+            source,
+            allow_secrets=job.allow_secrets,
+            is_recorded=not self._request.once,
+        )
+
+    def _run_one_off(self, one_off: OneOff) -> Output:
+        request, locations = self._request, self._workspace.locations
+        if request.name:
+            view = self._planner.view_for(request.name, self._assumed.released)
+            target = Tree(locations.root, view, checkout=locations.checkout)
+        else:
+            target = self._workspace.tree()
+        inputs = Inputs(
+            target,
+            target,
+            self._findings,
+            allow_secrets=request.allow_secrets,
+            staying=frozenset(self._assumed.staying),
+        )
+        output = one_off.generate(inputs)
+        self._planner.plan_once(one_off.name, output, target, allow_secrets=request.allow_secrets)
+        self._summaries.append(_summary(one_off.name, "", output))
+        return output
+
+    def _record(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> None:
+        workspace, findings = self._workspace, self._findings
+        jobs = recorded | {name: task.job for name, task in tasks.items()}
+        for name, task in tasks.items():
+            workspace.keep(pin_path(name), task.source.pin)
+            if recorded.get(name) != task.job:
+                _warn_of_ci(task, workspace.locations, findings)
+            if self._request.tracked:
+                ledger = self._planner.ledger(name)
+                report_untracked(ledger, task.job.source, workspace.locations, findings)
+        self._planner.save(jobs)
+        record_jobs(workspace, recorded, jobs)
+        for name in sorted(self._planner.owners() - jobs.keys()):
+            cause = "belongs to a job that is no longer recorded"
+            findings.warn("abandoned", cause, f"run transform remove {name}", f"{STATE}/{name}")
 
 
 def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dict[str, _Task]:
-    findings, tasks = Findings(), {}
+    findings, tasks, locations = Findings(), {}, workspace.locations
     for name, job in jobs.items():
         with findings.collecting("" if request.definition else CONFIG):
-            generator = generator_for(job, workspace.locations.root)
+            generator = generator_for(job, locations.root)
             source = open_source(name, job, workspace, update=request.update, given=request.source)
-            tasks[name] = _Task(job.model_copy(update={"remote": source.remote}), generator, source)
+            if source.folder == locations.root:
+                checkout = locations.checkout
+            else:
+                checkout = Checkout(source.folder, exported=source.exported)
+            job = job.model_copy(update={"remote": source.remote})
+            tasks[name] = _Task(job, generator, source, checkout)
     findings.raise_errors()
     groups = {group for task in tasks.values() for group in task.generator.groups}
     for group in sorted(request.only - groups):
@@ -89,69 +196,25 @@ def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> di
     return tasks
 
 
-def _run(
-    name: str,
-    task: _Task,
-    planner: Planner,
-    workspace: Workspace,
-    request: Request,
-    findings: Findings,
-) -> JobSummary:
-    overlay, errors = planner.view_for(name), len(findings.errors)
-    source = Tree(task.source.folder, overlay, task.source.label)
-    task.read, output = [source], Output()
-    with findings.collecting():
-        if not os.path.isdir(source.root) and not source.glob(pattern("**")):
-            raise fault("the source is not a folder", "fix the path", source.label)
-        if root := task.generator.root(source):
-            source = Tree(source.locate(root), overlay, join(source.label, root))
-            task.read.append(source)
-        target = Tree(workspace.locations.root, overlay)
-        inputs = Inputs(source, target, findings, request.only, task.job.allow_secrets)
-        output = task.generator.generate(inputs)
-        sound = len(findings.errors) == errors
-        if sound and not (output.units or output.coverage.mapped) and name in planner.owners():
-            cause = f"yields nothing, which would remove all that {name} wrote"
-            raise fault(
-                cause, f"check the source, or run transform remove {name}", source.label or "."
-            )
-        task.written = planner.plan(name, output, source, allow_secrets=task.job.allow_secrets)
-    return JobSummary(name, source.label or ".", output.coverage, tuple(output.follow_ups))
+def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -> None:
+    output, source = generated.output, generated.source
+    if output.units or output.coverage.mapped:
+        return
+    ignored = [path for path, why in output.coverage.skipped.items() if why == IGNORED]
+    if ignored:
+        cause = f"{IGNORED} and all else that {name} reads, and git may share the copies"
+        fix = "track it, have git ignore the copies too, or name its folder with --source"
+        raise fault(cause, fix, source.shown(ignored[0]))
+    if owns_anything:
+        cause = f"yields nothing, which would remove all that {name} wrote"
+        raise fault(cause, f"check the source, or run transform remove {name}", source.label or ".")
 
 
-def _run_one_off(
-    planner: Planner, workspace: Workspace, request: Request, findings: Findings
-) -> list[JobSummary]:
-    if request.one_off is None:
-        return []
-    name, generate = request.one_off
-    overlay = planner.view_for(request.name) if request.name else workspace.overlay()
-    target = Tree(workspace.locations.root, overlay)
-    output = generate(Inputs(target, target, findings, allow_secrets=request.allow_secrets))
-    planner.plan_once(name, output, allow_secrets=request.allow_secrets)
-    return [JobSummary(name, ".", output.coverage, tuple(output.follow_ups))]
+def _summary(name: str, source: str, output: Output) -> JobSummary:
+    return JobSummary(name, source or ".", output.coverage, tuple(output.follow_ups))
 
 
-def _record(
-    tasks: dict[str, _Task],
-    recorded: dict[str, Job],
-    planner: Planner,
-    workspace: Workspace,
-    findings: Findings,
-) -> None:
-    jobs = {**recorded, **{name: task.job for name, task in tasks.items()}}
-    for name, task in tasks.items():
-        workspace.keep(pin_path(name), task.source.pin)
-        if recorded.get(name) != task.job:
-            _warn_of_ci(task, workspace.locations, findings)
-    planner.save(has_jobs=True)
-    record_jobs(workspace, recorded, jobs)
-    for name in sorted(planner.owners() - jobs.keys()):
-        cause = "belongs to a job that is no longer recorded"
-        findings.warn("abandoned", cause, f"run transform remove {name}", f"{STATE}/{name}")
-
-
-def _learn(needs: Needs, tasks: dict[str, _Task], root: str) -> None:
+def _learn_needs(needs: Needs, tasks: dict[str, _Task], root: str) -> None:
     for reader, task in tasks.items():
         for writer, other in tasks.items():
             if other is not task and (path := file_read(task.read, root, other.written)):
@@ -175,13 +238,16 @@ def _plan_removal(
     name, findings = request.name, Findings()
     surroundings = Surroundings(workspace.locations, {})
     planner = Planner(workspace, findings, request.policy, [name], protected, surroundings)
-    if name not in (known := {*recorded, *planner.owners()}):
+    known = {*recorded, *planner.owners()}
+    if name not in known:
         raise fault(f'there is no job "{name}"', suggest(name, known), CONFIG)
+    planner.catch_up(recorded)
     planner.plan(name, Output())
     findings.raise_errors()
+    remaining = {other: job for other, job in recorded.items() if other != name}
     workspace.keep(pin_path(name), None)
-    planner.save(has_jobs=bool(known - {name}))
-    record_jobs(workspace, recorded, {n: job for n, job in recorded.items() if n != name})
+    planner.save(remaining)
+    record_jobs(workspace, recorded, remaining)
     return _plan(workspace, planner, request, findings, [])
 
 
@@ -192,6 +258,7 @@ def _plan(
     findings: Findings,
     summaries: Iterable[JobSummary],
 ) -> Plan:
+    workspace.refuse_hidden_writes()
     return Plan(
         workspace.locations.root,
         tuple(summaries),

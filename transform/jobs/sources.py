@@ -8,7 +8,7 @@ from transform.core.diagnostics import TransformError, fault
 from transform.core.git import git, git_root
 from transform.core.paths import inside, join, relative, slashed
 from transform.jobs.config import Job
-from transform.jobs.git_source import COMMIT, GitSource, checkout
+from transform.jobs.git_source import COMMIT, GitSource, export
 from transform.sync.locations import STATE, Locations
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
@@ -21,6 +21,8 @@ class Source(NamedTuple):
     pin: bytes | None = None
     local_only: str = ""
     """Why a fresh clone of the target could not find it, if so."""
+    exported: bool = False
+    """Whether it is a commit's files in our cache."""
 
 
 def recorded_source(given: str, locations: Locations) -> str:
@@ -47,11 +49,11 @@ def open_source(
     if source is None:
         return _local(folder, job, locations)
     source = (given and GitSource.parse(given, os.getcwd())) or source
-    files, commit = checkout(source, "" if update else _pinned(name, spec, workspace))
+    files, commit = export(source, "" if update else _pinned(name, spec, workspace))
     folder = os.path.realpath(join(files, source.folder))
     if not os.path.isdir(folder) or inside(os.path.realpath(files), folder) is None:
         raise fault(f'{spec} has no folder "{source.folder}" at {commit[:12]}', "correct the #part")
-    return Source(folder, job.source, job.remote, _pin(spec, commit))
+    return Source(folder, job.source, job.remote, _pin(spec, commit), exported=True)
 
 
 def _local(folder: str, job: Job, locations: Locations) -> Source:

@@ -70,7 +70,8 @@ class Graduation(NamedTuple):
         content = templates.document(f"{self.form}.md.j2", values)
         unit = Unit(path, content.encode(), Origin("graduate", sources=(excerpt.path,)))
         follow_up = f"Write the conclusion in {path}."
-        return Output([unit], coverage=Coverage({excerpt.path}), follow_ups=[follow_up])
+        coverage = Coverage({excerpt.path})
+        return Output([unit], coverage=coverage, follow_ups=[follow_up], named=(excerpt.path,))
 
 
 def read_excerpt(tree: Tree, source: str) -> Excerpt:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from transform.core.data import MAPPINGS
 from transform.core.diagnostics import Findings, fault, located, suggest
+from transform.core.files import read_file
 from transform.core.nodes import Value
 from transform.core.paths import basename, join, parent, safe_path
-from transform.core.tree import Tree, read_file
+from transform.core.tree import Tree
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from transform.core.diagnostics import fault
 from transform.core.tree import Tree
+from transform.sync.state.ledger import generated_files
 from transform.sync.units import Inputs
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def _live(tree: Tree, inputs: Inputs) -> Functions:
     def context() -> "LiveContext":
         from transform.mapping.live.context import LiveContext
 
-        return LiveContext(tree, inputs.target.root, allow_secrets=inputs.allow_secrets)
+        generated = generated_files(inputs.target.root)
+        return LiveContext(tree, generated, allow_secrets=inputs.allow_secrets)
 
     @cache  # each of a thousand files may ask the same question
     def answer(name: str, question: str) -> Any:

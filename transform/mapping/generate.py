@@ -49,7 +49,8 @@ def generate(mapping: Loaded, variables: Mapping[str, str], inputs: Inputs) -> O
     values = cataloguer.catalogued(mapping.settings, values)
     deliveries = matcher.deliveries(values)
     read = filter(None, map(inputs.source.find, settings.data.values()))
-    output = Output(edits=settings.edits, coverage=matcher.coverage(deliveries, read))
+    coverage = matcher.coverage(deliveries, read)
+    output = Output(edits=settings.edits, coverage=coverage, skips=matcher.skips)
 
     moved = _destinations(deliveries)
     with findings.collecting(mapping.settings.file, mapping.settings.line("references")):

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 
 from transform.core.data import MAPPINGS, TEMPLATES
 from transform.core.diagnostics import Findings, TransformError, fault, located, suggest
+from transform.core.files import read_file
 from transform.core.models import M, validate
 from transform.core.nodes import Node
 from transform.core.paths import inside, relative
-from transform.core.tree import read_file
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
 from transform.mapping.schema import Mapping, References, Rule, Skip

@@ -84,10 +84,11 @@ class Matcher:
                 coverage.skipped[path] = why
             else:
                 coverage.unmapped.append(path)
-        self._source.report_obstacles(
-            self._findings, lambda path: bool(self._skipped(path) or self._skipped(f"{path}/*"))
-        )
         return coverage
+
+    def skips(self, path: str) -> bool:
+        """Whether the mapping leaves out a file, or all that a folder holds."""
+        return bool(self._skipped(path) or self._skipped(f"{path}/*"))
 
     def _holds(self, condition: str, values: Values) -> bool:
         return not condition or self._templates.value(condition, self._with_file(values), bool)
@@ -157,7 +158,7 @@ class Matcher:
                 wanted = pattern(self._templates.inline(text, values))
             self._searched.add(wanted)
             found = self._source.glob(wanted)
-            if not found:
+            if not found and not self._is_withheld(wanted):
                 self._report_missing(wanted, declared.file, line, findings)
             for path, captures in found:
                 # A rule that names a file outranks the wildcards that its own mapping skips.
@@ -166,6 +167,9 @@ class Matcher:
                 if not passed_over and not self._skipped(path, named_in):
                     matches.setdefault(path, captures)
         return matches
+
+    def _is_withheld(self, wanted: Pattern) -> bool:
+        return any(wanted.match(path) is not None for path in self._inputs.withheld)
 
     def _report_missing(self, wanted: Pattern, file: str, line: int, findings: Findings) -> None:
         if self._mapping.settings.value.missing == "warn":

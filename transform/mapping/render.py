@@ -5,6 +5,7 @@ from functools import partial
 
 from transform.core.diagnostics import Findings, fault, located
 from transform.core.paths import safe_path
+from transform.core.regexes import Regexes
 from transform.core.templates import Templates
 from transform.formats import markdown, structured
 from transform.formats.blocks import BlockSyntax
@@ -36,6 +37,7 @@ class Renderer:
         self._source, self._findings = inputs.source, inputs.findings
         self._sought: dict[tuple[str, int, str], bool] = {}
         self._existing: dict[str, str] = {}
+        self._regexes = Regexes()
 
     def units(self, delivery: Delivery) -> Iterator[Unit]:
         declared, rule = delivery.rule, delivery.rule.value
@@ -138,6 +140,7 @@ class Renderer:
                 shown,
                 values,
                 self._templates,
+                self._regexes,
                 self._findings,
                 existing,
                 sought,

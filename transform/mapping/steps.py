@@ -1,12 +1,12 @@
 """The edits that a rule can make to a text on its way."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from transform.core.diagnostics import Findings, fault, located
+from transform.core.diagnostics import Findings, located
 from transform.core.nodes import Value
+from transform.core.regexes import Regexes
 from transform.core.templates import Templates
 from transform.formats import markdown
 from transform.formats.front_matter import Page
@@ -37,6 +37,7 @@ class Scope:
     shown: str
     values: dict[str, Any]
     templates: Templates
+    regexes: Regexes
     findings: Findings
     existing: Callable[[], str]
     """The target's text outside managed blocks."""
@@ -108,10 +109,7 @@ def _replace(page: Page, step: Replace, scope: Scope) -> Page:
             k: v.replace("\\", "\\\\") for k, v in scope.values.items() if isinstance(v, str)
         }
         new = scope.templates.inline(step.new, scope.values | literal)
-        try:
-            text, count = re.subn(step.pattern, new, page.text, flags=re.MULTILINE)
-        except (re.error, IndexError) as error:
-            raise fault(f'"new" is not a valid replacement: {error}', r"write \\ for \ ") from None
+        text, count = scope.regexes.replace(step.pattern, new, page.text)
         found = count > 0
     if not step.optional:
         scope.sought(f'"{step.old or step.pattern}"', found)

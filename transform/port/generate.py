@@ -29,6 +29,7 @@ def port(paths: Sequence[str], to: str, inputs: Inputs) -> Output:
                 modules.append((Source(path, shown, text, place), unit))
     output = Output(list(ported(modules, join(folder, runtime.NAME), inputs.findings)))
     output.coverage.mapped.update(found)
+    output.named = tuple(paths)
     return output
 
 

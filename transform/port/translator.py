@@ -4,11 +4,8 @@ Each function is translated with the types known so far, and again whenever one 
 widened. What it yields the last time is the result.
 """
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from transform.core import limits
 from transform.core.diagnostics import Findings
 from transform.port.code import Names
 from transform.port.model.program import Program
@@ -17,20 +14,7 @@ from transform.port.model.types import Stage
 from transform.port.translate import data_classes, grammar, modules
 from transform.port.translate.context import Shared
 
-_FRAMES_FOR_A_LEVEL = 30
 
-
-@contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(usual + limits.NESTING * _FRAMES_FOR_A_LEVEL)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(usual)
-
-
-@_room_to_recurse()
 def translate(sources: Sequence[Source], runtime: str, findings: Findings) -> list[str]:
     """The TypeScript for each source, "" if it is not Python. `runtime` is where that will be."""
     program = Program(sources, Findings())

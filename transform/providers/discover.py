@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from transform.core import git
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
 from transform.providers.places import Shelf
@@ -18,7 +17,7 @@ def project_folders(tree: Tree, profiles: Iterable[Profile], apart: str = "") ->
     one at the location `apart`.
     """
     names = {name for profile in profiles for name in _first_names(profile)}
-    found, pending = [], [""] * bool(names)
+    found, pending = [], [""] if names else []
     while pending:
         folder = pending.pop()
         files, folders = tree.entries(folder)
@@ -30,10 +29,7 @@ def project_folders(tree: Tree, profiles: Iterable[Profile], apart: str = "") ->
             if not names.isdisjoint(map(str.lower, files + folders)):
                 found.append(folder)
         pending += (join(folder, name) for name in folders if not name.startswith("."))
-    if found and git.git_root(tree.root):
-        ignored = git.ignored(tree.root, [CONFIG, *found])
-        found = found if CONFIG in ignored else [f for f in found if f not in ignored]
-    return ["", *sorted(found)]
+    return ["", *sorted(set(found) - tree.ignored(found))]
 
 
 def _first_names(profile: Profile) -> set[str]:

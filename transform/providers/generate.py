@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from transform.core.diagnostics import Findings, TransformError, fault
 from transform.core.progress import track
+from transform.core.sparse import WIDEN
 from transform.providers.conversion import Conversion
 from transform.providers.copies import Copier
 from transform.providers.discover import project_folders
@@ -11,7 +12,7 @@ from transform.providers.instructions import instruction_units
 from transform.providers.links import Linker
 from transform.providers.losses import Losses, some
 from transform.providers.model import Setup
-from transform.providers.profiles import Profiles
+from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read import Reader
 from transform.providers.routes import Router, Routes
 from transform.providers.schema import Profile
@@ -21,13 +22,14 @@ from transform.sync.units import Edits, Inputs, Output, Unit, key_unit
 def convert(provider: str, targets: Sequence[str], inputs: Inputs) -> Output:
     tree, findings, losses = inputs.source, inputs.findings, Losses()
     profiles = Profiles(inputs.target.root)
+    if inputs.target.checkout.sparse.names(f"{inputs.target.root}/{OWN_PROFILES}"):
+        raise fault("is outside the sparse checkout", WIDEN, OWN_PROFILES)
     source, wanted = profiles[provider], chosen(profiles, targets)
     if tree.root == inputs.target.root:
         wanted = [target for target in wanted if target is not source]
     reader = Reader(source, profiles, tree, findings, losses, private=inputs.allow_secrets)
     setup = reader.read(project_folders(tree, [source], apart=inputs.target.root))
-    tree.report_obstacles(findings, lambda path: not any(w.may_reach(path) for w in tree.watched))
-    if not setup.coverage.mapped:
+    if not (setup.coverage.mapped or inputs.withheld):
         raise _nothing_found(setup, tree.label)
     _report_strays(setup, inputs)
     units = conversion_units(Conversion(setup, wanted, profiles, inputs, losses))

@@ -87,18 +87,19 @@ def _index(
     shared, titles = conversion.profiles.shared, {r.name: r.title for r in readers}
     origin = conversion.origin(readers[0])
     text = _index_text(pointers, titles)
+    entries = {_entry(pointer): pointer.rule.path for pointer in pointers}
     if len(text) > _SHORT_INDEX:
         path = join(parent(shelf(conversion.rule_home.path).folder), "RULES.md")
-        yield Unit(path, text.encode(), origin, Kind.BLOCK, texts.INDEX)
+        yield Unit(path, text.encode(), origin, Kind.BLOCK, texts.INDEX, entries=entries)
         text = (
             f"If you are {' or '.join(titles.values())}: `{path}` lists this project's rules, and"
             " when each applies. Before you work on a file, search that list and read what fits.\n"
         )
     if any(reader.instructions for reader in readers):
-        yield Unit(shared, text.encode(), origin, Kind.BLOCK, texts.INDEX)
+        yield Unit(shared, text.encode(), origin, Kind.BLOCK, texts.INDEX, entries=entries)
     for reader in readers:
         if not reader.instructions and reader.rules:
-            yield _index_rule(conversion, reader, reader.rules, text)
+            yield _index_rule(conversion, reader, reader.rules, text)._replace(entries=entries)
         rules = [pointer.rule.path for pointer in pointers if reader.name in pointer.readers]
         cause = f"these rules are only pointed to from an index: {some(rules)}"
         conversion.losses.add("", reader, cause, "the model decides whether to read them")
@@ -116,8 +117,12 @@ def _index_text(pointers: list[Pointer], titles: dict[str, str]) -> str:
     by_readers = sorted(pointers, key=lambda pointer: (-len(pointer.readers), pointer.readers))
     for readers, group in groupby(by_readers, key=lambda pointer: pointer.readers):
         lines.append(f"\nIf you are {' or '.join(titles[name] for name in readers)}:\n\n")
-        lines += (f"- {_when(pointer)}, read `{pointer.path}`.\n" for pointer in group)
+        lines += (f"{_entry(pointer)}\n" for pointer in group)
     return "".join(lines)
+
+
+def _entry(pointer: Pointer) -> str:
+    return f"- {_when(pointer)}, read `{pointer.path}`."
 
 
 def _when(pointer: Pointer) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from transform.core.files import File
 from transform.core.nodes import Value
-from transform.core.tree import File
 from transform.providers.schema import Activation, Kind, Profile
 from transform.sync.units import Coverage, Place
 

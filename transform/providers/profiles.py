@@ -5,10 +5,10 @@ from functools import cached_property
 
 from transform.core.data import MAPPINGS
 from transform.core.diagnostics import fault, located, suggest
+from transform.core.files import read_file
 from transform.core.models import validate
 from transform.core.nodes import Node, Value
 from transform.core.paths import inside, slashed
-from transform.core.tree import read_file
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
 from transform.providers.schema import Profile

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from transform.core.diagnostics import Findings, TransformError
+from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.core.paths import basename, join, parent
 from transform.core.patterns import pattern
@@ -61,6 +62,7 @@ class Reader:
         if profile.rules and profile.rules.listed_in:
             self._listed_rules(profile.rules.listed_in.file, profile.rules.listed_in.key)
         self._indexed_rules()
+        self._drop_copies()
         self._settings(projects[1:])
         self._unread_keys()
         self._strays.update(self._paths(profile.left_behind))
@@ -157,6 +159,25 @@ class Reader:
             else:
                 del files[manual.path]
         return skill._replace(files=tuple(files.items()))
+
+    def _drop_copies(self) -> None:
+        """Forget each skill that an earlier conversion made of a rule or command which is here."""
+        documents, skills = self._setup.documents, self._profile.skills
+        stand_ins = [
+            document
+            for document in documents
+            if skills and document.place in skills.own_places and document.kind is not Kind.SKILL
+        ]
+        if not stand_ins:
+            return
+        paths = {document.path for document in stand_ins}
+        originals = {_identity(document) for document in documents if document.path not in paths}
+        copies = {parent(it.path) for it in stand_ins if _identity(it) in originals}
+        self._setup.documents = [it for it in documents if parent(it.path) not in copies]
+        for path in [path for path in self._coverage.mapped if _is_inside(path, copies)]:
+            self._coverage.mapped.remove(path)
+            self._strays.discard(path)
+            self._tree.forget(path)
 
     def _indexed_rules(self) -> None:
         """The rules that an earlier conversion could only point this agent to."""
@@ -260,3 +281,13 @@ class Reader:
             with self._findings.collecting(self._tree.shown(path)):
                 entries += read(path, self._data(path))
         return entries
+
+
+def _identity(document: Document) -> tuple[Kind, str, str]:
+    return document.kind, document.folder, kebab(document.name)
+
+
+def _is_inside(path: str, folders: set[str]) -> bool:
+    while path and path not in folders:
+        path = parent(path)
+    return bool(path)

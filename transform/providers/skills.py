@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from transform.core.files import File
 from transform.core.nodes import Value
-from transform.core.tree import File
 from transform.formats import structured
 from transform.formats.front_matter import Page, header
 from transform.formats.text import decode

@@ -27,7 +27,7 @@ class Style(NamedTuple):
     color: bool = False
     strict: bool = False
     allow_secrets: bool = False
-    """Let a patch show credentials. All other formats always mask them."""
+    """Let a patch show credentials and git-ignored files. Other formats always mask credentials."""
     diff_lines: int | None = None
     """With more lines of diff than this, text gives the summary alone."""
     characters: int = 65_000
@@ -36,6 +36,11 @@ class Style(NamedTuple):
 
 def format_plan(plan: "Plan", format: Format | str = Format.TEXT, **style: Any) -> bytes:
     """A report in UTF-8. Only a patch may hold other bytes. Keywords are those of `Style`."""
+    from transform.report.sharing import shareable
+
+    # Text is for whoever runs the command. A patch leaves ignored files out by itself.
+    if format not in (Format.TEXT, Format.DIFF):
+        plan = shareable(plan)
     report: bytes = _renderer(format).render(plan, Style(**style))
     return report
 

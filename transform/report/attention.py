@@ -150,15 +150,18 @@ def _unresolved(warnings: list[Diagnostic]) -> Topic:
 
 def _follow_ups(plan: Plan) -> Topic:
     """Those of jobs that write for the first time, and so had no ledger."""
-    known = {basename(parent(w.path)) for w in plan.writes if w.before and _is_ledger(w)}
-    creating = {change.job for change in plan.having(Action.CREATE)} - known
+    new = {basename(parent(write.path)) for write in plan.writes if _starts_a_ledger(write)}
+    has_state = any(write.role is not Role.CONTENT for write in plan.writes)
+    creating = {change.job for change in plan.having(Action.CREATE)}
+    if has_state:
+        creating &= new
     texts = (text for job in plan.jobs if job.name in creating for text in job.follow_ups)
     items = [Item(remark=mask(" ".join(text.split()))) for text in texts]
     return Topic(f"{plural(len(items), 'thing')} to do by hand", items, standing=False)
 
 
-def _is_ledger(write: Write) -> bool:
-    return write.role is not Role.CONTENT and basename(write.path) == "ledger"
+def _starts_a_ledger(write: Write) -> bool:
+    return write.role is Role.STATE and write.before is None and basename(write.path) == "ledger"
 
 
 def _by_message(diagnostics: Iterable[Diagnostic]) -> list[Item]:

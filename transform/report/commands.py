@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError
+from transform.core.files import File
 from transform.core.nodes import Value
 from transform.core.secrets import mask
-from transform.core.tree import File
 from transform.formats import markdown, structured
 from transform.formats.edits import fingerprint
 from transform.formats.front_matter import Page

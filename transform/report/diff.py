@@ -7,10 +7,10 @@ from functools import cache
 from hashlib import sha1
 
 from transform.core.diagnostics import Findings
+from transform.core.files import File
 from transform.core.git import git_root
 from transform.core.paths import inside, join
 from transform.core.secrets import secret_lines
-from transform.core.tree import File
 from transform.formats.lines import split_lines
 from transform.formats.structured import is_structured
 from transform.formats.text import canonical
@@ -28,6 +28,7 @@ def render(plan: Plan, style: Style) -> bytes:
     prefix = inside(git_root(plan.target) or plan.target, plan.target) or ""
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     if not style.allow_secrets:
+        writes = [write for write in writes if not write.ignored]
         _refuse_secrets(writes)
     # Latin-1 carries every byte through `str` unchanged.
     patches = (part for write in writes for part in _patch(write, join(prefix, write.path)))

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic, Severity
+from transform.core.files import read_file
 from transform.core.git import git_root
 from transform.core.paths import inside
-from transform.core.tree import read_file
 from transform.formats.lines import differences, split_lines
 from transform.report import Style, attention, summary
 from transform.report.commands import commands
@@ -101,7 +101,9 @@ def _commands(plan: Plan, layout: Callable[[str], Layout]) -> Iterator[Annotatio
 
 
 def _drift(plan: Plan) -> Iterator[Annotation]:
-    writes = [write for write in plan.writes if not (write.ignored or plan.applied)]
+    writes = [
+        write for write in plan.writes if not (write.ignored or write.optional or plan.applied)
+    ]
     for write in [write for write in writes if write.role is Role.CONTENT] or writes:
         old, new = (split_lines(content(file) or "") for file in (write.before, write.after))
         first = next((gone.start + 1 for gone, _ in differences(old, new)), 0)

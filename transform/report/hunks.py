@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from transform.core.files import File
 from transform.core.secrets import mask
-from transform.core.tree import File
 from transform.formats.lines import differences, split_lines
 from transform.formats.text import as_text
 from transform.sync.plan import Write
@@ -52,6 +52,8 @@ def shown(write: Write) -> Shown:
         remarks.append(f"mode {write.before.mode:o} to {write.after.mode:o}")
     elif write.after and not write.before and write.after.executable:
         remarks.append("executable")
+    if write.ignored:
+        remarks.append("git-ignored")
     if before is None or after is None:
         remarks.append(f"binary, {_size(write.before):,} to {_size(write.after):,} bytes")
         return Shown(remark=", ".join(remarks))

@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from transform.core.diagnostics import TransformError
-from transform.core.nodes import Node, Value
+from transform.core.nodes import Node
 from transform.core.paths import suffix
 from transform.formats import structured
 from transform.formats.blocks import Block, BlockSyntax
@@ -14,7 +14,6 @@ from transform.formats.lines import split_lines
 from transform.sync.units import Kind, Place
 
 Keys = tuple[str | int, ...]
-_MAY_END = r"""(?:[\]}]|"{3}|'{3})\s*(?:#.*)?$"""
 
 
 class Layout:
@@ -76,48 +75,17 @@ class Layout:
 
     @cached_property
     def _statements(self) -> list[tuple[Keys, range]]:
+        from transform.formats.toml_statements import statements
+
         structured.parse(self._path, self._text)
-        return list(_toml_statements(self._path, split_lines(self._text)))
+        found = []
+        for statement in statements(self._text):
+            # A header is the line of its table, but not of any one key in it.
+            keys = statement.keys if statement.value else (*statement.keys, "")
+            found.append((keys, self._between(statement.start, statement.end)))
+        return found
 
 
 def _meet(keys: Keys, statement: Keys) -> bool:
     """Whether a statement sets these keys, something in them, or a value that holds them."""
     return keys[: len(statement)] == statement[: len(keys)]
-
-
-def _toml_statements(path: str, lines: list[str]) -> Iterator[tuple[Keys, range]]:
-    """No TOML parser tells positions. A statement is the fewest lines that parse alone."""
-    table: Keys = ()
-    latest: dict[Keys, int] = {}
-    start = 0
-    for end, line in enumerate(lines, 1):
-        if end - start > 1 and not re.search(_MAY_END, line):
-            continue
-        try:
-            value = structured.parse(path, "".join(lines[start:end]))
-        except TransformError:
-            continue
-        if lines[start].lstrip().startswith("["):
-            table = _table(value, latest)
-            yield (*table, ""), range(start + 1, end + 1)
-        elif value:
-            yield (*table, *_chain(value)), range(start + 1, end + 1)
-        start = end
-
-
-def _table(header: Value, latest: dict[Keys, int]) -> Keys:
-    """The keys of a header, with the current index of each array of tables on the way."""
-    keys: Keys = ()
-    for key in _chain(header):
-        keys, header = (*keys, key), header[key]
-        if isinstance(header, list):
-            latest[keys] = latest.get(keys, -1) + 1
-        if keys in latest:
-            keys = (*keys, latest[keys])
-    return keys
-
-
-def _chain(value: Value) -> Iterator[str]:
-    while isinstance(value, dict) and len(value) == 1:
-        ((key, value),) = value.items()
-        yield key

@@ -41,13 +41,18 @@ def verdict(plan: Plan, *, strict: bool = False) -> str:
     if plan.blocked:
         return f"{conflicts}, so nothing is written"
     files = len(content_writes(plan))
-    if plan.writes and (plan.applied or not plan.is_clean()):
+    untracked = sum(diagnostic.code == "untracked" for diagnostic in plan.diagnostics)
+    if untracked and not plan.writes:
+        done = f"Git does not track {plural(untracked, 'generated file')}"
+    elif plan.writes and (plan.applied or not plan.is_clean()):
         subject = plural(files, "file") if files else "Only transform's records"
         done = f"{subject} {'changed' if plan.applied else 'would change'}"
     elif strict and not plan.is_clean(strict=True) and not plan.conflicts:
-        return "Nothing to write, but --strict allows no hand edit or loss"
-    elif plan.writes:
+        return "Nothing to write, but --strict allows no hand edit, loss or unseen source"
+    elif files:
         done = f"In sync, apart from {plural(files, 'git-ignored file')}"
+    elif plan.writes:
+        done = "In sync; apply would only tidy transform's records"
     else:
         done = "Nothing to write" if plan.conflicts else "In sync: nothing to change"
     return f"{done}; {conflicts} left" if plan.conflicts else done

@@ -9,11 +9,19 @@ _REORDERING = r"\u2028-\u202e\u2066-\u2069"
 # An agent reads these, and a reviewer would not see them.
 _INVISIBLE = r"\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f"
 UNSAFE = f"[{_CONTROLS}{_REORDERING}{_INVISIBLE}]"
+_LOG_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
 def inert(text: str) -> str:
     """With anything that a screen would obey or hide written out as an escape."""
     return text if text.isprintable() else re.sub(UNSAFE, lambda c: ascii(c[0])[1:-1], text)
+
+
+def for_a_log(text: str) -> str:
+    """With nothing that a CI service would take for a command to itself."""
+    if "::" not in text and "##" not in text:
+        return text
+    return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):02x}", text)
 
 
 def one_line(text: str) -> str:

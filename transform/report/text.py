@@ -8,7 +8,7 @@ from transform.report import Style, attention, outline, summary
 from transform.report.attention import Item, Topic
 from transform.report.hunks import shown
 from transform.report.summary import clipped
-from transform.report.terminal import inert, one_line, padded, paint, width
+from transform.report.terminal import for_a_log, inert, one_line, padded, paint, width
 from transform.sync.plan import Action, Plan, Write
 
 _SIGNS = {"+": "green", "-": "red", "@": "cyan", "\\": "dim"}
@@ -19,7 +19,7 @@ _WIDEST_COLUMN = 60
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    return "\n".join(filter(None, _Printer(plan, style).sections())).encode()
+    return for_a_log("\n".join(filter(None, _Printer(plan, style).sections()))).encode()
 
 
 class _Printer:
@@ -78,7 +78,9 @@ class _Printer:
         """On a run that has nothing to do, what it says every time shrinks to one line."""
         plan, style = self._plan, self._style
         topics = attention.topics(plan)[::-1]
-        in_full = (style.diffs or style.strict or bool(plan.writes)) and not style.show
+        in_full = (
+            style.diffs or style.strict or bool(plan.writes) or not plan.is_clean()
+        ) and not style.show
         yield from (self._topic(topic) for topic in topics if in_full or not topic.standing)
         if not in_full and (titles := [topic.title for topic in topics if topic.standing]):
             yield self._line(f'Listed by "transform plan": {"; ".join(titles)}.', "dim")

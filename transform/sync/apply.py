@@ -8,14 +8,17 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 from transform.core.diagnostics import Diagnostic, TransformError, fault
+from transform.core.files import O_BINARY, TEMPORARY, File, read_file
 from transform.core.paths import ancestors, basename, parent
 from transform.core.progress import track
-from transform.core.tree import O_BINARY, File, read_file
-from transform.sync.journal import Journal, Run, Step, fingerprint
-from transform.sync.locations import Locations, role_of
-from transform.sync.plan import Role, Write
+from transform.formats.text import decode
+from transform.sync.journal import PENDING, Journal, Run, Step, fingerprint
+from transform.sync.locations import Locations
+from transform.sync.plan import Action, Role, Write
+from transform.sync.recovery import rollback, temporaries
 
 _PATIENCE = 120  # seconds
+_PAUSES = 0.05, 0.25, 1.0  # seconds, after each try to replace a file that is in use
 _USUAL_MODES = 0o644, 0o755
 
 
@@ -25,7 +28,7 @@ def exclusive(locations: Locations) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     try:
-        os.makedirs(locations.local, exist_ok=True)
+        os.makedirs(locations.local, mode=0o700, exist_ok=True)
         with FileLock(f"{locations.local}/lock", timeout=_PATIENCE):
             _recover(locations)
             yield
@@ -43,118 +46,127 @@ def commit(
     """Carry out a plan's writes. The caller holds the lock."""
     journal = Journal(locations)
     steps = _steps(locations, writes)
-    created = sum(write.before is None for write in writes if write.role is Role.CONTENT)
-    deleted = sum(write.after is None for write in writes if write.role is Role.CONTENT)
-    changed = sum(write.role is Role.CONTENT for write in writes) - created - deleted
-    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    undoes = undoing.number if undoing else 0
-    run = Run(journal.position().last + 1, command, now, created, changed, deleted, undoes)
+    run = _run(journal.position().last + 1, command, writes, undoing)
     # An undo removes only the folders that its run created.
-    limits = {step.path: step.entry for step in journal.steps(undoes)} if undoes else {}
+    limits = {step.path: step.entry for step in journal.steps(run.undoes)} if undoing else {}
     try:
-        journal.begin(run, steps)
+        journal.begin(run, steps, _records(writes))
         staged = _stage(locations, writes, steps)
         _verify(locations, writes, steps)
+        journal.set_staging(False)
         _delete(locations, [write.path for write in writes if write.after is None], limits)
         for entry, temporary in staged.items():
-            os.replace(temporary, locations.locate(entry))
+            _replace(temporary, locations.locate(entry), entry)
     except BaseException:
         _recover(locations)
         raise
     journal.finish(run)
 
 
-def rollback(locations: Locations) -> list[Write]:
-    """The writes that take back an interrupted run. A file edited since then is left alone."""
-    journal = Journal(locations)
-    steps = journal.steps("pending") if journal.position().pending else []
-    writes = []
-    for step in steps:
-        with suppress(TransformError):  # what cannot be read is not what the run wrote
-            file = step.current(locations)
-            if step.wrote(file) and file != step.before:
-                writes.append(reversal(step, file))
-    return writes
+def _run(number: int, command: str, writes: Sequence[Write], undoing: Run | None) -> Run:
+    actions = [write.action for write in writes if write.role is Role.CONTENT]
+    return Run(
+        number,
+        command,
+        time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        created=actions.count(Action.CREATE),
+        changed=actions.count(Action.UPDATE),
+        deleted=actions.count(Action.DELETE),
+        undoes=undoing.number if undoing else 0,
+    )
 
 
-def reversal(step: Step, current: File | None) -> Write:
-    role = role_of(step.path)
-    return Write(step.path, current, step.before, role, role is Role.LOCAL, holds_user_text=True)
+def _records(writes: Sequence[Write]) -> dict[str, str]:
+    return {
+        write.path: decode(write.after.data)
+        for write in writes
+        if write.role is Role.STATE and write.after
+    }
 
 
 def _recover(locations: Locations) -> None:
+    """The journal's entry goes last, once all that it holds is back in the tree."""
     journal = Journal(locations)
     if journal.position().pending:
-        steps = {step.path: step for step in journal.steps("pending")}
-        temporaries = _temporaries(locations, list(steps.values()))
-        for temporary in temporaries.values():
-            if os.path.isdir(temporary):
-                shutil.rmtree(temporary)
-            elif os.path.lexists(temporary):
-                os.unlink(temporary)
+        steps = journal.steps(PENDING)
         writes = rollback(locations)
-        limits = {path: step.entry for path, step in steps.items()}
+        limits = {step.path: step.entry for step in steps}
         _delete(locations, [write.path for write in writes if write.after is None], limits)
-        for write in (write for write in writes if write.after):
-            location, temporary = locations.locate(write.path), temporaries[steps[write.path].entry]
-            os.makedirs(parent(location), exist_ok=True)
-            _create(temporary, write)
-            os.replace(temporary, location)
-        for step in steps.values():
+        for write in writes:
+            if write.after:
+                _restore(locations, write)
+        journal.set_staging(True)
+        for temporary in temporaries(locations, steps).values():
+            _discard(temporary)
+        for step in steps:
             _remove_empty_folders(locations, step.path, step.entry)
     journal.abandon()
 
 
-def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
-    missing: dict[str, str] = {"": ""}
+def _restore(locations: Locations, write: Write) -> None:
+    location = locations.locate(write.path)
+    temporary = f"{parent(location)}/{TEMPORARY}restored"
+    os.makedirs(parent(location), exist_ok=True)
+    _discard(temporary)
+    _create(temporary, write, location)
+    _replace(temporary, location, write.path)
 
-    listing = cache(lambda folder: set(os.listdir(locations.locate(folder))))
+
+def _discard(temporary: str) -> None:
+    if os.path.isdir(temporary):
+        shutil.rmtree(temporary)
+    elif os.path.lexists(temporary):
+        os.unlink(temporary)
+
+
+def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
+    @cache
+    def listing(folder: str) -> set[str]:
+        return set(os.listdir(locations.locate(folder)))
 
     def exists(folder: str) -> bool:
-        """In this very letter case, whatever the file system."""
+        """Whether a folder is there in this very letter case, whatever the file system."""
         is_folder = os.path.isdir(locations.locate(folder))
         return is_folder and (folder[0] == "/" or basename(folder) in listing(parent(folder)))
 
+    @cache
     def topmost_missing(folder: str) -> str:
-        if folder not in missing:
-            above = topmost_missing(parent(folder))
-            missing[folder] = above or ("" if exists(folder) else folder)
-        return missing[folder]
+        if not folder:
+            return ""
+        return topmost_missing(parent(folder)) or ("" if exists(folder) else folder)
 
-    return [
-        Step(w.path, w.before, fingerprint(w.after), topmost_missing(parent(w.path)) or w.path)
-        for w in writes
-    ]
-
-
-def _temporaries(locations: Locations, steps: list[Step]) -> dict[str, str]:
-    """Each entry is built beside its place, so that one rename brings in a whole new folder."""
-    entries = dict.fromkeys(step.entry for step in steps)
-    return {
-        entry: f"{parent(locations.locate(entry))}/.transform-tmp-{number}"
-        for number, entry in enumerate(entries)
-    }
+    steps = []
+    for write in writes:
+        entry = topmost_missing(parent(write.path)) or write.path
+        step = Step(write.path, write.before, fingerprint(write.after), entry)
+        if write.displaces:
+            step = step._replace(displaces=True, written=write.after.data if write.after else b"")
+        if write.copied_from and write.before is None:
+            step = step._replace(copied_from=write.copied_from)
+        steps.append(step)
+    return steps
 
 
 def _stage(locations: Locations, writes: Sequence[Write], steps: list[Step]) -> dict[str, str]:
-    temporaries = _temporaries(locations, steps)
+    """Build each new file under a temporary name. Returns that name for each entry."""
+    temporary = temporaries(locations, steps)
     staged, folders = {}, set()
     for write, step in zip(track(writes, "Writing"), steps, strict=True):
         if write.after is None:
             continue
-        staged[step.entry] = temporaries[step.entry]
+        staged[step.entry] = temporary[step.entry]
         location = staged[step.entry] + write.path[len(step.entry) :]
         try:
-            if step.entry != write.path and (folder := parent(location)) not in folders:
-                os.makedirs(folder, exist_ok=True)
-                folders.add(folder)
-            _create(location, write)
+            if step.entry != write.path and parent(location) not in folders:
+                os.makedirs(parent(location), exist_ok=True)
+                folders.add(parent(location))
+            _create(location, write, locations.locate(write.path))
         except OSError as error:
             raise OSError(error.errno, error.strerror, write.path) from None
     return staged
 
 
-def _create(location: str, write: Write) -> None:
+def _create(location: str, write: Write, successor_of: str) -> None:
     data, mode = write.after or File(b"")
     # The umask decides for a new file of a usual mode. Any other mode is kept exactly.
     exact = write.before is not None or write.holds_user_text or mode not in _USUAL_MODES
@@ -167,32 +179,50 @@ def _create(location: str, write: Write) -> None:
             os.fsync(descriptor)
     finally:
         os.close(descriptor)
+    if write.before is not None and hasattr(os, "chown"):
+        with suppress(OSError):  # only root may give a file away, as it must in a container
+            owner = os.stat(successor_of)
+            os.chown(location, owner.st_uid, owner.st_gid)
     if exact:
         os.chmod(location, mode)
 
 
+def _replace(temporary: str, location: str, shown: str) -> None:
+    """Windows refuses while another program has the file open, mostly for a moment only."""
+    for pause in (*_PAUSES, None):
+        try:
+            os.replace(temporary, location)
+        except OSError as error:
+            if pause is None or not isinstance(error, PermissionError):
+                raise OSError(error.errno, error.strerror, shown) from None
+            time.sleep(pause)
+        else:
+            return
+
+
 def _verify(locations: Locations, writes: Sequence[Write], steps: list[Step]) -> None:
     """Refuse if any file is no longer what the plan saw."""
-    expected = dict.fromkeys((s.entry, w.before) for w, s in zip(writes, steps, strict=True))
+    expected = dict.fromkeys((step.entry, step.before) for step in steps)
     folders = {parent(locations.locate(entry)) for entry, _ in expected}
-    relinked = {f for f in folders if os.path.realpath(f) != os.path.normpath(f)}
+    relinked = {it for it in folders if os.path.realpath(it) != os.path.normpath(it)}
     # A file may take the place of a folder that goes, or of a name in another letter case.
-    vacated = {above.lower() for w in writes if w.after is None for above in ancestors(w.path)}
+    deleted = (write.path for write in writes if write.after is None)
+    vacated = {above.lower() for path in deleted for above in ancestors(path)}
     stale = []
     for entry, before in expected:
         location = locations.locate(entry)
         if before is None:
-            moved = os.path.lexists(location) and entry.lower() not in vacated
+            has_changed = os.path.lexists(location) and entry.lower() not in vacated
         else:
-            moved = read_file(location, entry) != before
-        if moved or parent(location) in relinked:
+            has_changed = read_file(location, entry) != before
+        if has_changed or parent(location) in relinked:
             stale.append(Diagnostic("changed after the plan was made", "plan again", entry))
     if stale:
         raise TransformError(stale)
 
 
 def _delete(locations: Locations, paths: list[str], limits: Mapping[str, str]) -> None:
-    """With the folders that this empties, up to each path's limit."""
+    """Delete files, and the folders that this empties up to each path's limit."""
     for path in paths:
         os.unlink(locations.locate(path))
     for path in paths:
@@ -200,7 +230,9 @@ def _delete(locations: Locations, paths: list[str], limits: Mapping[str, str]) -
 
 
 def _remove_empty_folders(locations: Locations, path: str, topmost: str) -> None:
+    folder = parent(path)
     with suppress(OSError):
-        while (path := parent(path)) and len(path) >= len(topmost):
+        while folder and len(folder) >= len(topmost):
             with suppress(FileNotFoundError):
-                os.rmdir(locations.locate(path))
+                os.rmdir(locations.locate(folder))
+            folder = parent(folder)

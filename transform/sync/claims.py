@@ -1,12 +1,11 @@
 """Give each unit its real place in the target, and refuse places that it may not have."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from posixpath import normpath
 from typing import NamedTuple
 
 from transform.core.diagnostics import Findings, TransformError, fault
 from transform.core.paths import join, parent, safe_path
-from transform.core.tree import Tree
 from transform.formats.text import as_text, canonical
 from transform.sync.locations import CONFIG, STATE
 from transform.sync.units import KEYED, Kind, Place, Unit, key_part
@@ -34,11 +33,12 @@ class Claims:
         self._folder_reasons: dict[str, str] = {}
         self._enter("")
 
-    def place(self, job: str, units: list[Unit], source: Tree | None) -> dict[Place, Unit]:
+    def place(self, job: str, units: list[Unit], read: Container[str]) -> dict[Place, Unit]:
+        """`read` holds the absolute paths of the job's sources."""
         placed: dict[Place, Unit] = {}
         for unit in units:
             try:
-                place = self._place(job, unit, source)
+                place = self._place(job, unit, read)
                 self._claim(place, _Claim(job, unit))
             except TransformError as error:
                 self._findings.record(error, unit.origin.file, unit.origin.line)
@@ -61,7 +61,7 @@ class Claims:
         self._folder_reasons[folder] = folder and self.protection(folder)
         self._protected |= {path.lower(): why for path, why in self._protected_by(folder).items()}
 
-    def _place(self, job: str, unit: Unit, source: Tree | None) -> Place:
+    def _place(self, job: str, unit: Unit, read: Container[str]) -> Place:
         path = self._workspace.resolve(safe_path(unit.path))
         if not path:
             raise fault(f'"{unit.path}" is a link to the target itself', "remove the link")
@@ -69,8 +69,7 @@ class Claims:
             raise fault(f'"{path}" is read-only: {why}', "write somewhere else")
         if unit.kind is Kind.BLOCK:
             return Place(path, unit.kind, f"{job}/{unit.part}")
-        reads_it = source and self._workspace.locations.locate(path) in source.opened
-        if reads_it and unit.kind is Kind.FILE:
+        if unit.kind is Kind.FILE and self._workspace.locations.locate(path) in read:
             via = "" if path == unit.path else f', through the link "{unit.path}",'
             cause = f'the job reads "{path}", and{via} would also replace it'
             raise fault(cause, "write somewhere else, or use write: block")

@@ -1,22 +1,8 @@
 """The decision table: last written, actual and desired."""
 
-from typing import NamedTuple
-
 from transform.sync.plan import Action
-from transform.sync.units import Edits, digest
-
-
-class Base(NamedTuple):
-    """What we last wrote: its text, or only its digest, or after damage neither.
-
-    There are two digests when a git merge left the ledger with both sides.
-    """
-
-    text: bytes | None = None
-    digests: tuple[str, ...] = ()
-
-    def equals(self, content: bytes) -> bool:
-        return content == self.text or (bool(self.digests) and digest(content) in self.digests)
+from transform.sync.state.base import Base
+from transform.sync.units import Edits
 
 
 def classify(
@@ -37,4 +23,4 @@ def classify(
         return Action.CONFLICT
     if base.equals(desired):
         return Action.KEEP_EDIT
-    return Action.CONFLICT if base.text is None else Action.MERGE
+    return Action.MERGE if base.has_lines else Action.CONFLICT

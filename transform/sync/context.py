@@ -1,20 +1,26 @@
 """What is known while one job is planned."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from transform.core.diagnostics import Findings, TransformError
+from transform.core.files import File
+from transform.core.paths import relative
 from transform.core.tree import Tree
+from transform.sync.guards.markers import refuse_markers_around_units
 from transform.sync.hosts.host import Host, Scaffolds
 from transform.sync.hosts.keys import KeyFile
 from transform.sync.hosts.opening import open_host
-from transform.sync.ledger import Ledger
 from transform.sync.plan import Action, Change, OnConflict, Write
+from transform.sync.state.history import History
+from transform.sync.state.ledger import Ledger
 from transform.sync.units import Edits, Kind, Place
 from transform.sync.workspace import Workspace
 
-_KEEPING = Action.MERGE, Action.MOVE, Action.CONFLICT
+_KEEPING = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
+_DISPLACING = frozenset({Action.MOVE, Action.OVERWRITE})
+_FOR_THE_GROUP, _FOR_OTHERS = 0o070, 0o007
 
 
 class Policy(NamedTuple):
@@ -27,20 +33,29 @@ class Policy(NamedTuple):
     """Files whose hand edits are to be discarded."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Context:
     workspace: Workspace
     findings: Findings
     policy: Policy
     ledger: Ledger
+    history: History
     others: Mapping[Place, Ledger]
     """What other jobs own."""
     edits: Edits
     source: Tree | None
     ignored: set[str]
+    """The paths whose records stay out of the shared tree."""
+    optional: set[str]
+    """The paths that `check` does not insist on."""
+    settled: set[str]
+    """Files in which a git conflict was settled for one side. They lack the other's units."""
     shielded: bool
     allow_secrets: bool
+    is_recorded: bool
     changes: list[Change] = field(default_factory=list)
+    released: set[Place] = field(default_factory=set)
+    """Units that stay in the target, and that the job reads as the user's from now on."""
     scaffolds: dict[str, Scaffolds] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -60,17 +75,16 @@ class Context:
         try:
             before = self.workspace.read(path)
             scaffolds = {} if kind is Kind.FILE else self.scaffolds.setdefault(path, {})
+            if kind is not Kind.FILE and before:
+                refuse_markers_around_units(path, before)
             host = open_host(places[0], before, scaffolds, shielded=self.shielded)
             if isinstance(host, KeyFile):
                 host.find_items({place: self.ledger.records.get(place) for place in places})
             count = len(self.changes)
             change(host, places)
-            if (after := host.result()) != before:
-                merged = any(c.action in _KEEPING for c in self.changes[count:])
-                precious = before is not None and (merged or kind is not Kind.FILE)
-                ignored = path in self.ignored
-                write = Write(path, before, after, ignored=ignored, holds_user_text=precious)
-                self.workspace.write(write)
+            after = host.result()
+            if after != before:
+                self.workspace.write(self._write(places[0], before, after, self.changes[count:]))
             if after is None:
                 scaffolds.clear()
         except TransformError as error:
@@ -78,10 +92,44 @@ class Context:
 
     def record_scaffolds(self) -> None:
         records = self.ledger.records
-        hosts = {p.path for p in records if p.kind not in (Kind.FILE, Kind.SCAFFOLD)}
+        hosts = {place.path for place in records if place.kind not in (Kind.FILE, Kind.SCAFFOLD)}
         for place in [place for place in records if place.kind is Kind.SCAFFOLD]:
             del records[place]
         for path in hosts:
             for part, record in self.scaffolds.get(path, {}).items():
                 local = path in self.ignored
                 records[Place(path, Kind.SCAFFOLD, part)] = record._replace(local=local)
+
+    def _write(
+        self, place: Place, before: File | None, after: File | None, changes: list[Change]
+    ) -> Write:
+        actions = {change.action for change in changes}
+        sources = [path for change in changes for path in change.origin.sources]
+        if after and self.source and self.source.restricted:
+            after = _no_more_readable(after, (self.source.restricted.get(s) for s in sources))
+        is_mixed = place.kind is not Kind.FILE or not actions.isdisjoint(_KEEPING)
+        return Write(
+            place.path,
+            before,
+            after,
+            ignored=place.path in self.ignored,
+            holds_user_text=before is not None and is_mixed,
+            # With no change to its name, this is the old place of a unit that moves with its edit.
+            displaces=not actions or not actions.isdisjoint(_DISPLACING),
+            copied_from=self._original(sources),
+            optional=place.path in self.optional,
+        )
+
+    def _original(self, sources: list[str]) -> str:
+        if self.is_recorded or not self.source or not sources or self.source.checkout.exported:
+            return ""
+        return relative(self.source.locate(sources[0]), self.workspace.locations.root)
+
+
+def _no_more_readable(file: File, source_modes: Iterable[int | None]) -> File:
+    mode = file.mode
+    for source_mode in filter(None, source_modes):
+        for rights in (_FOR_THE_GROUP, _FOR_OTHERS):
+            if not source_mode & rights & 0o444:
+                mode &= ~rights
+    return File(file.data, mode)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from transform.core.nodes import Value
-from transform.sync.ledger import Flags, Record
+from transform.sync.state.record import Flags, Record
 from transform.sync.units import digest, item_identity
 
 TWIN = "twin"  # an item of the user's resembled it, so only its exact value tells them apart

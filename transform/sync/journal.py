@@ -1,18 +1,27 @@
-"""What each run did, with the bytes that it replaced: the log, the undo and the recovery."""
+"""What each run did, with the bytes that it replaced: the log, the undo and the recovery.
+
+An entry is three lines of JSON: the run, its steps, and the records that it wrote.
+"""
 
 import json
 import os
 from base64 import b64decode, b64encode
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from transform.core.diagnostics import fault
-from transform.core.tree import File, read_file
+from transform.core.files import File, read_file
 from transform.formats.text import canonical
 from transform.sync.locations import Locations
 from transform.sync.units import digest
 
 KEPT_RUNS = 50
-_VERSION = 1
+PENDING = "pending"
+_DRAFT = "draft"
+_STAGING = "staging"
+_VERSION = 2
+_RUN, _STEPS, _RECORDS = range(3)
 
 
 class Step(NamedTuple):
@@ -22,14 +31,24 @@ class Step(NamedTuple):
     """The digest of what was written. None if the file was deleted."""
     entry: str
     """The path, or the topmost folder above it that the run created."""
+    displaces: bool = False
+    """Whether the step takes text of the user's out of the file."""
+    written: bytes | None = None
+    """What such a step put there, so that a later edit can be told from it."""
+    copied_from: str = ""
+    """The source of a new file that no job keeps in sync, and that may outlive that source."""
 
     def current(self, locations: Locations) -> File | None:
-        """A folder may have taken a deleted file's place."""
+        """The file as it is now. A folder may have taken a deleted file's place."""
         location = locations.locate(self.path)
         return None if os.path.isdir(location) else read_file(location, self.path)
 
     def wrote(self, file: File | None) -> bool:
         return self.after == fingerprint(file)
+
+    def outlived_its_source(self, locations: Locations) -> bool:
+        source = os.path.join(locations.root, self.copied_from)
+        return bool(self.copied_from) and not os.path.lexists(source)
 
 
 class Run(NamedTuple):
@@ -60,45 +79,58 @@ class Journal:
         self._folder = f"{locations.local}/journal"
 
     def position(self) -> Position:
-        pending = os.path.exists(self._path("pending"))  # first, as finishing renames it
+        pending = os.path.exists(self._path(PENDING))  # first, as finishing renames it
         return Position(max(self._numbers(), default=0), pending)
 
     def runs(self) -> list[Run]:
         """Newest first."""
-        return [Run(*self._line(number, 0)[1:]) for number in sorted(self._numbers(), reverse=True)]
+        numbers = sorted(self._numbers(), reverse=True)
+        return [Run(*self._line(number, _RUN)[1:]) for number in numbers]
 
-    def undoable(self) -> Run | None:
+    def in_effect(self) -> list[Run]:
+        """The runs that were not undone, newest first."""
         runs = self.runs()
         undone = {run.undoes for run in runs}
-        return next((run for run in runs if not run.undoes and run.number not in undone), None)
+        return [run for run in runs if not run.undoes and run.number not in undone]
 
     def steps(self, run: int | str) -> list[Step]:
-        return [
-            Step(path, before and File(b64decode(before[0]), before[1]), after, entry)
-            for path, before, after, entry in self._line(run, 1)
-        ]
+        return [_step(*row) for row in self._line(run, _STEPS)]
 
-    def begin(self, run: Run, steps: list[Step]) -> None:
-        rows = [
-            (path, before and (b64encode(before.data).decode(), before.mode), after, entry)
-            for path, before, after, entry in steps
-        ]
+    def records(self) -> Iterator[tuple[str, str]]:
+        """The path and text of each file of records that a run wrote, newest first."""
+        for run in self.in_effect():
+            yield from self._line(run.number, _RECORDS)
+
+    def begin(self, run: Run, steps: list[Step], records: Mapping[str, str]) -> None:
         os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets
-        with open(self._path("draft"), "w", encoding="ascii") as file:
-            file.write(f"{json.dumps([_VERSION, *run])}\n{json.dumps(rows)}\n")
+        self.set_staging(True)
+        with open(self._path(_DRAFT), "w", encoding="ascii") as file:
+            for line in ([_VERSION, *run], [_row(step) for step in steps], list(records.items())):
+                file.write(json.dumps(line) + "\n")
             file.flush()
             os.fsync(file.fileno())
-        os.replace(self._path("draft"), self._path("pending"))
+        os.replace(self._path(_DRAFT), self._path(PENDING))
+
+    @property
+    def is_staging(self) -> bool:
+        """Whether the pending run has changed nothing but its temporary files."""
+        return os.path.exists(self._path(_STAGING))
+
+    def set_staging(self, is_staging: bool) -> None:
+        if is_staging:
+            os.close(os.open(self._path(_STAGING), os.O_WRONLY | os.O_CREAT, 0o600))
+        else:
+            os.unlink(self._path(_STAGING))
 
     def finish(self, run: Run) -> None:
-        os.replace(self._path("pending"), self._path(run.number))
+        os.replace(self._path(PENDING), self._path(run.number))
         for number in self._numbers():
             if number <= run.number - KEPT_RUNS:
                 os.unlink(self._path(number))
 
     def abandon(self) -> None:
-        for name in ("draft", "pending"):
-            if os.path.exists(self._path(name)):
+        for name in (_DRAFT, PENDING, _STAGING):
+            with suppress(FileNotFoundError):
                 os.unlink(self._path(name))
 
     def _path(self, name: int | str) -> str:
@@ -109,12 +141,30 @@ class Journal:
         return [int(name) for name in names if name.isdecimal()]
 
     def _line(self, name: int | str, index: int) -> list[Any]:
-        try:
+        with suppress(ValueError, LookupError, TypeError):
             with open(self._path(name), encoding="ascii") as file:
-                lines = [json.loads(file.readline()) for _ in range(index + 1)]
-            if lines[0][0] == _VERSION:
-                return list(lines[index])
-        except (ValueError, LookupError, TypeError):
-            pass
+                lines = [file.readline() for _ in range(index + 1)]
+            if json.loads(lines[_RUN])[0] in (1, _VERSION):
+                return list(json.loads(lines[index] or "[]"))  # format 1 has no records
         cause = "is damaged, or was written by a newer transform"
         raise fault(cause, "upgrade transform, or delete this file", self._path(name))
+
+
+def _row(step: Step) -> list[Any]:
+    before = step.before and (b64encode(step.before.data).decode(), step.before.mode)
+    written = None if step.written is None else b64encode(step.written).decode()
+    return [step.path, before, step.after, step.entry, step.displaces, written, step.copied_from]
+
+
+def _step(
+    path: str,
+    before: tuple[str, int] | None,
+    after: str | None,
+    entry: str,
+    displaces: bool = True,  # format 1 does not say, so any step may have
+    written: str | None = None,
+    copied_from: str = "",
+) -> Step:
+    file = File(b64decode(before[0]), before[1]) if before else None
+    data = None if written is None else b64decode(written)
+    return Step(path, file, after, entry, displaces, data, copied_from)

@@ -3,8 +3,9 @@
 import os
 from functools import cached_property
 
+from transform.core.checkout import Checkout
 from transform.core.diagnostics import fault
-from transform.core.git import git_folder, git_root
+from transform.core.git import git_folder, git_root, is_checkout
 from transform.core.paths import ancestors, inside, slashed
 from transform.sync.plan import Role
 from transform.sync.units import digest
@@ -19,6 +20,7 @@ class Locations:
         if not os.path.isdir(self.root):
             raise fault("the target is not a folder", "create it, or fix --target", target)
         self.git_root = git_root(self.root)
+        self.checkout = Checkout(self.root)
 
     @cached_property
     def local(self) -> str:
@@ -39,8 +41,10 @@ class Locations:
 def project_root(start: str) -> str:
     """The nearest folder with a transform.yaml or a repository, or else `start`."""
     folders = ancestors(os.path.abspath(start))
-    marked = (f for f in folders if any(os.path.lexists(f"{f}/{n}") for n in (CONFIG, ".git")))
-    return next(marked, folders[0])
+    for folder in folders:
+        if os.path.lexists(f"{folder}/{CONFIG}") or is_checkout(folder):
+            return folder
+    return folders[0]
 
 
 def role_of(path: str) -> Role:

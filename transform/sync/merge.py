@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from transform.core.conflicts import OUR_CLOSING, OUR_OPENING
 from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.formats.edits import fingerprint
@@ -59,7 +60,7 @@ def _clash(mine: list[str], left: range, theirs: list[str], right: range) -> Cla
 
 def marked(clash: Clash) -> str:
     yours, source = (side and side.removesuffix("\n") + "\n" for side in clash[1:])
-    return f"<<<<<<< yours\n{yours}=======\n{source}>>>>>>> source\n"
+    return f"{OUR_OPENING}\n{yours}=======\n{source}{OUR_CLOSING}\n"
 
 
 class _Region(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from transform.formats.lines import similarity
 from transform.sync.items import resembles
-from transform.sync.ledger import Record
+from transform.sync.state.record import Record
 from transform.sync.units import KEYED, Kind, Place, Unit
 
 _ALIKE = 0.5  # as for git

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic
-from transform.core.tree import File
+from transform.core.files import File
 from transform.sync.units import Coverage, Origin, Place
 
 
@@ -70,6 +70,12 @@ class Write(NamedTuple):
     role: Role = Role.CONTENT
     ignored: bool = False
     holds_user_text: bool = False
+    displaces: bool = False
+    """Whether it takes text of the user's out of the file, to move it or to overwrite it."""
+    copied_from: str = ""
+    """The source of a file that no job will keep in sync."""
+    optional: bool = False
+    """Whether it only tidies our records, so that `check` passes without it."""
 
     @property
     def action(self) -> Action:
@@ -117,11 +123,15 @@ class Plan:
     def is_clean(self, *, strict: bool = False) -> bool:
         """Whether applying would change no tracked byte and meet no conflict.
 
-        With `strict`, hand edits and losses in conversion count as well.
+        With `strict`, hand edits, losses in conversion and unseen sources count as well.
         """
-        tolerated = self.having(Action.KEEP_EDIT, Action.KEEP_DELETED) or self.losses
-        work = any(not write.ignored for write in self.writes)
-        return not (work or self.conflicts or (strict and tolerated))
+        if self.conflicts or any(not (write.ignored or write.optional) for write in self.writes):
+            return False
+        codes = {diagnostic.code for diagnostic in self.diagnostics}
+        if "untracked" in codes:
+            return False
+        has_edits = bool(self.having(Action.KEEP_EDIT, Action.KEEP_DELETED))
+        return not strict or not (has_edits or "loss" in codes or "unknown" in codes)
 
     @property
     def losses(self) -> list[Diagnostic]:

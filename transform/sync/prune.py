@@ -1,19 +1,23 @@
 """Deal with what a job owns and no longer wants."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, fault
+from transform.core.files import is_lfs_pointer
 from transform.core.paths import safe_path
+from transform.sync.authorship import Formatting, formatting_of
 from transform.sync.classify import classify
 from transform.sync.context import Context
+from transform.sync.guards.kept import keeps_typed_lines
 from transform.sync.hosts.host import Host
 from transform.sync.hosts.opening import by_host
-from transform.sync.ledger import ADOPTED, Record
 from transform.sync.merge import Merged, conflict_markers
 from transform.sync.moves import renames
 from transform.sync.plan import Action, Change, OnConflict
-from transform.sync.units import KEYED, Kind, Place, Unit
+from transform.sync.state.base import by_checksum, filled_in
+from transform.sync.state.record import ADOPTED, Record
+from transform.sync.units import KEYED, Edits, Kind, Place, Unit
 
 
 class Move(NamedTuple):
@@ -32,8 +36,9 @@ def prune(
     orphans: list[Place],
     new: Mapping[Place, Unit],
     protected: Callable[[str], str],
+    on_loan: Container[Place],
 ) -> dict[Place, Move]:
-    """Returns the edits that move, by their new place."""
+    """Returns the edits that move, by their new place. Orphans `on_loan` are never deleted."""
     records = context.ledger.records
     for place in orphans:
         if records[place].is_seed or place in context.others or protected(place.path):
@@ -49,7 +54,7 @@ def prune(
     def retire(host: Host, places: list[Place]) -> None:
         for place in places:
             if place not in moving:
-                _retire(context, host, place)
+                _retire(context, host, place, keep=context.policy.keep or place in on_loan)
             elif moving[place].goes_ahead(context.policy.on_conflict):
                 host.remove(place, records.pop(place))
 
@@ -59,7 +64,7 @@ def prune(
 
 
 def take(context: Context, taken: list[Place], protected: Callable[[str], str]) -> None:
-    """Remove text of the user's that lives on elsewhere."""
+    """Remove the files, keys and items of the user's whose content moves elsewhere."""
 
     def remove(host: Host, places: list[Place]) -> None:
         if why := protected(places[0].path):
@@ -86,50 +91,71 @@ def _still_ours(context: Context, place: Place) -> bool:
         return False
 
 
-def _retire(context: Context, host: Host, place: Place) -> None:
-    ledger = context.ledger
-    record, base = ledger.records[place], ledger.base(place)
+def _retire(context: Context, host: Host, place: Place, *, keep: bool) -> None:
+    record = context.ledger.records[place]
     actual = host.actual(place, record)
-    action, reason = classify(base, actual, None, context.edits), ""
+    action, reason = Action.RELEASE, ""
     if actual is None:
         reason = "already gone"
-    elif action is Action.RELEASE:
+    elif not _is_unedited(context, place, record, actual):
         reason = "edited by hand, so it stays"
     elif ADOPTED in record.flags:
-        action, reason = Action.RELEASE, "it was there before us, so it stays"
-    elif context.policy.keep:
-        action = Action.RELEASE
+        reason = "it was there before us, so it stays"
+    elif not keep:
+        action = Action.DELETE
     if action is Action.DELETE:
         host.remove(place, record)
     elif actual is not None:
         host.release(place)
-    del ledger.records[place]
+        context.released.add(place)
+    del context.ledger.records[place]
     values = (actual, None) if place.kind in KEYED and action is Action.DELETE else None
     context.changes.append(
-        Change(ledger.job, place, action, reason=reason, values=values, ignored=record.local)
+        Change(
+            context.ledger.job, place, action, reason=reason, values=values, ignored=record.local
+        )
     )
 
 
+def _is_unedited(context: Context, place: Place, record: Record, actual: bytes) -> bool:
+    if classify(record.base, actual, None, context.edits) is Action.DELETE:
+        return True
+    if (
+        is_lfs_pointer(actual)
+        or formatting_of(place, record.base, actual, b"") is Formatting.OUTDATED
+    ):
+        return True
+    return context.edits is Edits.GUARD and context.history.record_of(place, actual) is not None
+
+
 def _moves(context: Context, orphans: list[Place], new: Mapping[Place, Unit]) -> dict[Place, Move]:
-    ledger = context.ledger
+    if context.edits is Edits.GUARD:
+        return {}
+    records = context.ledger.records
     bases: dict[Place, bytes] = {}
     edited: dict[Place, bytes] = {}
     for place, _, actual in _survey(context, orphans):
-        base = ledger.base(place).text
-        if base is not None and ADOPTED not in ledger.records[place].flags:
+        record = records[place]
+        base = record.base.text(actual or b"")
+        if base is not None and ADOPTED not in record.flags:
             bases[place] = base
-            if actual is not None and actual != base:
+            if actual is not None and not _is_unedited(context, place, record, actual):
                 edited[place] = actual
     if not edited:
         return {}
     arriving = _survey(context, [place for place, unit in new.items() if not unit.once])
     vacant = {place: host for place, host, actual in arriving if actual is None}
     wanted = {place: host.comparable(new[place].content) for place, host in vacant.items()}
+    known = by_checksum(wanted.values())
+    bases = {old: filled_in(text, known) for old, text in bases.items()}
     moves = {}
     for old, place in renames(bases, set(edited), wanted).items():
-        merged = vacant[place].merge(bases[old], edited[old], wanted[place])
-        if conflict_markers(edited[old]) > conflict_markers(bases[old]):
-            merged = Merged(None, vacant[place].merge(None, edited[old], wanted[place]).clashes)
+        host = vacant[place]
+        merged = host.merge(bases[old], edited[old], wanted[place])
+        is_kept = keeps_typed_lines(old, records[old].base, edited[old], merged.content)
+        has_markers = conflict_markers(edited[old]) > conflict_markers(bases[old])
+        if has_markers or not (merged.clashes or is_kept):
+            merged = Merged(None, host.merge(None, edited[old], wanted[place]).clashes)
         moves[place] = Move(old, merged)
     return moves
 

@@ -4,21 +4,39 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from transform.core.secrets import secret_lines
-from transform.formats.structured import is_structured
-from transform.formats.text import canonical
-from transform.sync.classify import Base, classify
+from transform.core.files import is_lfs_pointer
+from transform.sync.authorship import Formatting, formatting_of, is_only_generated
+from transform.sync.classify import classify
 from transform.sync.context import Context
+from transform.sync.guards.credentials import refuse_credentials
+from transform.sync.guards.kept import keeps_typed_lines
+from transform.sync.guards.seen import report_lfs_pointer
 from transform.sync.hosts.blocks import BlockFile
 from transform.sync.hosts.host import Host
+from transform.sync.hosts.opening import open_host
 from transform.sync.items import marked_as
-from transform.sync.ledger import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Record
 from transform.sync.merge import Merged, conflict_markers
 from transform.sync.plan import Action, Change, Clash, OnConflict
 from transform.sync.prune import Move
+from transform.sync.state.base import Base
+from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Flags, Record
+from transform.sync.state.record_files import record_file
 from transform.sync.units import KEYED, Edits, Kind, Place, Unit
 
-_DIVERGED = Action.MERGE, Action.CONFLICT, Action.KEEP_EDIT, Action.KEEP_DELETED
+_WRITES_THE_UNIT = Action.CREATE, Action.UPDATE, Action.OVERWRITE
+
+
+class States(NamedTuple):
+    """One unit as we last wrote it, as it is, and as it is wanted."""
+
+    place: Place
+    record: Record | None
+    actual: bytes | None
+    desired: bytes
+
+    @property
+    def base(self) -> Base | None:
+        return self.record.base if self.record else None
 
 
 class Decision(NamedTuple):
@@ -34,98 +52,160 @@ class Settler:
         self._context, self._units, self._moves = context, units, moves
 
     def settle(self, host: Host, places: list[Place]) -> None:
+        if isinstance(host, BlockFile):
+            self._context.changes += self._settle_blocks(host, places)
+        else:
+            self._context.changes += [self._settle(host, place) for place in places]
+
+    def _settle_blocks(self, host: BlockFile, places: list[Place]) -> list[Change]:
         context = self._context
-        renewed = isinstance(host, BlockFile) and self._renew_header(host, places)
-        for place in places:
-            unit = self._units[place]
-            change = (self._seed if unit.once else self._sync)(host, place, unit)
-            if renewed and change.action is Action.UNCHANGED:
-                change, renewed = change._replace(action=Action.UPDATE, reason="new header"), False
-            context.changes.append(change)
-        for anchor in host.missing_anchors if isinstance(host, BlockFile) else ():
+        may_renew = not context.policy.partial and host.holds_only({it.part for it in places})
+        has_new_header = may_renew and host.renew_header(self._units[places[0]].placement)
+        host.line_up([(place.part, self._units[place].placement) for place in places])
+        changes = [self._settle(host, place) for place in places]
+        unchanged = [n for n, change in enumerate(changes) if change.action is Action.UNCHANGED]
+        if has_new_header and unchanged:
+            first = unchanged[0]
+            changes[first] = changes[first]._replace(action=Action.UPDATE, reason="new header")
+        for anchor in host.missing_anchors:
             cause = f'has no line "{anchor}", so the block goes at the end'
             context.findings.note("anchor", cause, "move it if you like", places[0].path)
+        return changes
 
-    def _renew_header(self, host: BlockFile, places: list[Place]) -> bool:
-        context = self._context
-        if context.policy.partial or not host.holds_only({place.part for place in places}):
-            return False
-        return host.renew_header(self._units[places[0]].placement)
+    def _settle(self, host: Host, place: Place) -> Change:
+        unit = self._units[place]
+        return self._seed(host, place, unit) if unit.once else self._sync(host, place, unit)
 
     def _sync(self, host: Host, place: Place, unit: Unit) -> Change:
-        context = self._context
-        ledger, ignored = context.ledger, place.path in context.ignored
-        self._catch_up(place, desired := host.comparable(unit.content))
-        owner = ledger if place in ledger.records else context.others.get(place)
-        record = owner.records[place] if owner else None
-        base = owner.base(place) if owner and record and not record.is_seed else None
-        actual = host.actual(place, record)
-        if claimed := base is None and actual is None and host.claim(place, desired):
-            actual = desired
-        decision = self._decide(host, place, base, actual, desired)
-        action, content = decision[:2]
-        if content is not None:
-            known = base is not None and base.equals(desired)
-            was_shared = known and record is not None and not record.local
-            if not (was_shared or ignored or context.allow_secrets):
-                self._refuse_secrets(place, unit)
-            flags = record.flags if record and base else NO_FLAGS
-            if action is Action.ADOPT:
-                flags |= {ADOPTED, CLAIMED} if claimed else {ADOPTED}
-            pristine = content is desired and action is not Action.UNCHANGED
-            changed, flags = host.put(place, unit, unit.content if pristine else content, flags)
-            if not (known and ledger.is_settled(place, flags, ignored, context.edits)):
-                ledger.remember(place, desired, Record((), flags, ignored), context.edits)
-            if changed and content == actual:
-                decision = Decision(Action.UPDATE, content, "mode or markers")
-        shows_values = place.kind in KEYED and content not in (None, actual)
+        states = self._look(host, place, unit)
+        was_unmarked = states.record is None and states.actual is None
+        is_claimed = was_unmarked and host.claim(place, states.desired)
+        if is_claimed:
+            states = states._replace(actual=states.desired)
+        decision = self._decide(host, states)
+        if decision.content is not None:
+            flags = _flags(states, decision, is_claimed=is_claimed)
+            has_changed = self._carry_out(host, states, unit, decision, flags)
+            if has_changed and decision.content == states.actual:
+                decision = Decision(Action.UPDATE, decision.content, "mode or markers")
+        shows_values = place.kind in KEYED and decision.content not in (None, states.actual)
         return Change(
-            ledger.job,
+            self._context.ledger.job,
             place,
             decision.action,
             unit.origin,
             decision.reason,
             decision.clashes,
-            (actual, content) if shows_values else None,
-            ignored,
+            values=(states.actual, decision.content) if shows_values else None,
+            ignored=place.path in self._context.ignored,
         )
 
-    def _catch_up(self, place: Place, desired: bytes) -> None:
-        """Another owner of the place may already have brought this very content in."""
-        ledger, other = self._context.ledger, self._context.others.get(place)
-        record = ledger.records.get(place) if other else None
-        if other and record and not record.is_seed and other.base(place).equals(desired):
-            ledger.remember(place, desired, record, self._context.edits)
+    def _look(self, host: Host, place: Place, unit: Unit) -> States:
+        desired = host.comparable(unit.content)
+        record = self._record(place, desired)
+        actual = host.actual(place, record)
+        if record is not None and record.is_seed:
+            record = None
+        elif record is None and actual is not None:
+            record = self._context.history.record_of(place, actual)
+        return States(place, record, actual, desired)
 
-    def _decide(
-        self, host: Host, place: Place, base: Base | None, actual: bytes | None, desired: bytes
-    ) -> Decision:
-        context = self._context
-        action = classify(base, actual, desired, context.edits)
+    def _record(self, place: Place, desired: bytes) -> Record | None:
+        own = self._context.ledger.records.get(place)
+        other_owner = self._context.others.get(place)
+        if other_owner is None:
+            return own
+        other = other_owner.records[place]
+        if own is None:
+            return other
+        # The other job may already have brought this very content in.
+        if not own.is_seed and other.base.equals(desired):
+            return own._replace(versions=other.versions, entries=other.entries)
+        return own
+
+    def _carry_out(
+        self, host: Host, states: States, unit: Unit, decision: Decision, flags: Flags
+    ) -> bool:
+        """Put the decided content in place, and record the unit. Returns whether it changed."""
+        context, place = self._context, states.place
+        is_local = place.path in context.ignored
+        if not (is_local or context.allow_secrets or _was_shared(states, decision)):
+            refuse_credentials(place, unit, context.source, context.findings)
+        edited = None if decision.action in _WRITES_THE_UNIT else decision.content
+        has_changed, flags = host.put(place, unit, edited, flags)
+        context.ledger.remember(place, unit, states.desired, flags, context.edits, local=is_local)
+        return has_changed
+
+    def _decide(self, host: Host, states: States) -> Decision:
+        place, _, actual, desired = states
         if move := self._moves.get(place):
-            if not move.merged.clashes:
-                return Decision(Action.MOVE, move.merged.content, f"with the edit from {move.old}")
-            return self._conflict(
-                move.merged, desired, f"renamed from {move.old}, and both changed"
-            )
-        if action not in _DIVERGED:
+            if move.merged.clashes:
+                reason = f"renamed from {move.old}, and both changed"
+                return self._conflict(move.merged, desired, reason)
+            return Decision(Action.MOVE, move.merged.content, f"with the edit from {move.old}")
+        action = classify(states.base, actual, desired, self._context.edits)
+        if action in (Action.CREATE, Action.UPDATE, Action.ADOPT, Action.UNCHANGED):
             return Decision(action, desired)
-        reset = place.path in context.policy.reset
         if actual is None:
-            if reset or place.path in context.ignored:  # a fresh clone has no ignored files
-                return Decision(Action.CREATE, desired)
-            return Decision(action, None, "deleted by hand")
-        if reset:
+            return self._decide_missing(states)
+        if place.path in self._context.policy.reset:
             return Decision(Action.OVERWRITE, desired)
+        return self._not_an_edit(states, actual) or self._decide_edit(host, states, actual, action)
+
+    def _decide_missing(self, states: States) -> Decision:
+        context, path = self._context, states.place.path
+        # A fresh clone has no ignored files.
+        is_due = path in context.policy.reset or path in context.ignored or path in context.settled
+        if is_due or self._is_stashed(states):
+            return Decision(Action.CREATE, states.desired)
+        return Decision(Action.KEEP_DELETED, None, "deleted by hand")
+
+    def _is_stashed(self, states: States) -> bool:
+        """A stash takes a new block or key out of its file, and leaves the new record behind."""
+        place, record = states.place, states.record
+        if place.kind is Kind.FILE or record is None:
+            return False
+        stashed = self._context.history.stashed(place.path, record_file(place, record))
+        return open_host(place, stashed, {}).actual(place, record) is not None
+
+    def _not_an_edit(self, states: States, actual: bytes) -> Decision | None:
+        """The decision if git or a formatter, and no person, made the difference."""
+        context, (place, _, _, desired), base = self._context, states, states.base
+        if is_lfs_pointer(actual):
+            report_lfs_pointer(place.path, context.findings)
+            return Decision(Action.UNCHANGED, None)
+        formatting = formatting_of(place, base, actual, desired)
+        if formatting is Formatting.CURRENT and base is not None:
+            return Decision(Action.UNCHANGED, actual)
+        if formatting is Formatting.CURRENT:
+            return Decision(Action.ADOPT, actual)
+        if base is None:
+            return None
+        if formatting is Formatting.OUTDATED:
+            return Decision(Action.UPDATE, desired)
+        # Where edits are merged, going back to an earlier text is an edit like any other.
+        after_a_merge = place.path in context.settled or len(base.versions) > 1
+        if context.edits is Edits.GUARD or after_a_merge:
+            earlier = context.history.base(place)
+            if earlier.equals(actual) or is_only_generated(base, earlier, actual, desired):
+                return Decision(Action.UPDATE, desired)
+        return None
+
+    def _decide_edit(self, host: Host, states: States, actual: bytes, action: Action) -> Decision:
+        base, desired = states.base, states.desired
         if conflict_markers(actual) > conflict_markers(desired):
             clashes = host.merge(None, actual, desired).clashes
             return self._conflict(Merged(None, clashes), desired, "has unresolved conflict markers")
         if action is Action.KEEP_EDIT:
             return Decision(action, actual, "edited by hand")
-        merged = host.merge(base.text if base and action is Action.MERGE else None, actual, desired)
-        if not merged.clashes:
-            return Decision(Action.MERGE, merged.content)
-        return self._conflict(merged, desired, _why(action, base, context.edits))
+        if action is Action.MERGE and base is not None:
+            merged = host.merge(base.text(actual, desired), actual, desired)
+            if merged.clashes:
+                return self._conflict(merged, desired, _why(action, base, self._context.edits))
+            if keeps_typed_lines(states.place, base, actual, merged.content):
+                return Decision(Action.MERGE, merged.content)
+        merged = host.merge(None, actual, desired)
+        return self._conflict(merged, desired, _why(action, base, self._context.edits))
 
     def _conflict(self, merged: Merged, desired: bytes, reason: str) -> Decision:
         policy = self._context.policy.on_conflict
@@ -137,39 +217,25 @@ class Settler:
 
     def _seed(self, host: Host, place: Place, unit: Unit) -> Change:
         context = self._context
-        record, ignored = context.ledger.records.get(place), place.path in context.ignored
+        record, is_local = context.ledger.records.get(place), place.path in context.ignored
         actual, desired = host.actual(place, record), host.comparable(unit.content)
-        ours = was_seeded(record, actual, desired)
-        action, values = Action.UNCHANGED, None
+        is_ours = was_seeded(record, actual, desired)
         is_due = not record or FOUND in record.flags or place.path in context.policy.reset
-        if actual is None and (is_due or ignored):
-            if not (ignored or context.allow_secrets):
-                self._refuse_secrets(place, unit)
-            host.put(place, unit, unit.content, NO_FLAGS)
-            action, values = Action.CREATE, (None, desired) if place.kind in KEYED else None
-        flags = frozenset({SEEDED if ours else FOUND})
+        action, values = Action.UNCHANGED, None
+        if actual is None and (is_due or is_local):
+            if not (is_local or context.allow_secrets):
+                refuse_credentials(place, unit, context.source, context.findings)
+            host.put(place, unit, None, NO_FLAGS)
+            action = Action.CREATE
+            values = (None, desired) if place.kind in KEYED else None
+        flags = frozenset({SEEDED if is_ours else FOUND})
         if place.kind is Kind.ITEM:
-            flags = marked_as(flags, value := json.loads(desired), value)
-        context.ledger.records[place] = Record((), flags, ignored)
-        reason = "seeded once" if ours else "yours was there first"
-        return Change(context.ledger.job, place, action, unit.origin, reason, (), values, ignored)
-
-    def _refuse_secrets(self, place: Place, unit: Unit) -> None:
-        settings = place.kind in KEYED or (is_structured(place.path) and not unit.prose)
-        label = f'"{place.keys[-1]}": '.encode() if place.kind in KEYED else b""
-        if not _secret_lines(label + unit.content + unit.placement.header.encode(), settings):
-            return
-        file, line = unit.origin.file, unit.origin.line
-        source = self._context.source
-        for path in unit.origin.sources if source else ():
-            if source and (lines := _secret_lines(source.read(path).data, settings)):
-                file, line = source.shown(path), lines[0]
-                break
-        self._context.findings.error(
-            f"a literal credential would be copied into {place}, which is shared",
-            "refer to it as ${NAME}, have git ignore that file, or pass --allow-secrets",
-            file,
-            line,
+            value = json.loads(desired)
+            flags = marked_as(flags, value, value)
+        context.ledger.remember_seed(place, unit, flags, local=is_local)
+        reason = "seeded once" if is_ours else "yours was there first"
+        return Change(
+            context.ledger.job, place, action, unit.origin, reason, values=values, ignored=is_local
         )
 
 
@@ -180,8 +246,22 @@ def was_seeded(record: Record | None, actual: bytes | None, desired: bytes) -> b
     return FOUND not in record.flags if record else actual == desired
 
 
-def _secret_lines(content: bytes, settings: bool) -> list[int]:
-    return secret_lines(canonical(content).decode("latin-1"), settings=settings)
+def _flags(states: States, decision: Decision, *, is_claimed: bool) -> Flags:
+    if is_claimed:
+        return frozenset({ADOPTED, CLAIMED})
+    if states.record is not None:
+        return states.record.flags
+    # Our own markers show that a block is ours, even with no record of it.
+    if decision.action is Action.ADOPT and states.place.kind is not Kind.BLOCK:
+        return frozenset({ADOPTED})
+    return NO_FLAGS
+
+
+def _was_shared(states: States, decision: Decision) -> bool:
+    """Whether the wanted content already stands in a shared file, by an earlier run."""
+    if states.record is None or states.record.local:
+        return False
+    return decision.action is Action.UNCHANGED or states.record.base.equals(states.desired)
 
 
 def _why(action: Action, base: Base | None, edits: Edits) -> str:

@@ -1,7 +1,7 @@
 """Keep Prettier off generated text, where reformatting would look like a hand edit."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 
 from transform.core.paths import suffix
 from transform.sync.units import Kind, Origin, Place, Unit
@@ -10,13 +10,16 @@ from transform.sync.units import Kind, Origin, Place, Unit
 _FORMATTED = re.compile(r"\.(?:json[c5]|ya?ml|[cm]?[jt]sx?|s?css|less|html|vue|graphql)")
 
 
-def ignore_list(places: Iterable[Place]) -> list[Unit]:
+def ignore_list(sources: Mapping[Place, Sequence[str]]) -> list[Unit]:
     """A block that lists the files which cannot shield themselves, if there are any."""
-    paths = {
-        path
-        for path, kind, _ in places
-        if kind is Kind.FILE or (kind is Kind.BLOCK and _FORMATTED.fullmatch(suffix(path)))
-    }
-    lines = "".join("/" + re.sub(r"[\[\]*?]", r"\\\g<0>", path) + "\n" for path in sorted(paths))
-    unit = Unit(".prettierignore", lines.encode(), Origin("Prettier"), Kind.BLOCK, "generated")
-    return [unit] if paths else []
+    lines, entries = {}, {}
+    for (path, kind, _), made_from in sources.items():
+        if kind is Kind.FILE or (kind is Kind.BLOCK and _FORMATTED.fullmatch(suffix(path))):
+            lines[path] = "/" + re.sub(r"[\[\]*?]", r"\\\g<0>", path)
+            if len(made_from) == 1:
+                entries[lines[path]] = made_from[0]
+    if not lines:
+        return []
+    content = "".join(f"{lines[path]}\n" for path in sorted(lines)).encode()
+    origin = Origin("Prettier")
+    return [Unit(".prettierignore", content, origin, Kind.BLOCK, "generated", entries=entries)]

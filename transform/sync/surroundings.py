@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Mapping
 
-from transform.core import git
+from transform.core.files import File, read_file
+from transform.core.ignore import IGNORE_FILE, GitIgnore
 from transform.core.paths import ancestors, basename, inside, parent
-from transform.core.tree import File, read_file
 from transform.sync.locations import CONFIG, Locations
 from transform.sync.plan import Write
 
 _PRETTIER = re.compile(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
-_PACKAGE, _IGNORE = "package.json", ".gitignore"
+_PACKAGE = "package.json"
 
 Foreseen = Mapping[str, File | None]
 """The settings of those tools that a run itself writes."""
@@ -21,16 +21,20 @@ def foreseen(writes: Mapping[str, Write]) -> Foreseen:
     return {
         path: write.after
         for path, write in writes.items()
-        if path in (_IGNORE, _PACKAGE) or path.endswith(f"/{_IGNORE}") or _PRETTIER.fullmatch(path)
+        if path == _PACKAGE or basename(path) == IGNORE_FILE or _PRETTIER.fullmatch(path)
     }
 
 
 class Surroundings:
-    """As they will be after the run, or else the next run would decide otherwise."""
+    """Answers for the tree as the run will leave it, or the next run would decide otherwise."""
 
     def __init__(self, locations: Locations, foreseen: Foreseen) -> None:
         self._locations = locations
         self._foreseen = {locations.locate(path): file for path, file in foreseen.items()}
+        if any(basename(path) == IGNORE_FILE for path in foreseen):
+            self.gitignore = GitIgnore(locations.root, self._foreseen)
+        else:
+            self.gitignore = locations.checkout.gitignore
 
     def use_prettier(self) -> bool:
         root = self._locations.root
@@ -45,29 +49,10 @@ class Surroundings:
                 return True
         return False
 
-    def ignored(self, paths: list[str]) -> set[str]:
-        root, top = self._locations.root, self._locations.git_root
-        if not top or not paths:
-            return set()
-        if any(basename(place) == _IGNORE for place in self._foreseen):
-            from tempfile import TemporaryDirectory
-
-            with TemporaryDirectory() as stand_in:
-                self._copy_ignore_files(top, paths, stand_in)
-                found = git.ignored(root, [CONFIG, *paths], (top, stand_in))
-        else:
-            found = git.ignored(root, [CONFIG, *paths])
-        # Where git ignores the jobs too, as in a scratch folder, nothing is shared to begin with.
+    def unshared(self, paths: list[str]) -> set[str]:
+        """Those of the paths that git ignores, while it shares the jobs that write them."""
+        found = self.gitignore.ignored([CONFIG, *paths])
         return set() if CONFIG in found else found
-
-    def _copy_ignore_files(self, top: str, paths: list[str], stand_in: str) -> None:
-        holders = {parent(self._locations.locate(path)) for path in (CONFIG, *paths)}
-        for folder in {above for holder in holders for above in ancestors(holder)}:
-            if (within := inside(top, folder)) is not None:
-                os.makedirs(f"{stand_in}/{within}", exist_ok=True)
-                if file := self._read(f"{folder}/{_IGNORE}"):
-                    with open(f"{stand_in}/{within}/{_IGNORE}", "wb") as copy:
-                        copy.write(file.data)
 
     def _read(self, location: str) -> File | None:
         if location in self._foreseen:

@@ -1,7 +1,7 @@
 """What generators hand to the engine."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
@@ -89,6 +89,10 @@ class Unit(NamedTuple):
     placement: Placement = Placement()
     prose: bool = False
     """It is text for a reader, with examples, although its file is JSON, TOML or YAML."""
+    entries: Mapping[str, str] = {}
+    """For a listing: each line that stands for one source, with that source."""
+    private: bool = False
+    """It is there only because of a file that git ignores."""
 
 
 def key_part(keys: Sequence[str]) -> str:
@@ -121,6 +125,10 @@ class Inputs(NamedTuple):
     findings: Findings
     only: frozenset[str] = frozenset()
     allow_secrets: bool = False
+    withheld: frozenset[str] = frozenset()
+    """Files that git ignores, and that the source does not show for that reason."""
+    staying: frozenset[str] = frozenset()
+    """Files that must not be taken, since some of their content would be lost."""
 
 
 @dataclass(slots=True)
@@ -132,6 +140,14 @@ class Coverage:
     unmapped: list[str] = field(default_factory=list)
 
 
+def _no_trigger(path: str, text: str) -> Hashable:
+    return None
+
+
+def _skips_nothing(path: str) -> bool:
+    return False
+
+
 @dataclass(slots=True)
 class Output:
     """All that one job wants."""
@@ -141,4 +157,12 @@ class Output:
     coverage: Coverage = field(default_factory=Coverage)
     follow_ups: list[str] = field(default_factory=list)
     taken: list[Place] = field(default_factory=list)
-    """Files, keys and items of the user's whose content moves into these units. They go first."""
+    """Files, keys and items of the user's that make way for these units. They go first."""
+    moved: dict[Place, tuple[str, ...]] = field(default_factory=dict)
+    """Content of the user's that is to live on, with any files that are said to hold it already."""
+    trigger: Callable[[str, str], Hashable] = _no_trigger
+    """Given a path and its text, it tells when an agent loads that text. None is any time."""
+    named: tuple[str, ...] = ()
+    """Sources that the user named outright, which are copied even if git ignores them."""
+    skips: Callable[[str], bool] = _skips_nothing
+    """Whether a path of the source is left out on purpose."""

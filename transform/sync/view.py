@@ -1,13 +1,13 @@
 """The target as one job reads it: with earlier jobs' output, and without its own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 from transform.core.diagnostics import Findings
-from transform.core.tree import File
+from transform.core.files import File
 from transform.sync.hosts.host import Scaffolds
 from transform.sync.hosts.opening import by_host, open_host
-from transform.sync.ledger import ADOPTED, CLAIMED, FOUND, Record
+from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, Record
 from transform.sync.units import Kind, Place
 from transform.sync.workspace import Workspace
 
@@ -16,25 +16,36 @@ class View:
     """An overlay. Blocks and keys are taken out of a file only when somebody looks at it."""
 
     def __init__(
-        self, workspace: Workspace, records: Mapping[Place, Record], findings: Findings
+        self,
+        workspace: Workspace,
+        records: Mapping[Place, Record],
+        findings: Findings,
+        released: Container[Place] = (),
+        hidden: Iterable[str] = (),
     ) -> None:
+        """`released` units are shown as the user's. `hidden` holds absolute paths to leave out."""
         self._workspace, self._findings = workspace, findings
         self._files = workspace.overlay()
         self._parts: dict[str, dict[Place, Record]] = {}
         for place, record in records.items():
             location = workspace.locations.locate(place.path)
+            if place in released:
+                record = record._replace(flags=record.flags | {ADOPTED, CLAIMED})
             if place.kind is not Kind.FILE:
                 if not record.is_seed:
                     self._parts.setdefault(location, {})[place] = record
             elif ADOPTED not in record.flags and FOUND not in record.flags:
                 self._files[location] = None
+        for location in hidden:
+            self._files[location] = None
+            self._parts.pop(location, None)
 
     def get(self, location: str, default: Any = None, /) -> Any:
         if records := self._parts.pop(location, None):
             path = next(iter(records)).path
             with self._findings.collecting(path):
                 file = self._workspace.read(self._workspace.resolve(path))
-                self._files[location] = _without(records, self._files.get(location, file))
+                self._files[location] = without_units(records, self._files.get(location, file))
         return self._files.get(location, default)
 
     def items(self) -> Iterator[tuple[str, File | None]]:
@@ -42,7 +53,8 @@ class View:
         return ((location, self.get(location)) for location in planned)
 
 
-def _without(records: dict[Place, Record], file: File | None) -> File | None:
+def without_units(records: dict[Place, Record], file: File | None) -> File | None:
+    """A file as it would be had we never written these units into it."""
     made: Scaffolds = {p.part: record for p, record in records.items() if p.kind is Kind.SCAFFOLD}
     for places in by_host(records):
         host = open_host(places[0], file, dict(made))

@@ -3,14 +3,17 @@
 import os
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import Diagnostic, TransformError, fault
+from transform.core.files import File
+from transform.core.git import is_checkout
 from transform.core.paths import basename, inside, join, parent, safe_path
-from transform.core.tree import File, read_file
+from transform.core.sparse import WIDEN
+from transform.core.tree import Tree
 from transform.formats.text import Text, canonical
 from transform.sync.locations import Locations
+from transform.sync.names import folded, refuse_unportable
 from transform.sync.plan import Role, Write
-
-_LONGEST_NAME = 255
+from transform.sync.recovery import rollback
 
 
 class _Folder(NamedTuple):
@@ -22,9 +25,12 @@ class _Folder(NamedTuple):
 
 
 class Workspace:
+    """After an interrupted run, it starts from the tree as the recovery will leave it."""
+
     def __init__(self, locations: Locations) -> None:
         self.locations = locations
-        self.writes: dict[str, Write] = {}
+        self.writes = {write.path: write for write in rollback(locations)}
+        self._checkout = locations.checkout
         self._folders: dict[str, _Folder] = {}
         self._spellings: dict[str, dict[str, str]] = {}
 
@@ -41,65 +47,107 @@ class Workspace:
         if path[0] != "/" and name not in self._folder(folder).names:
             return None
         try:
-            return read_file(self.locations.locate(path), path)
+            return self._checkout.read(self.locations.locate(path), path)
         except TransformError:
             if self._is_leaving(path):
                 return None
             raise
 
-    def names(self, folder: str) -> frozenset[str]:
+    def read_own(self, path: str) -> File | None:
+        """One of our own records. A link in its place could make us overwrite any file."""
+        if not path.startswith("/") and self.resolve(path) != path:
+            raise fault("is behind a link", "replace the link with what it points to", path)
+        return self.read(path)
+
+    def names(self, folder: str) -> set[str]:
         """What a folder holds, on disk or as planned."""
-        below = (path[len(folder) + 1 :] for path in self.writes if path.startswith(f"{folder}/"))
-        return self._folder(folder).names | {path.partition("/")[0] for path in below}
+        names = set(self._folder(folder).names)
+        for path, write in self.writes.items():
+            if path.startswith(f"{folder}/"):
+                name, _, deeper = path[len(folder) + 1 :].partition("/")
+                if write.after:
+                    names.add(name)
+                elif not deeper:
+                    names.discard(name)
+        return names
 
     def write(self, write: Write) -> None:
         """Plan a write. Several to one path become one."""
         if earlier := self.writes.pop(write.path, None):
-            precious = write.holds_user_text or earlier.holds_user_text
-            write = write._replace(before=earlier.before, holds_user_text=precious)
+            write = write._replace(
+                before=earlier.before,
+                holds_user_text=write.holds_user_text or earlier.holds_user_text,
+                displaces=write.displaces or earlier.displaces,
+                copied_from=write.copied_from or earlier.copied_from,
+            )
         if write.before != write.after:
             if write.before is None and write.role is Role.CONTENT:
                 self._reserve(write.path)
             self.writes[write.path] = write
 
-    def keep(self, path: str, content: bytes | None) -> None:
+    def keep(
+        self, path: str, content: bytes | None, *, mode: int = 0o644, optional: bool = False
+    ) -> None:
         """Have one of our own records hold `content`, whatever line ends git gave it."""
-        local = path.startswith("/")
-        if not local and self.resolve(path) != path:
-            raise fault("is behind a link", "replace the link with what it points to", path)
-        before = self.read(path)
+        before = self.read_own(path)
         if content is None:
             after = None
         elif before is None:
-            after = File(content)
+            after = File(content, mode)
         elif before.data == content or canonical(before.data) == content:
             return
         else:
             after = File(Text.decode(before.data).encode(content.decode()), before.mode)
-        self.write(Write(path, before, after, Role.LOCAL if local else Role.STATE, ignored=local))
+        if path.startswith("/"):
+            self.write(Write(path, before, after, Role.LOCAL, ignored=True))
+        else:
+            self.write(Write(path, before, after, Role.STATE, optional=optional))
 
     def overlay(self) -> dict[str, File | None]:
         return {self.locations.locate(path): write.after for path, write in self.writes.items()}
 
+    def tree(self) -> Tree:
+        """The target as it will be, for reading."""
+        return Tree(self.locations.root, self.overlay(), checkout=self._checkout)
+
+    def refuse_hidden_writes(self) -> None:
+        """A file that a sparse checkout hides can be read from git, but not changed."""
+        hidden = [
+            path for path in self.writes if self.locations.locate(path) in self._checkout.sparse
+        ]
+        if hidden:
+            cause = "has to change, but is outside the sparse checkout"
+            raise TransformError(Diagnostic(cause, WIDEN, path) for path in sorted(hidden))
+
     def _reserve(self, path: str) -> None:
-        """Refuse a new path that would share a name with another on some file system."""
-        is_file = True
-        while path:
-            folder, name = parent(path), basename(path)
-            if len(name.encode()) > _LONGEST_NAME:
-                raise fault(f"has a name of more than {_LONGEST_NAME} bytes", "shorten it", path)
-            on_disk = self._folder(folder).names
-            if (spellings := self._spellings.get(folder)) is None:
-                spellings = self._spellings[folder] = {n.lower(): n for n in on_disk}
-            other = join(folder, spellings.get(name.lower(), name))
-            if other != path and name not in on_disk and not self._is_leaving(other):
-                raise fault(f'differs from "{other}" only in letter case', "rename one", path)
-            if path in self._spellings if is_file else self._stays_a_file(path):
-                raise fault("is needed both as a file and as a folder", "rename one", path)
-            if spellings.get(name.lower()) == name and not is_file:
+        """Refuse a new path that some system cannot hold, or would take for another."""
+        if path in self._spellings:
+            raise _file_and_folder(path)
+        self._reserve_name(path)
+        folder = parent(path)
+        while folder:
+            if self._stays_a_file(folder):
+                raise _file_and_folder(folder)
+            if not self._reserve_name(folder):
                 return
-            spellings[name.lower()] = name
-            path, is_file = folder, False
+            folder = parent(folder)
+
+    def _reserve_name(self, path: str) -> bool:
+        """Returns whether the name is new in its folder."""
+        folder, name = parent(path), basename(path)
+        on_disk = self._folder(folder).names
+        if folder not in self._spellings:
+            self._spellings[folder] = {folded(each): each for each in on_disk}
+        spelling = self._spellings[folder].get(folded(name))
+        if spelling == name:
+            return False
+        if name not in on_disk:
+            refuse_unportable(name, path)
+            if spelling is not None and not self._is_leaving(join(folder, spelling)):
+                cause = f'differs from "{join(folder, spelling)}" only in letter case or accents'
+                raise fault(cause, "rename one", path)
+        self._spellings[folder][folded(name)] = name
+        return True
 
     def _stays_a_file(self, path: str) -> bool:
         write = self.writes.get(path)
@@ -125,19 +173,21 @@ class Workspace:
                 return self._folder(real)
             if basename(path) not in above.names:
                 return _Folder(path)
+        location = self.locations.locate(path).rstrip("/")
+        hidden = frozenset(self._checkout.sparse.names(location))
         try:
-            with os.scandir(self.locations.locate(path)) as scan:
+            with os.scandir(location or "/") as scan:
                 entries = list(scan)
         except FileNotFoundError:
-            return _Folder(path)
+            return _Folder(path, hidden, is_file=location in self._checkout.sparse)
         except NotADirectoryError:
             return _Folder(path, is_file=True)
         except OSError as error:
             raise fault(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
-        names = frozenset([entry.name for entry in entries])
-        if path and ".git" in names:
+        names = hidden | {entry.name for entry in entries}
+        if path and ".git" in names and is_checkout(location):
             raise fault("is another repository", "make it the --target of its own job", path)
-        return _Folder(path, names, frozenset([e.name for e in entries if e.is_symlink()]))
+        return _Folder(path, names, frozenset(it.name for it in entries if it.is_symlink()))
 
     def _entry(self, folder: _Folder, name: str) -> str:
         path = join(folder.path, name)
@@ -150,3 +200,7 @@ class Workspace:
         if os.path.islink(location):
             raise fault("is a link that leads in a circle", "remove the link", path)
         return real and self.resolve(safe_path(real))
+
+
+def _file_and_folder(path: str) -> TransformError:
+    return fault("is needed both as a file and as a folder", "rename one", path)

@@ -1,16 +1,17 @@
 """The live functions of templates. Each reads one tree, and nothing outside it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from transform.core.diagnostics import TransformError, fault, located, suggest
-from transform.core.paths import basename, inside, parent, safe_path, suffix
+from transform.core.paths import basename, parent, safe_path, suffix
 from transform.core.patterns import Pattern, pattern
 from transform.core.secrets import PRIVATE_FILE, secret_lines
 from transform.core.tree import Tree
-from transform.formats import markdown, structured
+from transform.formats import markdown
+from transform.formats.structured import holds_settings
 from transform.formats.text import decode
 from transform.mapping.documents import page_of
 from transform.mapping.live import excerpts
@@ -20,13 +21,12 @@ from transform.mapping.live.visible import Visible
 if TYPE_CHECKING:
     from transform.mapping.live.imports import Graph
 
-_SETTINGS = frozenset({"", ".cfg", ".conf", ".env", ".ini", ".properties", ".tfvars"})
 Globs = str | Sequence[str]
 
 
 class LiveContext:
-    def __init__(self, tree: Tree, target: str, *, allow_secrets: bool) -> None:
-        self._tree, self._visible = tree, Visible(tree.root, target)
+    def __init__(self, tree: Tree, generated: Collection[str], *, allow_secrets: bool) -> None:
+        self._tree, self._visible = tree, Visible(tree, generated)
         self._allow_secrets = allow_secrets
 
     def tree(
@@ -98,7 +98,7 @@ class LiveContext:
 
         excluded, below = _patterns(exclude), self._visible.below(self._folder(folder))
         paths = [path for path in below if not _any(excluded, path) and not self._refusal(path)]
-        return module_graph(paths, self._visible)
+        return module_graph(paths, self._visible.disk)
 
     def mentioned(self, text: str) -> list[str]:
         """The files that a Markdown text names in code spans or links, if they can be included."""
@@ -131,16 +131,13 @@ class LiveContext:
             return found, decode(self._tree.read(found).data)
 
     def _refusal(self, path: str) -> str:
-        """Also of the file behind a link."""
-        for name in {path, inside(self._tree.root, self._tree.locate(path)) or path}:
-            if PRIVATE_FILE.search(name):
-                return "it holds private settings"
-            if self._visible.is_ignored(name):
-                return "git ignores it"
-        return ""
+        """Why a file may not be shared, or "". The file behind a link counts too."""
+        if PRIVATE_FILE.search(path) or PRIVATE_FILE.search(self._tree.locate(path)):
+            return "it holds private settings"
+        return "git ignores it" if self._tree.ignored([path]) else ""
 
     def _refuse_secrets(self, path: str, text: str, line: int) -> None:
-        settings = structured.is_structured(path) or suffix(path) in _SETTINGS
+        settings = holds_settings(path) or not suffix(path)
         if not self._allow_secrets and (lines := secret_lines(text, settings=settings)):
             cause = "holds a literal credential, which a template would spread"
             fix = "refer to it as ${NAME}, or pass --allow-secrets"

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import ChainMap, Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,8 @@ from transform.port.model.symbols import (
 )
 from transform.port.model.types import ANY, BROKEN, UNKNOWN, Cell, Fields, Stage, Type, join, of
 from transform.port.spelling import spelled
+
+_LEVELS_ON_A_STACK = 16
 
 Known = Mapping[Variable, Type] | None
 """The variables whose type is narrower here than declared. None where no path leads."""
@@ -115,11 +118,20 @@ class Context:
         """The variables that the statement at hand may declare as it sets them."""
         self.translated: set[ast.expr] = set()
         self.gaps: list[Diagnostic] = []
+        self._depth = 0
 
     def expression(self, node: ast.expr) -> Code:
         self.translated.add(node)
         handler = self.shared.expressions.get(type(node), _refuse)
-        return self.guarded(node, lambda: handler(self, node))
+        self._depth += 1
+        try:
+            if self._depth % _LEVELS_ON_A_STACK:
+                return self.guarded(node, lambda: handler(self, node))
+            # A new thread has a new stack. Raising the recursion limit would affect our caller.
+            with ThreadPoolExecutor(max_workers=1) as thread:
+                return thread.submit(self.guarded, node, lambda: handler(self, node)).result()
+        finally:
+            self._depth -= 1
 
     def guarded(self, node: ast.AST, translate: Callable[[], Code]) -> Code:
         """A fault is recorded and translation goes on, so that one run finds them all."""

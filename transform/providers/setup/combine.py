@@ -18,8 +18,10 @@ class Said:
     def __init__(self) -> None:
         self._paragraphs: set[str] = set()
         self._passages: set[str] = set()
+        self.paths: list[str] = []
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, path: str) -> None:
+        self.paths.append(path)
         self._paragraphs.update(map(_plain, texts.paragraphs(text)))
         self._passages |= texts.passages(text)
 

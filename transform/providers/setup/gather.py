@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from transform.core.paths import join, parent
 from transform.providers.conversion import Conversion
@@ -17,6 +18,7 @@ from transform.providers.schema import Kind
 from transform.providers.setup.combine import Said, substance, with_keys_of
 from transform.providers.setup.gather_settings import gather_hooks, gather_ignored, gather_servers
 from transform.providers.setup.haul import Haul, Versions
+from transform.providers.setup.triggers import trigger
 from transform.providers.skills import folder_name
 from transform.providers.texts import without_passage
 from transform.sync.units import Inputs, Output, Place
@@ -45,7 +47,7 @@ def gather(
 
     haul, said = Haul(existing, found, targets, owned, inputs), defaultdict[str, Said](Said)
     for text in existing.texts:
-        said[text.folder].add(text.body)
+        said[text.folder].add(text.body, text.path)
     _gather_documents(haul, said)
     _gather_texts(haul, said, profiles.shared, conversion)
     gather_servers(haul)
@@ -55,6 +57,7 @@ def gather(
         haul.output.units += conversion_units(conversion(setup))
     haul.check_homes(_homes(haul, profiles.shared))
     losses.report(inputs.findings, tree)
+    haul.output.trigger = partial(trigger, [*wanted, *(profiles[n] for n in targets)], profiles)
     return haul.output
 
 
@@ -80,19 +83,28 @@ def _gather_documents(haul: Haul, said: dict[str, Said]) -> None:
             versions = _adopt(haul, versions)
             always_on += [first] * (first.is_always_on and not first.reach.providers)
         for owner, document in (v for v in versions if v[0] is not haul.neutral):
-            others = (join(parent(document.path), name) for name, _ in document.files)
-            for path in (document.path, *others):
-                haul.take(owner, Place(path))
+            homes = [version.path for _, version in versions]
+            if document.is_always_on:
+                homes += said[document.folder].paths
+            haul.take(owner, Place(document.path), homes)
+            for name, _ in document.files:
+                twins = [join(parent(home), name) for home in homes]
+                haul.take(owner, Place(join(parent(document.path), name)), twins)
     for rule in always_on:
-        said[rule.folder].add(rule.body)
+        said[rule.folder].add(rule.body, rule.path)
 
 
 def _equal_documents(haul: Haul) -> list[Versions[Document]]:
     named: dict[object, Versions[Document]] = defaultdict(list)
     for setup in (haul.existing, *haul.found):
         for document in setup.documents:
-            if document.is_on_a_shelf and (setup is haul.existing or haul.is_free(document.path)):
+            if not document.is_on_a_shelf:
+                continue
+            if setup is haul.existing:
                 named[_identity(document)].append((setup.profile, document))
+            elif haul.is_free(document.path):
+                free = haul.without_barred_files(document)
+                named[_identity(document)].append((setup.profile, free))
     groups: dict[object, Versions[Document]] = defaultdict(list)
     for identity, versions in named.items():
         says = {substance(document, profile, haul.neutral) for profile, document in versions}
@@ -142,10 +154,10 @@ def _gather_texts(
             if new and text.path in haul.ignored:  # with nothing new, it would be a mere copy
                 continue
             if new:
-                said[text.folder].add(new)
+                said[text.folder].add(new, shared)
                 added[shared][text.path] = new
             if text.path not in with_rules:
-                haul.take(setup.profile, Place(text.path))
+                haul.take(setup.profile, Place(text.path), said[text.folder].paths)
     if not (added[name] or haul.existing.coverage.mapped or tree.has(name)):
         haul.append(name, _STARTER, ())
     for path, pieces in added.items():

@@ -38,8 +38,9 @@ def _gather_server(haul: Haul, versions: Versions[Server]) -> None:
         if is_new:
             merged = first._replace(reach=first.reach._replace(own=own))
             haul.adopted[profile.name].servers.append(merged)
-        for owner, server in versions[not is_new :]:
-            haul.take(owner, server.origin)
+        agents_versions = versions if is_new else versions[1:]
+        for owner, server in agents_versions:
+            haul.take(owner, server.origin, paths)
 
 
 def gather_hooks(haul: Haul) -> None:
@@ -58,7 +59,8 @@ def gather_hooks(haul: Haul) -> None:
                 new = [hook for hook in hooks if hook.moment not in known]
                 haul.adopted[setup.profile.name].hooks += new
                 known.update((hook.moment, hook) for hook in new)
-                haul.take(setup.profile, place)
+                twins = [known[hook.moment].origin.path for hook in hooks]
+                haul.take(setup.profile, place, twins)
 
 
 def _adds_to(hook: Hook, twin: Hook | None) -> bool:
@@ -81,13 +83,14 @@ def _lost(haul: Haul, hook: Hook, profile: Profile) -> list[str]:
 def gather_ignored(haul: Haul) -> None:
     known = {line for entry in haul.existing.ignored for line in entry.text.split("\n")}
     added: dict[str, str] = {}
+    home = [haul.neutral.ignore.path] if haul.neutral.ignore else []
     for setup in haul.found:
         for text, place in (entry for entry in setup.ignored if haul.is_free(entry.origin.path)):
             lines = [line for line in text.split("\n") if line and line not in known]
             known.update(lines)
             added |= dict.fromkeys(lines, place.path)
             if place.kind is not Kind.KEY:  # among keys, their order has a meaning
-                haul.take(setup.profile, place)
+                haul.take(setup.profile, place, home)
     if added and haul.neutral.ignore:
         sources = tuple(dict.fromkeys(added.values()))
         haul.append(haul.neutral.ignore.path, "\n".join(added) + "\n", sources)

@@ -4,15 +4,15 @@ import re
 from functools import cached_property
 
 from transform.core.diagnostics import fault
+from transform.core.files import File
 from transform.core.paths import suffix
-from transform.core.tree import File
 from transform.formats import markdown, structured
-from transform.formats.blocks import BlockSyntax
+from transform.formats.blocks import Block, BlockSyntax
 from transform.formats.front_matter import Page
 from transform.formats.text import Splice, Text, decode, line_start, spliced, trimmed
 from transform.sync.hosts.host import Scaffolds
-from transform.sync.ledger import Flags, Record
 from transform.sync.merge import Merged, conflict_markers, merge_lines
+from transform.sync.state.record import Flags, Record
 from transform.sync.units import Place, Placement, Unit, digest
 
 
@@ -41,6 +41,7 @@ class BlockFile:
         self._splices: list[Splice] = []
         self._expected = {name: block.body for name, block in self._blocks.items()}
         self._offsets: dict[tuple[str, str], int] = {}
+        self._spots: dict[str, int] = {}
         self._inserted_at: set[int] = set()
         self._bodies = {body.encode() for body in self._expected.values()}
         vars(self).pop("_searchable", None)
@@ -52,6 +53,33 @@ class BlockFile:
         spans = [(0, head), *((block.start, block.end) for block in self._blocks.values())]
         blanked = [(start, end - 1, "\0" * (end - 1 - start)) for start, end in spans if end]
         return f"\n{spliced(self._text, blanked)}\n"
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._blocks)
+
+    @property
+    def unmarked_text(self) -> bytes:
+        return self._syntax.outside(self._text).encode()
+
+    def line_up(self, wanted: list[tuple[str, Placement]]) -> None:
+        """Have each new block go next to its neighbour in this order, and not at the end.
+
+        Two branches that each add a block then mostly do so at different lines.
+        """
+        previous: dict[Placement, Block] = {}
+        waiting: dict[Placement, list[str]] = {}
+        for name, placement in wanted:
+            anchors = placement._replace(header="")
+            if name in self._blocks:
+                previous[anchors] = block = self._blocks[name]
+                has_gap = self._text.endswith("\n\n", 0, block.start)
+                start = block.start - 1 if has_gap else block.start
+                self._spots |= dict.fromkeys(waiting.pop(anchors, ()), start)
+            elif anchors in previous:
+                self._spots[name] = previous[anchors].end
+            else:
+                waiting.setdefault(anchors, []).append(name)
 
     def comparable(self, content: bytes) -> bytes:
         if content in self._bodies:  # it is in a block already, so it is fit for one
@@ -83,9 +111,11 @@ class BlockFile:
         # Fences from the two sides do not pair up, and would swallow the end marker.
         return Merged(None, merged.clashes or merge_lines(None, yours, source).clashes)
 
-    def put(self, place: Place, unit: Unit, content: bytes, flags: Flags) -> tuple[bool, Flags]:
+    def put(
+        self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
+    ) -> tuple[bool, Flags]:
         name, block = place.part, self._blocks.get(place.part)
-        body = self.comparable(content).decode() if content is unit.content else content.decode()
+        body = (self.comparable(unit.content) if edited is None else edited).decode()
         if block is not None:
             changed = (block.body, block.shielded) != (body, self._shielded)
             if changed:
@@ -105,7 +135,7 @@ class BlockFile:
     def renew_header(self, placement: Placement) -> bool:
         """Bring the header of a file that we created up to date, unless somebody edited it."""
         made = self._scaffolds.get("")
-        current = made is None or _outline(placement.header) in made.digests
+        current = made is None or _outline(placement.header) in made.versions
         if current or not self._blocks or not self._is_scaffold(self._text):
             return False
         blocks = self._blocks.values()
@@ -162,7 +192,7 @@ class BlockFile:
 
     def _is_scaffold(self, text: str) -> bool:
         made = self._scaffolds.get("")
-        return made is not None and _outline(self._syntax.outside(text)) in made.digests
+        return made is not None and _outline(self._syntax.outside(text)) in made.versions
 
     def _start_from(self, header: str) -> None:
         self._load(trimmed(header))
@@ -174,7 +204,8 @@ class BlockFile:
 
     def _insert(self, name: str, body: str, placement: Placement) -> str:
         """Returns how many newlines were added above and below."""
-        offset, text = self._offset(placement), self._text
+        text = self._text
+        offset = self._spots[name] if name in self._spots else self._offset(placement)
         tail = text[max(0, offset - 2) : offset]
         above = 0 if tail in ("", "\n", "\n\n") else 1 if tail.endswith("\n") else 2
         below = int(text[offset : offset + 1] not in ("", "\n"))

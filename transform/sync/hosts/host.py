@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from transform.core.tree import File
-from transform.sync.ledger import Flags, Record
+from transform.core.files import File
 from transform.sync.merge import Merged
+from transform.sync.state.record import Flags, Record
 from transform.sync.units import Place, Unit
 
 Scaffolds = dict[str, Record]
@@ -22,8 +22,13 @@ class Host(Protocol):
 
     def merge(self, base: bytes | None, actual: bytes, desired: bytes) -> Merged: ...
 
-    def put(self, place: Place, unit: Unit, content: bytes, flags: Flags) -> tuple[bool, Flags]:
-        """Make the place hold `content`. Returns whether that changed it, and flags to record."""
+    def put(
+        self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
+    ) -> tuple[bool, Flags]:
+        """Make the place hold the unit, or its `edited` form if one is given.
+
+        Returns whether that changed the place, and the flags to record.
+        """
 
     def remove(self, place: Place, record: Record) -> None: ...
 

@@ -2,20 +2,24 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 
 from transform.core.diagnostics import fault
+from transform.core.files import File
 from transform.core.nodes import Value
-from transform.core.tree import File
 from transform.formats import structured
 from transform.formats.edits import fingerprint
 from transform.formats.text import Text
 from transform.sync.hosts.host import Scaffolds
 from transform.sync.items import TWIN, marked_as, resembles
-from transform.sync.ledger import Flags, Record
 from transform.sync.merge import ABSENT, Merged, merge_values
 from transform.sync.plan import Clash
+from transform.sync.state.record import Flags, Record
 from transform.sync.units import Kind, Place, Unit, item_identity, key_part
+
+_MADE = "empty"
+"""The record of a parent key. If the user had it, empty, their spelling of it follows."""
 
 
 class KeyFile:
@@ -24,6 +28,7 @@ class KeyFile:
         self._saved = Text.decode(file.data) if file else Text()
         self._original = structured.parse(path, self._saved.content)
         self._root = deepcopy(self._original)
+        self._spellings: dict[tuple[str, ...], str] = {}
         self._items: dict[Place, int] = {}
         self._indexes: dict[tuple[str, ...], dict[str, int]] = {}
         self._taken: set[tuple[tuple[str, ...], int]] = set()
@@ -50,10 +55,13 @@ class KeyFile:
         value = merge_values(original, json.loads(actual), json.loads(desired), clashes)
         return Merged(None, tuple(clashes)) if clashes else Merged(_content(value))
 
-    def put(self, place: Place, unit: Unit, content: bytes, flags: Flags) -> tuple[bool, Flags]:
-        value, holder = json.loads(content), self._holder(place, create=True)
+    def put(
+        self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
+    ) -> tuple[bool, Flags]:
+        value = json.loads(unit.content if edited is None else edited)
+        holder = self._holder(place, create=True)
         if self._file is None:
-            self._scaffolds[""] = Record(("empty",))
+            self._scaffolds[""] = Record((_MADE,))
         if place.kind is Kind.KEY:
             old, holder[place.keys[-1]] = holder.get(place.keys[-1], ABSENT), value
         elif place in self._items:
@@ -81,6 +89,8 @@ class KeyFile:
         if fingerprint(root) == fingerprint(self._original):
             return self._file
         text = structured.rewrite(self._path, self._saved.content, root)
+        for keys, written in self._spellings.items():
+            text = structured.respelled(self._path, text, keys, written)
         if "" in self._scaffolds and text.strip() in ("", "{}"):
             return None
         return File(self._saved.encode(text), self._file.mode if self._file else 0o644)
@@ -94,8 +104,12 @@ class KeyFile:
         kept = {}
         for key, inner in value.items():
             swept = self._swept(inner, [*keys, key])
-            if swept not in ({}, []) or not self._scaffolds.pop(key_part([*keys, key]), None):
+            made = self._scaffolds.pop(key_part([*keys, key]), None) if swept in ({}, []) else None
+            if made is None:
                 kept[key] = swept
+            elif spelling := _spelling_in(made):
+                kept[key] = swept
+                self._spellings[(*keys, key)] = spelling
         return kept
 
     def _holder(self, place: Place, *, create: bool = False) -> Value:
@@ -106,18 +120,29 @@ class KeyFile:
         for depth in range(len(keys) + 1):
             wanted = list if is_item and depth == len(keys) else dict
             if depth:
-                if holder.get(keys[depth - 1]) is None:
+                key = keys[depth - 1]
+                if create and holder.get(key) in (None, {}, []):
+                    self._note_scaffold(keys[:depth], is_new=key not in holder)
+                if holder.get(key) is None:
                     if not create:
                         return None
-                    if keys[depth - 1] not in holder:
-                        self._scaffolds[key_part(keys[:depth])] = Record(("empty",))
-                    holder[keys[depth - 1]] = wanted()
-                holder = holder[keys[depth - 1]]
+                    holder[key] = wanted()
+                holder = holder[key]
             if not isinstance(holder, wanted):
                 what = f'"{".".join(keys[:depth])}"' if depth else "its top level"
                 kind = "a list" if wanted is list else "a mapping of keys"
                 raise fault(f"{what} is not {kind}", "correct it, or choose another key")
         return holder
+
+    def _note_scaffold(self, keys: list[str], *, is_new: bool) -> None:
+        """Record what to do with a parent once our last unit has left it."""
+        part = key_part(keys)
+        if is_new:
+            self._scaffolds[part] = Record((_MADE,))
+        elif part not in self._scaffolds and _is_empty_in(self._original, keys):
+            spelling = structured.spelling(self._path, self._saved.content, tuple(keys))
+            if spelling not in ("", "{}", "[]"):
+                self._scaffolds[part] = Record((f"{_MADE} {json.dumps(spelling)}",))
 
     def find_items(self, records: Mapping[Place, Record | None]) -> None:
         """Find all unedited items first, so that an edited one cannot be taken for its sibling."""
@@ -138,7 +163,7 @@ class KeyFile:
         return self._items.get(place)
 
     def _find_item(self, place: Place, record: Record | None) -> int | None:
-        """Or else it is the only one that resembles it."""
+        """An item that was edited is found if it is the only one that resembles ours."""
         is_lost = self._exact_item(place, record) is None
         alike = self._alike(place, record) if is_lost and record else []
         if len(alike) == 1 and record and TWIN not in record.flags:
@@ -161,3 +186,17 @@ def _content(value: Value) -> bytes:
         json.dumps(value, sort_keys=True, indent=2, ensure_ascii=False, default=str).encode()
         + b"\n"
     )
+
+
+def _is_empty_in(document: Value, keys: list[str]) -> bool:
+    for key in keys:
+        if not isinstance(document, dict) or key not in document:
+            return False
+        document = document[key]
+    return not document
+
+
+def _spelling_in(made: Record) -> str:
+    with suppress(ValueError, IndexError):
+        return str(json.loads(made.versions[0].removeprefix(_MADE)))
+    return ""

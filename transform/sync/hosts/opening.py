@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from transform.core.tree import File
+from transform.core.files import File
 from transform.sync.hosts.blocks import BlockFile
 from transform.sync.hosts.host import Host, Scaffolds
 from transform.sync.hosts.keys import KeyFile

@@ -3,13 +3,13 @@
 import os
 from functools import partial
 
+from transform.core.files import File
 from transform.core.paths import suffix
-from transform.core.tree import File
 from transform.formats import structured
 from transform.formats.text import as_text, canonical
-from transform.sync.ledger import Flags, Record
 from transform.sync.merge import Merged, merge_lines, merge_values
 from transform.sync.plan import Clash
+from transform.sync.state.record import Flags, Record
 from transform.sync.units import Place, Unit
 
 _EXECUTABLE = frozenset({"x"})
@@ -55,21 +55,23 @@ class WholeFile:
                 return Merged(structured.rewrite(self._path, yours, value).encode())
         return merged._replace(content=None) if is_json else merged
 
-    def put(self, place: Place, unit: Unit, content: bytes, flags: Flags) -> tuple[bool, Flags]:
-        before, executable = self._file, bool(unit.mode & 0o100)
+    def put(
+        self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
+    ) -> tuple[bool, Flags]:
+        before = self._file
+        content = unit.content if edited is None else edited
+        executable = bool(unit.mode & 0o100)
         if before is None:
             self._file = File(content, unit.mode)
+        elif canonical(content) == self._content:
+            self._file = File(before.data, _mode(before.mode, executable, flags))
         else:
-            data, mode = before
-            if content is not self._content and canonical(content) != self._content:
-                data = _in_style_of(before.data, content)
-            if _HAS_MODES and executable and not before.executable:
-                mode |= (mode & 0o444) >> 2
-            elif _HAS_MODES and not executable and flags >= _EXECUTABLE:
-                mode &= ~0o111
-            self._file = File(data, mode)
-        if executable != (flags >= _EXECUTABLE):
-            flags ^= _EXECUTABLE
+            data = _in_style_of(before.data, content)
+            self._file = File(data, _mode(before.mode, executable, flags))
+        if executable:
+            flags |= _EXECUTABLE
+        elif _HAS_MODES:  # Windows cannot see that a source is executable, so the record stands
+            flags -= _EXECUTABLE
         return self._file != before, flags
 
     def remove(self, place: Place, record: Record) -> None:
@@ -80,6 +82,17 @@ class WholeFile:
 
     def result(self) -> File | None:
         return self._file
+
+
+def _mode(mode: int, executable: bool, flags: Flags) -> int:
+    """An existing file's mode. We take away only an executable bit that we gave it."""
+    if not _HAS_MODES:
+        return mode
+    if executable and not mode & 0o100:
+        return mode | (mode & 0o444) >> 2
+    if not executable and flags >= _EXECUTABLE:
+        return mode & ~0o111
+    return mode
 
 
 def _in_style_of(existing: bytes, content: bytes) -> bytes:

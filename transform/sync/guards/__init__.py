@@ -1,0 +1,1 @@
+"""Checks that every plan must pass. None shares code with the generators that it checks."""

@@ -1,0 +1,1 @@
+"""What jobs own and what they last wrote: the ledger, its files, and its earlier states."""

@@ -1,0 +1,77 @@
+"""Settle the conflicts that git left in generated text, which the next run writes anew anyway."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from transform.core.conflicts import git_sides
+from transform.core.diagnostics import TransformError
+from transform.core.files import File
+from transform.formats.text import as_text
+from transform.sync.hosts.opening import by_host, open_host
+from transform.sync.plan import Write
+from transform.sync.state.base import Base
+from transform.sync.state.history import History
+from transform.sync.state.ledger import Ledger
+from transform.sync.state.record import Record
+from transform.sync.units import Kind, Place
+from transform.sync.view import without_units
+from transform.sync.workspace import Workspace
+
+
+def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
+    """Keep the first side wherever the second adds nothing that a person wrote.
+
+    Returns the paths of the files that this settles.
+    """
+    suspects = {
+        place.path
+        for ledger in jobs
+        for place, record in ledger.records.items()
+        # Git merges a whole file as it merges its record, so most need not be read twice.
+        if place.kind is not Kind.FILE or len(record.versions) > 1
+    }
+    settled = set()
+    for path in sorted(suspects):
+        with suppress(TransformError):  # whoever plans the file reports what is wrong with it
+            if workspace.resolve(path) == path and _settle(path, workspace, jobs):
+                settled.add(path)
+    return settled
+
+
+def _settle(path: str, workspace: Workspace, jobs: Mapping[Ledger, History]) -> bool:
+    file = workspace.read(path)
+    text = as_text(file.data) if file and b"<<<<<<<" in file.data else None
+    sides = git_sides(text.content) if text else []
+    if file is None or text is None or len(sides) != 2:
+        return False
+    first, second = (File(text.encode(side), file.mode) for side in sides)
+    records, bases = _known_units(path, jobs)
+    if _users_words(records, first) != _users_words(records, second):
+        return False
+    for places in by_host(records):
+        kept, dropped = (open_host(places[0], side, {}) for side in (first, second))
+        for place in places:
+            staying = (kept.actual(place, records[place]) or b"").split(b"\n")
+            typed = bases[place].added_lines(dropped.actual(place, records[place]) or b"")
+            if not set(typed).issubset(staying):
+                return False
+    workspace.write(Write(path, file, first, holds_user_text=True))
+    return True
+
+
+def _known_units(
+    path: str, jobs: Mapping[Ledger, History]
+) -> tuple[dict[Place, Record], dict[Place, Base]]:
+    """Those that either side may hold, each with every version that it has had."""
+    records: dict[Place, Record] = {}
+    for ledger, history in jobs.items():
+        earlier = ((place, r) for place, found in history.records.items() for r in found)
+        for place, record in (*ledger.records.items(), *earlier):
+            if place.path == path:
+                records[place] = records[place].joined(record) if place in records else record
+    return records, {place: record.base for place, record in records.items()}
+
+
+def _users_words(records: dict[Place, Record], file: File) -> list[bytes]:
+    rest = without_units(records, file)
+    return rest.data.split() if rest else []

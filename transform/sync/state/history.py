@@ -1,0 +1,97 @@
+"""What a job wrote at earlier times, by the journal and by git's commits.
+
+The ledger and the files part ways when one of them is stashed, restored, deleted, or taken from the
+other side of a merge. Earlier records then still show which text is ours.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from transform.core.diagnostics import TransformError
+from transform.core.files import File
+from transform.core.git import git, git_paths, read_blobs
+from transform.formats.text import decode
+from transform.sync.journal import Journal
+from transform.sync.locations import STATE, Locations
+from transform.sync.state.base import Base, checksum, is_row_of
+from transform.sync.state.record import EXCLUDED, Record
+from transform.sync.state.record_files import add_record, parse_records
+from transform.sync.units import Place
+
+_COMMITS = 300
+
+
+class History:
+    """Nothing is read until a question is asked, and most runs ask none."""
+
+    def __init__(self, locations: Locations, job: str) -> None:
+        self._locations = locations
+        self._job = job
+        self._folder = f"{STATE}/{job}/units"
+
+    @cached_property
+    def records(self) -> dict[Place, list[Record]]:
+        """All that are known of each unit, roughly the newest first."""
+        records: dict[Place, list[Record]] = {}
+        for text in dict.fromkeys([*self._from_the_journal(), *self._from_git()]):
+            in_this_file: dict[Place, Record] = {}
+            with suppress(TransformError):  # a damaged file proves nothing
+                for place, record, _ in parse_records(text, local=False):
+                    add_record(in_this_file, place, record)
+            for place, record in in_this_file.items():
+                if EXCLUDED not in record.flags:
+                    records.setdefault(place, []).append(record)
+        return records
+
+    def base(self, place: Place) -> Base:
+        """Every version that the unit is known to have had."""
+        records = self.records.get(place, [])
+        versions = tuple(version for record in records for version in record.versions)
+        return Base(versions, frozenset(e.row for record in records for e in record.entries))
+
+    def record_of(self, place: Place, content: bytes) -> Record | None:
+        """The record that we made when we wrote exactly `content`."""
+        records = self.records.get(place, [])
+        present = set(map(checksum, content.split(b"\n")))
+        entries = frozenset(
+            entry for record in records for entry in record.entries if is_row_of(entry.row, present)
+        )
+        for record in records:
+            candidate = record._replace(entries=entries)
+            if record.versions and candidate.base.equals(content):
+                return candidate
+        return None
+
+    def stashed(self, path: str, record_file: str) -> File | None:
+        """The newest stash's copy of a file, if the stash left an untracked record behind."""
+        root = self._locations.root
+        if not self._locations.git_root:
+            return None
+        name = f"refs/stash:./{path}"
+        data = read_blobs(root, [name]).get(name)
+        if data is None or git_paths(root, "ls-files", "-z", "--", f"{self._folder}/{record_file}"):
+            return None
+        return File(data)
+
+    def _from_the_journal(self) -> Iterator[str]:
+        for path, text in Journal(self._locations).records():
+            if path.rpartition("/")[0].endswith(f"/{self._job}/units"):
+                yield text
+
+    def _from_git(self) -> Iterator[str]:
+        root = self._locations.root
+        commits = self._locations.git_root and git(root, "rev-list", "--all", f"-{_COMMITS}")
+        if not commits:
+            return
+        limits = "--no-renames", "--no-abbrev", "--", self._folder
+        changes = git(root, "diff-index", "HEAD", *limits, fine=(0, 128))  # HEAD may be unborn
+        changes += git(root, "diff-tree", "--stdin", "-r", "-m", "--root", *limits, stdin=commits)
+        blobs = []
+        for change in changes.split("\n"):
+            if change.startswith(":"):
+                _, _, old, new, *_ = change.split(" ", 4)
+                blobs += [new, old]
+        for data in read_blobs(root, blobs).values():
+            with suppress(TransformError):
+                yield decode(data)

@@ -1,0 +1,106 @@
+"""Bring a ledger and the files together again, after git or a person has parted them."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+
+from transform.core.diagnostics import TransformError
+from transform.core.files import File
+from transform.sync.hosts.blocks import BlockFile
+from transform.sync.hosts.host import Host
+from transform.sync.hosts.opening import by_host, open_host
+from transform.sync.plan import Write
+from transform.sync.state.history import History
+from transform.sync.state.ledger import Ledger
+from transform.sync.state.record import Record
+from transform.sync.units import Kind, Place
+from transform.sync.workspace import Workspace
+
+
+def recall(
+    ledger: Ledger, history: History, workspace: Workspace, paths: Collection[str] | None = None
+) -> set[Place]:
+    """Record again what the job once wrote in these files, or in any, and what is still there.
+
+    Returns the places that this adds to the ledger.
+    """
+    forgotten = [
+        place
+        for place in history.records
+        if place not in ledger.records and (paths is None or place.path in paths)
+    ]
+    recalled: dict[Place, Record] = {}
+    for places in by_host(forgotten):
+        with suppress(TransformError):  # whoever plans the file reports what is wrong with it
+            recalled |= _recall_in_file(places, history, workspace)
+    hosts = {place.path for place in recalled}
+    for place in forgotten:
+        if place.kind is Kind.SCAFFOLD and place.path in hosts:
+            recalled[place] = history.records[place][0]
+    ledger.records |= recalled
+    return set(recalled)
+
+
+def unrecorded_blocks(ledger: Ledger, workspace: Workspace) -> list[Place]:
+    """Blocks under the job's markers that it has no record of, in the files where it has others."""
+    counts: dict[str, int] = {}
+    for place in ledger.records:
+        if place.kind is Kind.BLOCK:
+            counts[place.path] = counts.get(place.path, 0) + 1
+    marker = f"transform:begin {ledger.job}/".encode()
+    found: list[Place] = []
+    for path, count in counts.items():
+        with suppress(TransformError):
+            file = workspace.read(workspace.resolve(path))
+            if file and file.data.count(marker) != count:
+                found += _blocks_of(ledger.job, path, file)
+    return [place for place in found if place not in ledger.records]
+
+
+def _blocks_of(job: str, path: str, file: File) -> Iterable[Place]:
+    names = BlockFile(path, file, {}).names
+    return (Place(path, Kind.BLOCK, name) for name in names if name.startswith(f"{job}/"))
+
+
+def _recall_in_file(
+    places: list[Place], history: History, workspace: Workspace
+) -> Mapping[Place, Record]:
+    path = places[0].path
+    before = workspace.read(path) if workspace.resolve(path) == path else None
+    if before is None:
+        return {}
+    host = open_host(places[0], before, {})
+    recalled = {}
+    for place in places:
+        record = _recognised(host, place, history)
+        if record is not None:
+            recalled[place] = record
+    after = host.result()
+    if after != before:
+        workspace.write(Write(path, before, after, holds_user_text=True))
+    return recalled
+
+
+def _recognised(host: Host, place: Place, history: History) -> Record | None:
+    newest = next((record for record in history.records[place] if not record.entries), None)
+    if newest is None:
+        return None
+    actual = host.actual(place, newest)
+    if actual is None:
+        return _without_markers(host, place, history) if isinstance(host, BlockFile) else None
+    if newest.is_seed:
+        return newest
+    if exact := history.record_of(place, actual):
+        return exact
+    # It was edited since. A key is only a name, so it proves nothing about who wrote the value.
+    added = newest.base.added_lines(actual)
+    is_mostly_ours = 2 * len(added) < len(actual.split(b"\n"))
+    return newest if place.kind is Kind.BLOCK or is_mostly_ours else None
+
+
+def _without_markers(host: BlockFile, place: Place, history: History) -> Record | None:
+    """Find a block whose markers `remove --keep` took away, and put them back."""
+    for body in history.base(place).runs_in(host.unmarked_text):
+        record = history.record_of(place, body)
+        if record and host.claim(place, body):
+            return record
+    return None
