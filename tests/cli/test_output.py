@@ -110,3 +110,18 @@ def test_the_default_report_loads_no_heavy_library(project):
     imported = project.cli("plan", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "transform.report.hunks" in imported
     assert not re.search(r"\| +(rich|deepdiff|libcst|jinja2)$", imported, re.MULTILINE)
+
+
+def test_a_report_that_cannot_be_written(kit):
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run([*COMMAND, *PLAN], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.startswith("error: standard output: cannot take")
+    done = kit.cli("apply", *PLAN[1:], "--output", "/dev/full")
+    assert done.returncode == 4 and "The changes were written." in done.stderr
+
+
+def test_no_line_of_a_report_is_a_command_to_a_ci_service(project):
+    mapping = project.mapping("rules: [{from: a.md, to: b.md}]")
+    project.write({"a.md": "::error::one\n ##[error]two\nthree\n"}).sync(mapping)
+    text = project.edit("a.md", "three", "3").cli("plan").stdout
+    assert "error::one" in text and not re.search(r"(?m)^\s*::|##\[", text)

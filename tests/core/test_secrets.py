@@ -1,9 +1,12 @@
 import json
+import random
 
 import pytest
 
 import transform
+from tests.core import credentials
 from transform.core.secrets import MASK, mask, secret_lines
+from transform.formats.structured import holds_settings
 
 RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 TOKEN = "ghp" + "_" + RANDOM
@@ -38,10 +41,54 @@ def test_credentials_are_found_and_masked(text):
         "The key insight is that a password must be hashed.",
         "a task-management-and-planning-framework-for-everyone",
         "max_tokens: 100000000",
+        '"TOKEN_FILE": "secrets/token-2024.txt"',
+        '"AWS_ACCESS_KEY_ID_PATH": "/run/keys/a1B2c3D4e5F6g7H8"',
+        '"bearer_token_env_var": "WIKI_TOKEN"',
+        '"STRIPE_PUBLISHABLE_KEY": "pk_live_a1B2c3D4e5F6g7H8i9J0"',
+        '"password": "Enter your password"',
+        '"key": "ctrl+shift+p"',
+        '"auth": "oauth2"',
+        '"API_KEY": "op://vault/item/field"',
+        '"commit": "0123456789abcdef0123456789abcdef01234567"',
+        "token: ${{ secrets.GITHUB_TOKEN }}",
+        "id-token: write",
+        "use re_compile_pattern_with_all_flags and sk-learn-compatible-estimators",
     ],
 )
 def test_references_and_prose_are_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_a_hundred_made_up_credentials(number):
+    found = list(credentials.servers(random.Random(number)))
+    missed = [form for form, _, text in found if not secret_lines(text, settings=True)]
+    shown = [form for form, value, text in found if value in mask(text)]
+    assert len(found) == 100 and len(missed) <= 1 and shown == missed, (missed, shown)
+
+
+def test_a_token_with_a_shape_is_found_in_prose():
+    rng = random.Random(0)
+    for form in credentials.WITH_A_SHAPE:
+        assert secret_lines(f"Use {credentials.filled(form, rng)}.", settings=False), form
+
+
+@pytest.mark.parametrize("name", ["axiom", "axiom-later", "ultrapower", "copilot", "cursor-rules"])
+def test_real_trees_hold_none(corpus, name):
+    for path in corpus(name).rglob("*.*"):
+        if path.is_file():
+            text = path.read_text(errors="replace")
+            assert not secret_lines(text, settings=holds_settings(path.name)), path
+
+
+@pytest.mark.parametrize(("source", "copy"), [(0o600, 0o600), (0o640, 0o640), (0o700, 0o700)])
+def test_a_copy_is_no_more_readable_than_its_source(project, source, copy):
+    rules = "rules: [{from: a.json, to: b.json}, {from: a.json, to: c.json, write: keys}]"
+    (project.write({"a.json": '{"a": 1}', "c.json": "{}"}) / "a.json").chmod(source)
+    project.sync(project.mapping(rules))
+    assert (project / "b.json").stat().st_mode & 0o777 == copy
+    for path in [project / "c.json", *(project / ".transform/kit/units").iterdir()]:
+        assert path.stat().st_mode & 0o777 == copy & 0o644
 
 
 @pytest.fixture

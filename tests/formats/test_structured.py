@@ -118,10 +118,11 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
         ("a.yaml", "[" * 100_000, "nest"),
         ("a.toml", "a = " + "[" * 100_000, "nested"),
         ("a.toml", ".".join("a" * 200) + " = 1", "nested"),
+        ("a.toml", "a = " + "9" * 5000, "too long"),
         ("a.yaml", ALIASES, "aliases expand"),
         ("a.yaml", "a: &a [*a]", "names no anchor"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits(name, text, message):
     with pytest.raises(TransformError, match=message):

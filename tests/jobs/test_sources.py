@@ -98,3 +98,40 @@ def test_a_checkout_with_changes_of_its_own_has_no_stand_in(project, upstream, m
     assert "has changes that are not pushed" in warning.cause
     shutil.rmtree(beside.root)
     assert "the source is not a folder" in project.refused()
+
+
+@pytest.mark.parametrize(
+    ("spec", "parts"),
+    [
+        ("work:org/kit.git@main", ("work:org/kit.git", "main", "")),
+        ("https://host.invalid/a@pkg@1.2.0#b", ("https://host.invalid/a", "pkg@1.2.0", "b")),
+        ("https://host.invalid/a@@org/pkg@1", ("https://host.invalid/a", "@org/pkg@1", "")),
+        ("C:/kit", None),
+        ("ext::sh -c id", None),
+    ],
+)
+def test_addresses(tmp_path, spec, parts):
+    assert GitSource.parse(spec, str(tmp_path)) == parts
+
+
+@pytest.mark.parametrize("setting", ["safe.bareRepository=explicit", "core.symlinks=false"])
+@pytest.mark.parametrize("hash", ["sha1", "sha256"])
+def test_the_users_git_settings_change_nothing(project, mapping, tmp_path, setting, hash):
+    upstream = Project(tmp_path / "upstream").write({"a.md": "one\n"})
+    (upstream / "b.md").symlink_to("a.md")
+    upstream.git("init", f"--object-format={hash}")
+    upstream.commit()
+    project.git("config", "--global", *setting.split("="))
+    project.sync(mapping, source=upstream.root.as_uri())
+    assert project.read("out/b.md") == "one\n"
+
+
+def test_a_link_that_the_system_cannot_make_is_refused(project, upstream, mapping, monkeypatch):
+    def refuse(goal, link):
+        raise PermissionError
+
+    (upstream / "link.md").symlink_to("kit/a.md")
+    upstream.commit()
+    monkeypatch.setattr("os.symlink", refuse)
+    assert "is a symbolic link" in project.refused(mapping, source=upstream.root.as_uri())
+    project.sync(mapping, source=f"{upstream.root.as_uri()}#kit")

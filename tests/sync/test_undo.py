@@ -39,3 +39,28 @@ def test_the_log_tells_what_each_run_did(project, files):
         ("apply", 0, 1, 1),
         ("apply kit", 2, 0, 0),
     ]
+
+
+def test_undo_refuses_on_another_branch(project, files):
+    project.git("branch", "other", project.commit())
+    for text in ("1\n", "2\n"):
+        project.write({"src/a.md": text}).sync(files)
+        project.commit()
+    project.git("switch", "other")
+    assert 'out/a.md: is no longer as "apply kit" left it' in project.refused(run=transform.undo)
+
+
+def test_undo_keeps_the_last_copy_of_a_migrated_file(project, files):
+    project.write({"src/a.md": "a\n"}).sync(files, once=True)
+    message = project.write({"src/a.md": None}).refused(run=transform.undo)
+    assert message.startswith("out/a.md: is the last copy of src/a.md")
+
+
+def test_an_edit_whose_adoption_was_undone_is_an_edit_again(project):
+    project.write({".agents/commands/c.md": "Do it.\n"}).commit()
+    project.sync("agents", "claude", run=transform.convert)
+    project.edit(".claude/commands/c.md", "Do it.", "Do it.\nMine.")
+    transform.adopt(".claude/commands/c.md")
+    project.commit()
+    transform.undo()
+    assert "was edited by hand" in project.refused()

@@ -46,14 +46,23 @@ _QUOTED = {
     '"': re.compile(r'(?:[^"\\\n]|\\.){1,4096}+(?=")'),
     "'": re.compile(r"[^'\n]{1,4096}+(?=')"),
 }
-_UNQUOTED = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[^\s"'`]){1,4096}""")
+_UNQUOTED = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
 _IN_A_URL = re.compile(r"""://(?:[^\s/:@"']{0,100}:([^\s/"']{3,200})|(\w{20,200}))@""")
 _LONG_WORD = re.compile(r"[\w+/=.:~-]{20,}", re.ASCII)
 
 _REFERENCE = re.compile(
-    r"\$\{.*\}|\$\(.*\)|\{\{.*\}\}|\{(?:env|file):|^\$\w+$|^<.*>$|^%\w+%$|^\{\w*\}$|^\[.*\]$|^\$\{"
-    r"|^\w+://|^[./~].*/|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$"
-    r"|^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)"
+    r"""
+      \$\{.*\} | ^\$\{ | ^\$\w+$ | \$\(.*\) | ^%\w+%$      # a variable or a command of a shell
+    | \{\{.*\}\} | \{(?:env|file): | ^\{\w*\}$             # a hole in a template
+    | ^<.*>$ | ^\[.*\]$
+    | ^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$                      # the name of a variable
+    | ^\w+:// | ^[.~]/ | ^\.\w+/                           # an address or a path
+    | ^\.{0,2}/(?!.*[+=])[a-z_.-]+/
+    | ^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$                     # code
+    | ^[a-z_]{2,}(?:\.[a-z_]{2,})+\b
+    | ^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)
+    """,
+    re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(
     r"example|your|xxxx|\*\*\*|\.\.\.|placeholder|change_?me|redacted|dummy|sample|[_-]here"
@@ -138,6 +147,8 @@ def _by_name(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
         position = found.end("name")
         if found["apart"] is not None and not (name.startswith("--") or name.lower() == "bearer"):
             continue
+        if start and text.endswith("${", 0, start.start()):
+            continue  # a reference, with a default
         value = _QUOTED.get(found["quote"], _UNQUOTED).match(text, found.end())
         if value and _is_credential(name, value[0], settings, is_quoted=bool(found["quote"])):
             position = value.end()
@@ -149,7 +160,7 @@ def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) ->
     if kind is _Name.HARMLESS or len(value) < _SHORTEST or not _is_literal(value):
         return False
     if not settings:
-        return _looks_random(value) and (kind is _Name.TELLING or len(value) >= 20)
+        return kind is _Name.TELLING and _looks_random(value)
     if kind is _Name.SUGGESTIVE:
         return _looks_random(value)
     if " " in value:
@@ -162,7 +173,8 @@ def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) ->
 
 def _kind_of(name: str) -> _Name:
     parts = [word.lower() for word in words(re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])", " ", name))]
-    if not parts or _ABOUT.fullmatch(parts[-1]) or any(map(_NOT_SECRET.fullmatch, parts)):
+    last = max((n for n, part in enumerate(parts) if _NAME_PART.search(part)), default=0)
+    if any(map(_ABOUT.fullmatch, parts[last:])) or any(map(_NOT_SECRET.fullmatch, parts)):
         return _Name.HARMLESS
     if any(_TELLING.search(part) and part not in ("tokens", "tokenizer") for part in parts):
         return _Name.TELLING
@@ -201,4 +213,5 @@ def _looks_random(value: str, run: int = 10) -> bool:
     stretches = re.findall(r"[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|[0-9]+", characters)
     turns = len(stretches) - 1
     is_hexadecimal = re.search(r"[0-9a-fA-F]{16}", characters) is not None
-    return turns >= 5 and (is_hexadecimal or 3 * turns >= len(characters))
+    longest_average = 4 if re.search(r"[0-9]", characters) else 2.5
+    return turns >= 5 and (is_hexadecimal or longest_average * turns >= len(characters))

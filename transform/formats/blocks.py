@@ -1,6 +1,7 @@
 """Managed blocks: text between a begin and an end marker, in the file's comment syntax."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, fault
@@ -79,6 +80,18 @@ class BlockSyntax:
     def outside(self, text: str) -> str:
         """The text without its blocks."""
         return spliced(text, [(block.start, block.end, "") for block in self.find(text).values()])
+
+    def without_twins(self, text: str) -> str:
+        """Keep the first of two equal blocks, as git leaves them if both branches add one."""
+        seen, splices = set(), []
+        for begin, end in pairwise(self._markers(text)):
+            if (begin[1], end[1], begin[2]) == ("begin", "end", end[2]):
+                block = _block(text, begin, end)
+                if (block.name, block.body) in seen:
+                    has_gap = text.endswith("\n\n", 0, block.start)
+                    splices.append((block.start - 1 if has_gap else block.start, block.end, ""))
+                seen.add((block.name, block.body))
+        return spliced(text, splices)
 
     def body(self, content: str) -> str:
         """Content made fit for a block: it cannot end the block early, or hide its end."""

@@ -53,7 +53,7 @@ def _stripped(text: str) -> list[str]:
 
 def _letters(text: str) -> str:
     without_numbering = re.sub(r"(?m)^[ \t>]*\d+\\?[.)](?=\s)", "", text)
-    return re.sub(r"[\W_]+", "", unquote(unescape(without_numbering)))
+    return re.sub(r"[\W_]+", "", unquote(unescape(without_numbering))).lower()
 
 
 def _same_front_matter(first: Page, second: Page) -> bool:
@@ -112,8 +112,7 @@ def _code(block: str) -> str:
 
 
 def _prose(line: str) -> Iterator[str]:
-    if _RULE.fullmatch(line):
-        yield "---"
+    if _RULE.fullmatch(line) or _UNDERLINE.fullmatch(line):
         return
     if "|" in line and _TABLE_DIVIDER.fullmatch(line):
         return

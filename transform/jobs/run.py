@@ -153,6 +153,7 @@ class _Attempt:
             self._findings,
             allow_secrets=request.allow_secrets,
             staying=frozenset(self._assumed.staying),
+            whole_target=self._workspace.tree(),
         )
         output = one_off.generate(inputs)
         self._planner.plan_once(one_off.name, output, target, allow_secrets=request.allow_secrets)

@@ -6,7 +6,7 @@ An entry is three lines of JSON: the run, its steps, and the records that it wro
 import json
 import os
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -96,10 +96,14 @@ class Journal:
     def steps(self, run: int | str) -> list[Step]:
         return [_step(*row) for row in self._line(run, _STEPS)]
 
-    def records(self) -> Iterator[tuple[str, str]]:
-        """The path and text of each file of records that a run wrote, newest first."""
-        for run in self.in_effect():
-            yield from self._line(run.number, _RECORDS)
+    def records(self, run: Run) -> dict[str, str]:
+        """The text of each file of records that a run wrote, by its path."""
+        return dict(self._line(run.number, _RECORDS))
+
+    def undone(self) -> list[Run]:
+        runs = self.runs()
+        numbers = {run.undoes for run in runs}
+        return [run for run in runs if run.number in numbers]
 
     def begin(self, run: Run, steps: list[Step], records: Mapping[str, str]) -> None:
         os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets

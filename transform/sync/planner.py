@@ -22,7 +22,7 @@ from transform.sync.shield import ignore_list
 from transform.sync.state.git_merge import settle_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.state.recall import recall, unrecorded_blocks
+from transform.sync.state.recall import paths_without_records, recall
 from transform.sync.surroundings import Surroundings
 from transform.sync.units import Kind, Output, Place, Unit
 from transform.sync.view import View
@@ -76,8 +76,7 @@ class Planner:
                     # After `remove --keep` these are the user's, unless the job wants them again.
                     self._on_loan |= recalled
                 continue
-            strays = unrecorded_blocks(ledger, self._workspace)
-            if paths := self._settled | {place.path for place in strays}:
+            if paths := self._settled | paths_without_records(ledger, history, self._workspace):
                 recall(ledger, history, self._workspace, paths)
 
     def view_for(self, job: str, released: Collection[Place], hidden: Iterable[str] = ()) -> View:

@@ -129,6 +129,8 @@ class Inputs(NamedTuple):
     """Files that git ignores, and that the source does not show for that reason."""
     staying: frozenset[str] = frozenset()
     """Files that must not be taken, since some of their content would be lost."""
+    whole_target: Tree | None = None
+    """For a generator that rewrites the user's files: the target with every job's output in it."""
 
 
 @dataclass(slots=True)

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from transform.core.diagnostics import fault
 from transform.core.paths import inside, join, parent
-from transform.core.tree import Tree
 from transform.formats.text import Text
 from transform.providers import texts
 from transform.providers.losses import some
@@ -33,7 +32,8 @@ class Haul:
         self.adopted = {setup.profile.name: Setup(setup.profile) for setup in found}
         """What is to be converted, by the provider that it comes from."""
         self.ignored: set[str] = set()
-        self._targets, self._tree, self._disk = targets, inputs.target, Tree(inputs.target.root)
+        self._targets, self._tree = targets, inputs.target
+        self._disk = inputs.whole_target or inputs.target
         self._barred: set[str] = set()
         self._taken: set[Place] = set()
         self._set_aside(owned)

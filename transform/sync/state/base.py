@@ -123,10 +123,9 @@ class Base(NamedTuple):
         reformatted = _prose_without_markup(actual, self.checksums())
         found = []
         for row in rows:
-            if row[:_WIDTH] in lines or row[_WIDTH:] not in reformatted:
-                found.append(_line(row, lines))
-            else:
-                found.append(reformatted[row[_WIDTH:]])
+            line = lines.get(row[:_WIDTH], reformatted.get(row[_WIDTH:]))
+            if line is not None:  # a line that both sides have dropped makes no difference
+                found.append(line)
         return b"\n".join(found)
 
     def runs_in(self, content: bytes) -> Iterator[bytes]:

@@ -1,11 +1,13 @@
 """Settle the conflicts that git left in generated text, which the next run writes anew anyway."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
 from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError
 from transform.core.files import File
+from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text
 from transform.sync.hosts.opening import by_host, open_host
 from transform.sync.plan import Write
@@ -16,6 +18,8 @@ from transform.sync.state.record import Record
 from transform.sync.units import Kind, Place
 from transform.sync.view import without_units
 from transform.sync.workspace import Workspace
+
+_BLOCK_NAME = re.compile(rb"transform:begin (\S+)")
 
 
 def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
@@ -33,18 +37,27 @@ def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -
     settled = set()
     for path in sorted(suspects):
         with suppress(TransformError):  # whoever plans the file reports what is wrong with it
-            if workspace.resolve(path) == path and _settle(path, workspace, jobs):
+            file = workspace.read(path) if workspace.resolve(path) == path else None
+            repaired = file and _repaired(path, file, jobs)
+            if repaired != file:
+                workspace.write(Write(path, file, repaired, holds_user_text=True))
                 settled.add(path)
     return settled
 
 
-def _settle(path: str, workspace: Workspace, jobs: Mapping[Ledger, History]) -> bool:
-    file = workspace.read(path)
-    text = as_text(file.data) if file and b"<<<<<<<" in file.data else None
-    sides = git_sides(text.content) if text else []
-    if file is None or text is None or len(sides) != 2:
-        return False
-    first, second = (File(text.encode(side), file.mode) for side in sides)
+def _repaired(path: str, file: File, jobs: Mapping[Ledger, History]) -> File:
+    has_conflicts = b"<<<<<<<" in file.data
+    names = _BLOCK_NAME.findall(file.data)
+    text = as_text(file.data) if has_conflicts or len(set(names)) < len(names) else None
+    if text is None:
+        return file
+    syntax = BlockSyntax(path)
+    sides = [syntax.without_twins(side) for side in git_sides(text.content)]
+    first, second = (File(text.encode(side), file.mode) for side in (sides[0], sides[-1]))
+    return first if first == second or _adds_nothing(path, first, second, jobs) else file
+
+
+def _adds_nothing(path: str, first: File, second: File, jobs: Mapping[Ledger, History]) -> bool:
     records, bases = _known_units(path, jobs)
     if _users_words(records, first) != _users_words(records, second):
         return False
@@ -55,7 +68,6 @@ def _settle(path: str, workspace: Workspace, jobs: Mapping[Ledger, History]) -> 
             typed = bases[place].added_lines(dropped.actual(place, records[place]) or b"")
             if not set(typed).issubset(staying):
                 return False
-    workspace.write(Write(path, file, first, holds_user_text=True))
     return True
 
 

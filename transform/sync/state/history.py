@@ -12,7 +12,7 @@ from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.core.git import git, git_paths, read_blobs
 from transform.formats.text import decode
-from transform.sync.journal import Journal
+from transform.sync.journal import Journal, Run
 from transform.sync.locations import STATE, Locations
 from transform.sync.state.base import Base, checksum, is_row_of
 from transform.sync.state.record import EXCLUDED, Record
@@ -34,7 +34,11 @@ class History:
     def records(self) -> dict[Place, list[Record]]:
         """All that are known of each unit, roughly the newest first."""
         records: dict[Place, list[Record]] = {}
-        for text in dict.fromkeys([*self._from_the_journal(), *self._from_git()]):
+        journal = Journal(self._locations)
+        # Undoing `adopt` makes a hand edit of its text again, even if a commit has the record.
+        undone = set(self._written_by(journal, journal.undone()))
+        committed = (text for text in self._from_git() if text not in undone)
+        for text in dict.fromkeys([*self._written_by(journal, journal.in_effect()), *committed]):
             in_this_file: dict[Place, Record] = {}
             with suppress(TransformError):  # a damaged file proves nothing
                 for place, record, _ in parse_records(text, local=False):
@@ -74,10 +78,11 @@ class History:
             return None
         return File(data)
 
-    def _from_the_journal(self) -> Iterator[str]:
-        for path, text in Journal(self._locations).records():
-            if path.rpartition("/")[0].endswith(f"/{self._job}/units"):
-                yield text
+    def _written_by(self, journal: Journal, runs: list[Run]) -> Iterator[str]:
+        for run in runs:
+            for path, text in journal.records(run).items():
+                if path.startswith(f"{self._folder}/"):
+                    yield text
 
     def _from_git(self) -> Iterator[str]:
         root = self._locations.root

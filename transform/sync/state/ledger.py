@@ -4,16 +4,22 @@ import re
 from collections.abc import Collection, Mapping
 from functools import partial
 
-from transform.core.diagnostics import located
+from transform.core.diagnostics import TransformError, located
 from transform.core.names import is_job_name
-from transform.core.paths import parent, suffix
+from transform.core.paths import basename, parent, suffix
 from transform.formats import markdown
 from transform.formats.text import decode
 from transform.sync.locations import CONFIG, STATE, Locations
 from transform.sync.state.base import Detail, checksum, rows_of
 from transform.sync.state.format1 import parse_format1
 from transform.sync.state.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record
-from transform.sync.state.record_files import add_record, parse_records, render_records, unreadable
+from transform.sync.state.record_files import (
+    Stored,
+    add_record,
+    parse_records,
+    render_records,
+    unreadable,
+)
 from transform.sync.units import KEYED, Edits, Kind, Place, Unit
 from transform.sync.workspace import Workspace
 
@@ -32,6 +38,8 @@ class Ledger:
         self.records: dict[Place, Record] = {}
         self.excluded: set[Place] = set()
         """Units that somebody has git ignore by a personal rule. All clones learn their places."""
+        self.garbled: set[str] = set()
+        """The files of records that a git merge has tangled beyond reading."""
         self.exists = False
         self._workspace = workspace
         self._files: dict[str, str] = {}
@@ -114,19 +122,26 @@ class Ledger:
     def _load(self, local: bool) -> dict[Place, Record]:
         folder = self.folder(local=local)
         records = self._load_format1(folder, local)
-        for name in filter(
-            _RECORD_FILE.fullmatch, sorted(self._workspace.names(f"{folder}/units"))
-        ):
-            path = f"{folder}/units/{name}"
-            with located(path):
-                for place, record, path_checksum in parse_records(self._read(path), local=local):
+        for name in sorted(self._workspace.names(f"{folder}/units")):
+            if _RECORD_FILE.fullmatch(name):
+                for place, record, path_checksum in self._parse(f"{folder}/units/{name}", local):
                     if EXCLUDED in record.flags:
                         self.excluded.add(place)
-                        continue
-                    add_record(records, place, record)
+                    else:
+                        add_record(records, place, record)
                     if path_checksum != checksum(place.path.encode()):
                         self._original_paths[place] = path_checksum
         return records
+
+    def _parse(self, path: str, local: bool) -> list[Stored]:
+        try:
+            with located(path):
+                return list(parse_records(self._read(path), local=local))
+        except TransformError:
+            if "<<<<<<<" not in self._files.get(path, ""):
+                raise
+            self.garbled.add(basename(path))
+            return []
 
     def _load_format1(self, folder: str, local: bool) -> dict[Place, Record]:
         """The file `ledger` names the format. In format 1 it also holds all the records."""

@@ -1,10 +1,10 @@
 """Bring a ledger and the files together again, after git or a person has parted them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from transform.core.diagnostics import TransformError
-from transform.core.files import File
 from transform.sync.hosts.blocks import BlockFile
 from transform.sync.hosts.host import Host
 from transform.sync.hosts.opening import by_host, open_host
@@ -12,6 +12,7 @@ from transform.sync.plan import Write
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
 from transform.sync.state.record import Record
+from transform.sync.state.record_files import record_file
 from transform.sync.units import Kind, Place
 from transform.sync.workspace import Workspace
 
@@ -40,25 +41,21 @@ def recall(
     return set(recalled)
 
 
-def unrecorded_blocks(ledger: Ledger, workspace: Workspace) -> list[Place]:
-    """Blocks under the job's markers that it has no record of, in the files where it has others."""
-    counts: dict[str, int] = {}
-    for place in ledger.records:
-        if place.kind is Kind.BLOCK:
-            counts[place.path] = counts.get(place.path, 0) + 1
+def paths_without_records(ledger: Ledger, history: History, workspace: Workspace) -> set[str]:
+    """The files that hold a unit of the job's whose record a merge has taken or garbled."""
+    paths = set()
+    if ledger.garbled:
+        for place, records in history.records.items():
+            if any(record_file(place, record) in ledger.garbled for record in records):
+                paths.add(place.path)
     marker = f"transform:begin {ledger.job}/".encode()
-    found: list[Place] = []
-    for path, count in counts.items():
-        with suppress(TransformError):
+    blocks = Counter(place.path for place in ledger.records if place.kind is Kind.BLOCK)
+    for path, count in blocks.items():
+        with suppress(TransformError):  # whoever plans the file reports what is wrong with it
             file = workspace.read(workspace.resolve(path))
-            if file and file.data.count(marker) != count:
-                found += _blocks_of(ledger.job, path, file)
-    return [place for place in found if place not in ledger.records]
-
-
-def _blocks_of(job: str, path: str, file: File) -> Iterable[Place]:
-    names = BlockFile(path, file, {}).names
-    return (Place(path, Kind.BLOCK, name) for name in names if name.startswith(f"{job}/"))
+            if file and file.data.count(marker) > count:
+                paths.add(path)
+    return paths
 
 
 def _recall_in_file(
