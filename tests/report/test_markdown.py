@@ -44,7 +44,7 @@ def test_users_text_and_file_names_stay_text(project):
     name = HOSTILE.replace("/", "")
     body = f"{HOSTILE}\n````\n</details>\n\n@team\n"
     files = {f"kit/rules/{name}": body, f"kit/{name}\n# x": "", "kit/rules/c.md": body}
-    files[f"out/{name}"] = "mine\n"  # no new file may have such a name
+    files |= {"kit/rules/d.md": body, f"out/{name}": "mine\n"}  # no new file may have that name
     text = rendered(first_plan(project, {**files, "out/c.md": "`````\n@you\n"}), "markdown")
     text += format_errors([Diagnostic(HOSTILE, f'use "{HOSTILE}"', name)], "markdown", ".").decode()
     bare = outside_code(text)

@@ -179,7 +179,8 @@ class Team:
         """Where apply does not get rid of git's conflicts, keep both sides by hand."""
         self.run(transform.apply, on_conflict="skip")
         for path, data in self.files().items():
-            if not path.startswith(".transform/") and re.search(rb"(?m)^<<<<<<< (?!yours)", data):
+            has_conflict = re.search(rb"(?m)^<<<<<<< (?!yours)", data) or not is_paired(data)
+            if has_conflict and not path.startswith(".transform/"):
                 self.project.write({path: with_both_sides(data)})
         self.run(transform.apply, on_conflict="skip")
         self.project.git("add", "--all")
@@ -277,6 +278,9 @@ class Team:
 def with_both_sides(data):
     """Drop git's markers, and any of our own that this leaves without a partner."""
     text = re.sub(rb"(?m)^(?:<{7} .*|={7}\r?|>{7} .*)\n", b"", data)
+    return text if is_paired(text) else re.sub(rb"(?m)^<!-- transform:.*\n", b"", text)
+
+
+def is_paired(text):
     names = re.findall(rb"transform:(?:begin|end) (\S+)", text)
-    is_paired = names[::2] == names[1::2] and len(set(names)) * 2 == len(names)
-    return text if is_paired else re.sub(rb"(?m)^<!-- transform:.*\n", b"", text)
+    return names[::2] == names[1::2] and len(set(names)) * 2 == len(names)

@@ -45,6 +45,7 @@ class _Assumptions:
     order: list[str]
     settings: Foreseen = field(default_factory=dict)
     released: frozenset[Place] = frozenset()
+    unrecorded: frozenset[str] = frozenset()
     staying: dict[str, Missing] = field(default_factory=dict)
 
 
@@ -83,7 +84,7 @@ class _Attempt:
         self._missing: dict[str, Missing] = {}
 
     def run(self, tasks: dict[str, _Task], recorded: Collection[str]) -> None:
-        self._planner.catch_up(recorded)
+        self._planner.catch_up(recorded, self._assumed.unrecorded)
         one_off = self._request.one_off
         output = self._run_one_off(one_off) if one_off else Output()
         for name in self._assumed.order:
@@ -97,6 +98,7 @@ class _Attempt:
             order,
             settings={**foreseen(self._workspace.writes), **self._assumed.settings},
             released=self._assumed.released | self._planner.released,
+            unrecorded=self._assumed.unrecorded | self._planner.unrecorded,
             staying=self._missing | self._assumed.staying,
         )
 

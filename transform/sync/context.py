@@ -9,6 +9,7 @@ from transform.core.files import File
 from transform.core.paths import relative
 from transform.core.tree import Tree
 from transform.sync.guards.markers import refuse_markers_around_units
+from transform.sync.hosts.blocks import BlockFile
 from transform.sync.hosts.host import Host, Scaffolds
 from transform.sync.hosts.keys import KeyFile
 from transform.sync.hosts.opening import open_host
@@ -56,6 +57,8 @@ class Context:
     changes: list[Change] = field(default_factory=list)
     released: set[Place] = field(default_factory=set)
     """Units that stay in the target, and that the job reads as the user's from now on."""
+    unrecorded: set[str] = field(default_factory=set)
+    """Files with a block under the job's markers that its ledger knows nothing of."""
     scaffolds: dict[str, Scaffolds] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -80,6 +83,8 @@ class Context:
             host = open_host(places[0], before, scaffolds, shielded=self.shielded)
             if isinstance(host, KeyFile):
                 host.find_items({place: self.ledger.records.get(place) for place in places})
+            elif isinstance(host, BlockFile) and self._has_unrecorded_block(path, host):
+                self.unrecorded.add(path)
             count = len(self.changes)
             change(host, places)
             after = host.result()
@@ -99,6 +104,11 @@ class Context:
             for part, record in self.scaffolds.get(path, {}).items():
                 local = path in self.ignored
                 records[Place(path, Kind.SCAFFOLD, part)] = record._replace(local=local)
+
+    def _has_unrecorded_block(self, path: str, host: BlockFile) -> bool:
+        ours = (name for name in host.names if name.startswith(f"{self.ledger.job}/"))
+        places = (Place(path, Kind.BLOCK, name) for name in ours)
+        return self.ledger.exists and any(place not in self.ledger.records for place in places)
 
     def _write(
         self, place: Place, before: File | None, after: File | None, changes: list[Change]

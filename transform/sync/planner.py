@@ -22,7 +22,7 @@ from transform.sync.shield import ignore_list
 from transform.sync.state.git_merge import settle_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.state.recall import paths_without_records, recall
+from transform.sync.state.recall import garbled_paths, recall
 from transform.sync.surroundings import Surroundings
 from transform.sync.units import Kind, Output, Place, Unit
 from transform.sync.view import View
@@ -55,6 +55,7 @@ class Planner:
         self._taken: set[Place] = set()
         self.changes: list[Change] = []
         self.released: set[Place] = set()
+        self.unrecorded: set[str] = set()
 
     def ledger(self, job: str) -> Ledger:
         if job not in self._ledgers:
@@ -65,8 +66,11 @@ class Planner:
         """The jobs that own anything."""
         return {job for job, ledger in self._ledgers.items() if ledger.records}
 
-    def catch_up(self, recorded: Collection[str]) -> None:
-        """Repair what git did to the running jobs' files and ledgers. This comes first."""
+    def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
+        """Repair what git did to the running jobs' files and ledgers. This comes first.
+
+        `recorded` holds the names of jobs, and `unrecorded` the files that lack a block's record.
+        """
         jobs = {self.ledger(job): self._history(job) for job in self._running}
         self._settled = settle_git_conflicts(self._workspace, jobs)
         for ledger, history in jobs.items():
@@ -76,7 +80,7 @@ class Planner:
                     # After `remove --keep` these are the user's, unless the job wants them again.
                     self._on_loan |= recalled
                 continue
-            if paths := self._settled | paths_without_records(ledger, history, self._workspace):
+            if paths := {*self._settled, *unrecorded, *garbled_paths(ledger, history)}:
                 recall(ledger, history, self._workspace, paths)
 
     def view_for(self, job: str, released: Collection[Place], hidden: Iterable[str] = ()) -> View:
@@ -137,6 +141,7 @@ class Planner:
         self._taken.update(output.taken)
         self.changes += context.changes
         self.released |= context.released
+        self.unrecorded |= context.unrecorded
         if self._taken:
             self.changes = _as_updates(self.changes, self._taken, self._workspace.writes)
         return paths

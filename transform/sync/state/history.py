@@ -36,7 +36,8 @@ class History:
         records: dict[Place, list[Record]] = {}
         journal = Journal(self._locations)
         # Undoing `adopt` makes a hand edit of its text again, even if a commit has the record.
-        undone = set(self._written_by(journal, journal.undone()))
+        adoptions = [run for run in journal.undone() if _displaces_text(journal, run)]
+        undone = set(self._written_by(journal, adoptions))
         committed = (text for text in self._from_git() if text not in undone)
         for text in dict.fromkeys([*self._written_by(journal, journal.in_effect()), *committed]):
             in_this_file: dict[Place, Record] = {}
@@ -100,3 +101,7 @@ class History:
         for data in read_blobs(root, blobs).values():
             with suppress(TransformError):
                 yield decode(data)
+
+
+def _displaces_text(journal: Journal, run: Run) -> bool:
+    return any(step.displaces for step in journal.steps(run.number))

@@ -1,6 +1,5 @@
 """Bring a ledger and the files together again, after git or a person has parted them."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
@@ -41,21 +40,15 @@ def recall(
     return set(recalled)
 
 
-def paths_without_records(ledger: Ledger, history: History, workspace: Workspace) -> set[str]:
-    """The files that hold a unit of the job's whose record a merge has taken or garbled."""
-    paths = set()
-    if ledger.garbled:
-        for place, records in history.records.items():
-            if any(record_file(place, record) in ledger.garbled for record in records):
-                paths.add(place.path)
-    marker = f"transform:begin {ledger.job}/".encode()
-    blocks = Counter(place.path for place in ledger.records if place.kind is Kind.BLOCK)
-    for path, count in blocks.items():
-        with suppress(TransformError):  # whoever plans the file reports what is wrong with it
-            file = workspace.read(workspace.resolve(path))
-            if file and file.data.count(marker) > count:
-                paths.add(path)
-    return paths
+def garbled_paths(ledger: Ledger, history: History) -> set[str]:
+    """The files whose records a merge has tangled beyond reading."""
+    if not ledger.garbled:
+        return set()
+    return {
+        place.path
+        for place, records in history.records.items()
+        if any(record_file(place, record) in ledger.garbled for record in records)
+    }
 
 
 def _recall_in_file(
