@@ -11,9 +11,6 @@ from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.text import line_start
 
-MARKUP = b" \t*_-+#\\<>|:;=~`.,!"
-"""What a formatter may add to a line of Markdown, or take from it."""
-
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*(?:`{3,}|~{3,})[ \t]*(?P<language>.*)")
 _PROMPT = re.compile(r"^\$ +", re.MULTILINE)
 _RULE = re.compile(r"[ \t>]*([-*_])(?:[ \t]*\1){2,}[ \t]*")

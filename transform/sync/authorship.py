@@ -4,7 +4,6 @@ from enum import Enum
 
 from transform.core.conflicts import MARKER
 from transform.formats import markdown
-from transform.formats.formatting import lost_front_matter, same_but_for_formatting
 from transform.formats.text import as_text
 from transform.sync.state.base import Base, checksum
 from transform.sync.units import KEYED, Place
@@ -20,6 +19,8 @@ class Formatting(Enum):
 
 
 def formatting_of(place: Place, base: Base | None, actual: bytes, desired: bytes) -> Formatting:
+    from transform.formats.formatting import lost_front_matter, same_but_for_formatting
+
     yours, wanted = as_text(actual), as_text(desired)
     if place.kind in KEYED or yours is None or wanted is None:
         return Formatting.EDITED

@@ -16,13 +16,13 @@ from typing import NamedTuple
 from zlib import crc32
 
 from transform.formats import markdown
-from transform.formats.formatting import MARKUP
 from transform.formats.text import as_text
 from transform.sync.units import digest
 
 DIGEST = "sha256:"
 """Starts the only row of content that has no lines, or whose lines are not known."""
 _WIDTH = 8
+_MARKUP = b" \t*_-+#\\<>|:;=~`.,!"  # what a formatter may add to a line, or take from it
 _NUMBERED = re.compile(rb"[ \t>]*\d+(?=[.)])")
 _LONGEST_LIST = 100
 _UNKNOWN = b"\xef\xbf\xbd"  # the replacement character
@@ -48,7 +48,7 @@ def rows_of(content: bytes, detail: Detail) -> str:
         return _column(lines)
     sums = [0] * (2 * len(lines))
     sums[0::2] = map(crc32, lines)
-    sums[1::2] = map(crc32, content.translate(None, MARKUP).split(b"\n"))
+    sums[1::2] = map(crc32, content.translate(None, _MARKUP).split(b"\n"))
     return pack(f">{len(sums)}I", *sums).hex("\n", 8)
 
 
@@ -61,7 +61,7 @@ def _column(lines: list[bytes]) -> str:
 
 
 def _checksum_without_markup(line: bytes) -> str:
-    return checksum(line.translate(None, MARKUP))
+    return checksum(line.translate(None, _MARKUP))
 
 
 class Base(NamedTuple):

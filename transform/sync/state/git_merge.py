@@ -11,10 +11,9 @@ from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text
 from transform.sync.hosts.opening import by_host, open_host
 from transform.sync.plan import Write
-from transform.sync.state.base import Base
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
-from transform.sync.state.record import Record
+from transform.sync.state.record import Record, by_place
 from transform.sync.units import Kind, Place
 from transform.sync.view import without_units
 from transform.sync.workspace import Workspace
@@ -58,30 +57,26 @@ def _repaired(path: str, file: File, jobs: Mapping[Ledger, History]) -> File:
 
 
 def _adds_nothing(path: str, first: File, second: File, jobs: Mapping[Ledger, History]) -> bool:
-    records, bases = _known_units(path, jobs)
+    records = _known_units(path, jobs)
     if _users_words(records, first) != _users_words(records, second):
         return False
     for places in by_host(records):
         kept, dropped = (open_host(places[0], side, {}) for side in (first, second))
         for place in places:
             staying = (kept.actual(place, records[place]) or b"").split(b"\n")
-            typed = bases[place].added_lines(dropped.actual(place, records[place]) or b"")
+            typed = records[place].base.added_lines(dropped.actual(place, records[place]) or b"")
             if not set(typed).issubset(staying):
                 return False
     return True
 
 
-def _known_units(
-    path: str, jobs: Mapping[Ledger, History]
-) -> tuple[dict[Place, Record], dict[Place, Base]]:
+def _known_units(path: str, jobs: Mapping[Ledger, History]) -> dict[Place, Record]:
     """Those that either side may hold, each with every version that it has had."""
-    records: dict[Place, Record] = {}
+    found: list[tuple[Place, Record]] = []
     for ledger, history in jobs.items():
-        earlier = ((place, r) for place, found in history.records.items() for r in found)
-        for place, record in (*ledger.records.items(), *earlier):
-            if place.path == path:
-                records[place] = records[place].joined(record) if place in records else record
-    return records, {place: record.base for place, record in records.items()}
+        found += ledger.records.items()
+        found += ((place, each) for place, records in history.records.items() for each in records)
+    return by_place(item for item in found if item[0].path == path)
 
 
 def _users_words(records: dict[Place, Record], file: File) -> list[bytes]:

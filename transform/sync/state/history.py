@@ -15,8 +15,8 @@ from transform.formats.text import decode
 from transform.sync.journal import Journal, Run
 from transform.sync.locations import STATE, Locations
 from transform.sync.state.base import Base, checksum, is_row_of
-from transform.sync.state.record import EXCLUDED, Record
-from transform.sync.state.record_files import add_record, parse_records
+from transform.sync.state.record import EXCLUDED, Record, by_place
+from transform.sync.state.record_files import parse_records
 from transform.sync.units import Place
 
 _COMMITS = 300
@@ -40,13 +40,11 @@ class History:
         undone = set(self._written_by(journal, adoptions))
         committed = (text for text in self._from_git() if text not in undone)
         for text in dict.fromkeys([*self._written_by(journal, journal.in_effect()), *committed]):
-            in_this_file: dict[Place, Record] = {}
             with suppress(TransformError):  # a damaged file proves nothing
-                for place, record, _ in parse_records(text, local=False):
-                    add_record(in_this_file, place, record)
-            for place, record in in_this_file.items():
-                if EXCLUDED not in record.flags:
-                    records.setdefault(place, []).append(record)
+                stored = (each[:2] for each in parse_records(text, local=False))
+                for place, record in by_place(stored).items():
+                    if EXCLUDED not in record.flags:
+                        records.setdefault(place, []).append(record)
         return records
 
     def base(self, place: Place) -> Base:

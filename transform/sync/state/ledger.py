@@ -12,15 +12,14 @@ from transform.formats.text import decode
 from transform.sync.locations import CONFIG, STATE, Locations
 from transform.sync.state.base import Detail, checksum, rows_of
 from transform.sync.state.format1 import parse_format1
-from transform.sync.state.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record
+from transform.sync.state.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record, by_place
 from transform.sync.state.record_files import (
     Stored,
-    add_record,
     parse_records,
     render_records,
     unreadable,
 )
-from transform.sync.units import KEYED, Edits, Kind, Place, Unit
+from transform.sync.units import KEYED, Edits, Kind, Place, Unit, digest
 from transform.sync.workspace import Workspace
 
 _HEADER = "transform ledger 2\n"
@@ -43,9 +42,11 @@ class Ledger:
         self.exists = False
         self._workspace = workspace
         self._files: dict[str, str] = {}
+        """The digest of each file that was read."""
         self._original_paths: dict[Place, str] = {}
         self._rebased = False
         self._has_git_conflict = False
+        self._is_untidy = False
         for local in (True, False):
             self.records |= self._load(local)
         self._loaded = dict(self.records)
@@ -88,14 +89,18 @@ class Ledger:
 
         `modes` has a mode for each source that not everyone may read.
         """
+        is_unchanged = (self.records, self.excluded) == (self._loaded, self._loaded_excluded)
+        if is_unchanged and keep and self.exists and not self._is_untidy:
+            return
         wanted = self._texts(local=True, keep=False) | self._texts(local=False, keep=keep)
         is_tidying = self._says_the_same()
         for path in sorted(wanted.keys() | self._files.keys()):
             text = wanted.get(path)
-            if text != self._files.get(path):
-                content = None if text is None else text.encode()
-                mode = _mode(text or "", modes)
-                self._workspace.keep(path, content, mode=mode, optional=is_tidying)
+            if text is None:
+                self._workspace.keep(path, None, optional=is_tidying)
+            elif digest(text.encode()) != self._files.get(path):
+                mode = _mode(text, modes)
+                self._workspace.keep(path, text.encode(), mode=mode, optional=is_tidying)
 
     def _says_the_same(self) -> bool:
         """Whether the shared records differ in form at most, so that `check` need not fail."""
@@ -121,44 +126,47 @@ class Ledger:
 
     def _load(self, local: bool) -> dict[Place, Record]:
         folder = self.folder(local=local)
-        records = self._load_format1(folder, local)
+        found = self._load_format1(folder, local)
         for name in sorted(self._workspace.names(f"{folder}/units")):
             if _RECORD_FILE.fullmatch(name):
                 for place, record, path_checksum in self._parse(f"{folder}/units/{name}", local):
                     if EXCLUDED in record.flags:
                         self.excluded.add(place)
                     else:
-                        add_record(records, place, record)
+                        found.append((place, record))
                     if path_checksum != checksum(place.path.encode()):
                         self._original_paths[place] = path_checksum
-        return records
+                        self._is_untidy = True
+        return by_place(found)
 
     def _parse(self, path: str, local: bool) -> list[Stored]:
+        text = self._read(path)
         try:
-            with located(path):
-                return list(parse_records(self._read(path), local=local))
+            return list(parse_records(text, local=local))
         except TransformError:
-            if "<<<<<<<" not in self._files.get(path, ""):
-                raise
+            if "<<<<<<<" not in text:
+                with located(path):
+                    raise
             self.garbled.add(basename(path))
             return []
 
-    def _load_format1(self, folder: str, local: bool) -> dict[Place, Record]:
+    def _load_format1(self, folder: str, local: bool) -> list[tuple[Place, Record]]:
         """The file `ledger` names the format. In format 1 it also holds all the records."""
-        path, records = f"{folder}/ledger", dict[Place, Record]()
+        path = f"{folder}/ledger"
         if "ledger" not in self._workspace.names(folder):
-            return records
+            return []
         self.exists |= not local
         with located(path):
             text = self._read(path)
             formats = set(_FORMAT.findall(text))
             if not formats or not formats <= {"1", "2"}:
                 raise unreadable(1)
+            self._is_untidy |= text != _HEADER
             read_base = partial(self._read_base, f"{folder}/base")
-            for place, record in parse_format1(text, read_base, local=local):
-                add_record(records, place, record)
+            records = list(parse_format1(text, read_base, local=local))
         for name in self._workspace.names(f"{folder}/base"):
             if name.endswith(".base"):
+                self._is_untidy = True
                 self._files[f"{folder}/base/{name}"] = ""
         return records
 
@@ -170,8 +178,11 @@ class Ledger:
         file = self._workspace.read_own(path)
         if file is None:
             return ""
-        text = self._files[path] = decode(file.data)
-        self._has_git_conflict |= "<<<<<<<" in text
+        with located(path):
+            text = decode(file.data)
+        self._files[path] = digest(text.encode())
+        if "<<<<<<<" in text:
+            self._has_git_conflict = self._is_untidy = True
         return text
 
 

@@ -1,8 +1,10 @@
 """What a ledger holds about one unit."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from transform.sync.state.base import Base
+from transform.sync.units import Place
 
 Flags = frozenset[str]
 NO_FLAGS: Flags = frozenset()
@@ -47,12 +49,22 @@ class Record(NamedTuple):
                 return value
         return ""
 
-    def joined(self, other: "Record") -> "Record":
-        """One record for two of the same unit, such as the two sides of a merge."""
-        return Record(
-            tuple(dict.fromkeys(self.versions + other.versions)),
-            self.flags | other.flags,
-            self.local,
-            self.sources or other.sources,
-            self.entries | other.entries,
-        )
+
+def by_place(found: Iterable[tuple[Place, Record]]) -> dict[Place, Record]:
+    """Several records of one unit become one: the sides of a merge, or a listing's entries."""
+    groups: dict[Place, list[Record]] = {}
+    for place, record in found:
+        groups.setdefault(place, []).append(record)
+    return {place: _joined(records) for place, records in groups.items()}
+
+
+def _joined(records: list[Record]) -> Record:
+    if len(records) == 1:
+        return records[0]
+    return Record(
+        versions=tuple(dict.fromkeys(version for each in records for version in each.versions)),
+        flags=NO_FLAGS.union(*(each.flags for each in records)),
+        local=records[0].local,
+        sources=next((each.sources for each in records if each.sources), ()),
+        entries=frozenset(entry for each in records for entry in each.entries),
+    )

@@ -94,10 +94,6 @@ def unreadable(line: int = 0) -> TransformError:
     return fault(cause, "upgrade transform, or restore the ledger from git", line=line)
 
 
-def add_record(records: dict[Place, Record], place: Place, record: Record) -> None:
-    records[place] = records[place].joined(record) if place in records else record
-
-
 def _parse(text: str, local: bool) -> Iterator[Stored]:
     sources: tuple[str, ...] = ()
     position = 0
