@@ -55,6 +55,13 @@ def test_a_converted_project_takes_a_formatter_in_its_stride(project, tool, form
 
 
 @pytest.mark.parametrize("formatter", FORMATTERS)
+def test_prettiers_comments_are_reformatted_too(project, blocks, tool, formatter):
+    project.write({"src/a.md": UNTIDY, ".prettierrc": "{}"}).sync(blocks)
+    reformat(project, tool, formatter, "NOTES.md")
+    assert transform.check(strict=True)
+
+
+@pytest.mark.parametrize("formatter", FORMATTERS)
 def test_formatting_is_no_drift_and_hides_no_edit(project, files, tool, formatter):
     project.write({"src/a.md": UNTIDY}).sync(files)
     reformat(project, tool, formatter, "out/a.md")

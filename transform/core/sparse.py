@@ -8,9 +8,11 @@ from typing import NamedTuple
 from transform.core.diagnostics import fault
 from transform.core.files import File
 from transform.core.git import git_folder, git_paths, git_root, read_blobs
-from transform.core.paths import inside, parent
+from transform.core.paths import ancestors, inside, parent, slashed
 
-_MODES = {"100644": 0o644, "100755": 0o755}
+_LINK = "120000"
+_MODES = {"100644": 0o644, "100755": 0o755, _LINK: 0o644}
+_MOST_LINKS = 40
 _SUBMODULE = "160000"
 _DOT_FOLDER = re.compile(r"(?:^|.*?/)\.[^/]+(?=/)")
 WIDEN = 'bring it in with "git sparse-checkout add"'
@@ -45,8 +47,29 @@ class SparseFiles:
             raise fault("is outside the sparse checkout, and git has no copy to read", WIDEN, shown)
         return File(self._blobs[entry.blob], _MODES[entry.mode])
 
+    def links(self, folder: str) -> set[str]:
+        """The names of the symbolic links that a folder would hold."""
+        return {name for name in self.names(folder) if self._is_link(f"{folder}/{name}")}
+
+    def realpath(self, location: str) -> str:
+        """Where a path leads, through hidden links as well."""
+        real = slashed(os.path.realpath(location))
+        if not self._entries:
+            return real
+        for _ in range(_MOST_LINKS):
+            link = next(filter(self._is_link, ancestors(real)), None)
+            file = self.read(link, link) if link else None
+            if link is None or file is None:
+                break
+            goal = os.path.join(parent(link), os.fsdecode(file.data))
+            real = slashed(os.path.realpath(goal + real[len(link) :]))
+        return real
+
     def is_submodule(self, location: str) -> bool:
         return location in self._entries and self._entries[location].mode == _SUBMODULE
+
+    def _is_link(self, location: str) -> bool:
+        return location in self._entries and self._entries[location].mode == _LINK
 
     def _blobs_near(self, location: str) -> list[str]:
         """Agents' files stand in dot folders and are read together, so one call fetches them."""

@@ -199,12 +199,17 @@ class Tree:
         if isinstance(found, Obstacle):
             self.obstacles[folder] = found
             return {}
-        entries = dict(self.checkout.sparse.names(location))
+        sparse = self.checkout.sparse
+        entries, links = dict(sparse.names(location)), sparse.links(location)
         for entry in found:
-            if entry.name == ".git" or entry.name.startswith(TEMPORARY):
-                continue
-            if not entry.is_symlink() or self._follow(join(folder, entry.name), entry.path):
+            if entry.is_symlink():
+                links.add(entry.name)
+            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY):
                 entries[entry.name] = entry.is_dir()
+        for name in links:
+            entries.pop(name, None)
+            if real := self._follow(join(folder, name), f"{location}/{name}"):
+                entries[name] = self._is_folder(real)
         shown = {
             name: is_folder
             for name, is_folder in entries.items()
@@ -230,21 +235,26 @@ class Tree:
             return Obstacle.REPOSITORY
         return found
 
-    def _follow(self, path: str, link: str) -> bool:
-        real = slashed(os.path.realpath(link))
-        within = inside(self.root, real)
-        if not (os.path.exists(real) or self.overlay.get(real) or real in self.checkout.sparse):
+    def _follow(self, path: str, link: str) -> str | None:
+        """Where a link leads, unless it is an obstacle."""
+        sparse = self.checkout.sparse
+        real = sparse.realpath(link)
+        within, is_folder = inside(self.root, real), self._is_folder(real)
+        if not (is_folder or os.path.exists(real) or self.overlay.get(real) or real in sparse):
             self.obstacles[path] = Obstacle.BROKEN_LINK
         elif within is None or ".git" in within.split("/"):
             self.obstacles[path] = Obstacle.OUTWARD_LINK
-        elif os.path.isdir(real) and inside(real, link) is not None:
+        elif is_folder and inside(real, link) is not None:
             self.obstacles[path] = Obstacle.CIRCULAR_LINK
-        elif os.path.isdir(real) and self.locate(parent(path)) != join(self.root, parent(path)):
+        elif is_folder and self.locate(parent(path)) != join(self.root, parent(path)):
             self.obstacles[path] = Obstacle.SECOND_LINK
         elif self.overlay.get(real, True) is not None:
             self._links[path] = real
-            return True
-        return False
+            return real
+        return None
+
+    def _is_folder(self, location: str) -> bool:
+        return os.path.isdir(location) or bool(self.checkout.sparse.names(location))
 
     @cached_property
     def _planned(self) -> dict[str, dict[str, bool]]:

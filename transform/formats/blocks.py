@@ -123,7 +123,7 @@ class BlockSyntax:
 
 
 def _block(text: str, begin: re.Match[str], end: re.Match[str]) -> Block:
-    inner = text[line_end(text, begin.start()) : line_start(text, end.start())]
+    inner = trimmed(text[line_end(text, begin.start()) : line_start(text, end.start())])
     shielded = inner.startswith(_SHIELD[0]) and inner.endswith(_SHIELD[1])
     if shielded:
         inner = inner[len(_SHIELD[0]) : -len(_SHIELD[1])]

@@ -174,12 +174,13 @@ class Workspace:
             if basename(path) not in above.names:
                 return _Folder(path)
         location = self.locations.locate(path).rstrip("/")
-        hidden = frozenset(self._checkout.sparse.names(location))
+        sparse = self._checkout.sparse
+        hidden, hidden_links = frozenset(sparse.names(location)), frozenset(sparse.links(location))
         try:
             with os.scandir(location or "/") as scan:
                 entries = list(scan)
         except FileNotFoundError:
-            return _Folder(path, hidden, is_file=location in self._checkout.sparse)
+            return _Folder(path, hidden, hidden_links, is_file=location in sparse)
         except NotADirectoryError:
             return _Folder(path, is_file=True)
         except OSError as error:
@@ -187,13 +188,13 @@ class Workspace:
         names = hidden | {entry.name for entry in entries}
         if path and ".git" in names and is_checkout(location):
             raise fault("is another repository", "make it the --target of its own job", path)
-        return _Folder(path, names, frozenset(it.name for it in entries if it.is_symlink()))
+        return _Folder(path, names, hidden_links | {it.name for it in entries if it.is_symlink()})
 
     def _entry(self, folder: _Folder, name: str) -> str:
         path = join(folder.path, name)
         if name not in folder.links:
             return path
-        location = os.path.realpath(self.locations.locate(path))
+        location = self._checkout.sparse.realpath(self.locations.locate(path))
         real = inside(self.locations.root, location)
         if real is None:
             raise fault("is a link that leads out of the target", "remove the link", path)

@@ -31,6 +31,16 @@ def test_a_sparse_checkout_sees_what_a_full_one_sees(converted, cone, index):
     assert transform.check(strict=False) and not converted.sync().writes
 
 
+@pytest.mark.parametrize("cone", [[], [".claude"], [".agents"]])
+def test_it_sees_through_links_as_well(project, cone):
+    project.write({".agents/skills/s/SKILL.md": SKILL, ".claude/x": "", "web/code": "x\n"})
+    (project / ".claude/skills").symlink_to("../.agents/skills")
+    project.sync("agents", "claude", run=transform.convert)
+    project.commit()
+    project.git("sparse-checkout", "set", "web", *cone)
+    assert not project.sync().writes
+
+
 def test_a_sparse_checkout_syncs_what_it_shows_and_refuses_the_rest(converted):
     converted.git("sparse-checkout", "set", ".agents", ".transform")
     plan = converted.write({".agents/rules/a.md": "New\n"}).sync()

@@ -138,7 +138,9 @@ class Base(NamedTuple):
         for version in self.versions:
             wanted = _checksums(version)[:-1]  # the last row is what follows the final newline
             start = column.find(" ".join(wanted)) // (_WIDTH + 1)
-            if wanted and start >= 0:
+            if not wanted:  # a listing with nothing around its entries
+                yield b"".join(line + b"\n" for line in lines if checksum(line) in entries)
+            elif start >= 0:
                 after = start + len(wanted)
                 end = frame[after] if after < len(frame) else len(lines)
                 yield b"\n".join(lines[frame[start] : end]) + b"\n"
