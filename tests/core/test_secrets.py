@@ -21,6 +21,8 @@ TOKEN = "ghp" + "_" + RANDOM
         f'"args": ["--token", "{RANDOM}"]',
         f"https://host.invalid/mcp?api_key={RANDOM}&x=1",
         f"postgres://user:{RANDOM}@host.invalid/db",
+        f'"GITLAB_PROJECT_TOKEN": "{RANDOM}"',
+        f'"args": ["-u", "admin:{RANDOM}"]',
         f"args:\n  - --api-key\n  - {RANDOM}\n",
         f"-----BEGIN PRIVATE KEY-----\n{RANDOM}\n{RANDOM}\n-----END PRIVATE KEY-----\n",
     ],
@@ -52,11 +54,33 @@ def test_credentials_are_found_and_masked(text):
         '"commit": "0123456789abcdef0123456789abcdef01234567"',
         "token: ${{ secrets.GITHUB_TOKEN }}",
         "id-token: write",
+        '"AWS_SECRETS_REGION": "us-east-1"',
+        '"TOKEN_REFRESH_INTERVAL": "3600000"',
+        '"args": ["--secrets-manager", "aws-prod1"]',
+        '"API_KEY": "process.env.API_KEY"',
+        '"CACHE_KEY": "a1B2c3D4e5F6g7H8"',
         "use re_compile_pattern_with_all_flags and sk-learn-compatible-estimators",
     ],
 )
 def test_references_and_prose_are_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CACHE_PASSWORD", "hunter"),
+        ("PASSWORD_PROD", "hunter"),
+        ("DB_PASSWORD", "hunter.two"),
+        ("DB_PASSWORD", "Summer(hunter24)"),
+        ("PROJECT_API_KEY", RANDOM),
+        ("GITHUB_TOKEN_WORK", RANDOM),
+        ("VAULT_SECRET_ID", RANDOM),
+        ("AUTH_HEADER", f"Basic {RANDOM}"),
+    ],
+)
+def test_the_name_of_a_setting_gives_it_away(name, value):
+    assert secret_lines(json.dumps({name: value}), settings=True)
 
 
 @pytest.mark.parametrize("number", range(3))
@@ -89,6 +113,13 @@ def test_a_copy_is_no_more_readable_than_its_source(project, source, copy):
     assert (project / "b.json").stat().st_mode & 0o777 == copy
     for path in [project / "c.json", *(project / ".transform/kit/units").iterdir()]:
         assert path.stat().st_mode & 0o777 == copy & 0o644
+
+
+def test_a_copy_follows_a_source_that_is_closed_later(project):
+    project.write({"a.md": "a\n"}).sync(project.mapping("rules: [{from: a.md, to: out/a.md}]"))
+    (project / "a.md").chmod(0o600)
+    project.sync()
+    assert (project / "out/a.md").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.fixture

@@ -110,6 +110,34 @@ def test_markers_around_blocks_that_hold_a_persons_text_fail(project, blocks):
     assert "holds conflict markers from git" in project.refused()
 
 
+@pytest.mark.parametrize("deleted_on", ["other", "main"])
+def test_a_line_that_one_side_deleted_by_hand_is_not_settled_away(project, blocks, deleted_on):
+    project.write({"src/a.md": LINES}).sync(blocks)
+    project.commit()
+    changes = [
+        lambda: project.edit("NOTES.md", "line 1\n", ""),
+        lambda: project.edit("src/a.md", "line 2", "new"),
+    ]
+    assert diverge(project, *(changes if deleted_on == "other" else reversed(changes)))
+    assert "conflict markers" in project.refused()
+
+
+def test_indentation_in_the_users_text_is_not_settled_away(team):
+    diverge(team, *(lambda n=n: team.edit("AGENTS.md", "Hi", " " * n + "Hi") for n in (2, 4)))
+    assert "holds conflict markers from git" in team.refused()
+
+
+def test_longer_markers_are_not_spread_either(team):
+    team.write({".gitattributes": "*.md conflict-marker-size=32\n"}).commit()
+    diverge(team, *(lambda w=word: team.edit(RULE, "line 1", w) for word in "ab"))
+    assert f"{RULE}:5: holds conflict markers from git" in team.refused()
+
+
+def test_a_conflict_between_jobs_is_named(team):
+    diverge(team, *(lambda a=a: team.edit("transform.yaml", "codex", a) for a in ("amp", "zed")))
+    assert "transform.yaml:" in team.refused() and "conflict markers from git" in team.refused()
+
+
 def test_a_hand_edit_outlives_a_merge_that_adds_blocks(project, blocks):
     project.write({"src/a.md": LINES}).sync(blocks)
     project.commit()

@@ -79,6 +79,8 @@ def test_formatting_is_no_drift_and_hides_no_edit(project, files, tool, formatte
         ("## Rules", "### Rules"),
         ("- a\n- b", "- b\n- a"),
         ("- a", "1. a"),
+        ("- a\n- b", "- a\n  - b"),
+        ("---\na: b\n---\nWait 1.5 s.", "___\n\n## a: b\n\nWait 15 s."),
         ("```\nif a:\n    b\nc\n```", "```\nif a:\n    b\n    c\n```"),
         ("---\na: 1\n---\nb", "---\na: 1 # why\n---\nb"),
         ("[a][b]\n\n[b]: c", "[a][b]\n\n[b]: d"),
@@ -86,3 +88,39 @@ def test_formatting_is_no_drift_and_hides_no_edit(project, files, tool, formatte
 )
 def test_small_edits_are_edits(original, edited):
     assert not same_but_for_formatting("a.md", original, edited)
+
+
+SMALL_EDITS = [
+    ("Keep it < 80.", "Keep it >= 80."),
+    ("Wait 1.5 s.", "Wait 15 s."),
+    ("Write C.", "Write C++."),
+    ("Add a + b.", "Add a - b."),
+    ("It is nowhere.", "It is now here."),
+    ("Run `rm -r / tmp`.", "Run `rm -r /tmp`."),
+    ("Run `make | true`.", "Run `make || true`."),
+    ("Test `a_.py`.", "Test `a*.py`."),
+    ("Push to main.", ""),
+]
+
+
+@pytest.mark.parametrize(("original", "edited"), SMALL_EDITS)
+@pytest.mark.parametrize("upstream", ["elsewhere", "same line", "renamed", "removed"])
+def test_a_small_edit_outlives_any_change_of_the_source(project, files, original, edited, upstream):
+    text = "".join(f"{line}\n" for line in ("First", original, *"abcdef", "Last"))
+    project.write({"src/a.md": text, "src/z.md": "z\n"}).sync(files)
+    project.edit("out/a.md", original + "\n", edited and edited + "\n")
+    yours = project.read("out/a.md")
+    assert not transform.check(strict=True)
+
+    if upstream == "same line":
+        project.edit("src/a.md", original, f"Now: {original}")
+        assert "was changed both" in project.refused()
+    elif upstream == "elsewhere":
+        project.edit("src/a.md", "Last", "End").sync()
+        assert project.read("out/a.md") == yours.replace("Last", "End")
+    elif upstream == "renamed":
+        project.write({"src/a.md": None, "src/b.md": text}).sync()
+        assert project.read("out/b.md") == yours
+    else:
+        project.write({"src/a.md": None}).sync()
+        assert project.read("out/a.md") == yours

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 OUR_OPENING, OUR_CLOSING = "<<<<<<< yours", ">>>>>>> source"
-MARKER = re.compile(r"(?:<{7}|\|{7}|>{7})(?: .*)?\r?|={7}\r?")
-"""Matches a whole line."""
+MARKER = re.compile(r"(<{7,}|\|{7,}|>{7,}|={7,}(?! ))(?: .*)?\r?")
+"""Matches a whole line. A repository may ask git for markers of more than seven signs."""
 
 
 class Conflict(NamedTuple):
@@ -22,12 +22,16 @@ def find_conflicts(lines: list[str]) -> list[Conflict]:
     """Find the complete sets of markers among lines that have no line ends."""
     found = []
     at: dict[str, int] = {}
+    size = 0
     for number, line in enumerate(lines):
-        if not MARKER.fullmatch(line):
+        marker = MARKER.fullmatch(line)
+        if marker is None:
             continue
         sign = line[0]
-        if sign == "<":
-            at = {sign: number}
+        if sign == "<" and not (at and len(marker[1]) < size):
+            at, size = {sign: number}, len(marker[1])
+        elif len(marker[1]) != size:
+            continue
         elif sign == ">" and "=" in at:
             found.append(_conflict(lines, at, number))
             at = {}

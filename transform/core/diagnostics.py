@@ -78,6 +78,12 @@ def located(file: str, line: int = 0) -> AbstractContextManager[None]:
     return _Scope(file, line)
 
 
+def conflict_error(line: int, file: str = "") -> TransformError:
+    """For a conflict from git that starts in this line, counted from 0."""
+    cause = "holds conflict markers from git"
+    return fault(cause, "resolve that conflict, and run again", file, line + 1)
+
+
 class Findings:
     """Collects diagnostics, so that one run reports them all."""
 

@@ -6,7 +6,6 @@ A value is judged by the name that it stands under first, and by its own form se
 import re
 from collections.abc import Iterator
 from enum import Enum
-from itertools import pairwise
 
 from transform.core.conflicts import find_conflicts, side_lines
 from transform.core.names import words
@@ -26,10 +25,13 @@ _SUGGESTIVE = re.compile(r"keys?|pass|pwd?|pat|auth|cred(?:ential)?s?|cookie|ses
 _KINDS_OF_KEY = re.compile(r"api|access|secret|private|auth|license|subscription|account|master")
 # After one of the words above, these say that the value is only about a credential.
 _ABOUT = re.compile(
-    r"file|path|dir|url|uri|endpoint|host|name|id|type|env|var|header|prefix|command|helper|method"
+    r"file|path|dir|url|uri|endpoint|host|name|id|type|env|var|prefix|command|helper|method"
     r"|mode|provider|scopes?|limit|count|length|size|budget|ttl|expiry|timeout|hash|arn|ref"
 )
-_NOT_SECRET = re.compile(r"public|publishable|max|min|cache|idempotency|project|sort|partition")
+_NOT_SECRET = re.compile(r"public|publishable|max|min")
+_LOOKUP_KEY = re.compile(r"\b(?:cache|idempotency|project|sort|partition) key$")
+# At the end of a name, these only tell one credential from another.
+_QUALIFIER = re.compile(r"\d+|value|b64|base64|prod|production|dev|staging|test|old|new")
 
 _NAME_PART = re.compile(
     r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt"
@@ -48,6 +50,7 @@ _QUOTED = {
 }
 _UNQUOTED = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
 _IN_A_URL = re.compile(r"""://(?:[^\s/:@"']{0,100}:([^\s/"']{3,200})|(\w{20,200}))@""")
+_AS_A_USER = re.compile(r"""(?<![\w-])(?:-u|--user)["',\s]{1,80}[\w.@-]{1,100}:([^\s"']{6,200})""")
 _LONG_WORD = re.compile(r"[\w+/=.:~-]{20,}", re.ASCII)
 
 _REFERENCE = re.compile(
@@ -58,9 +61,13 @@ _REFERENCE = re.compile(
     | ^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$                      # the name of a variable
     | ^\w+:// | ^[.~]/ | ^\.\w+/                           # an address or a path
     | ^\.{0,2}/(?!.*[+=])[a-z_.-]+/
-    | ^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$                     # code
-    | ^[a-z_]{2,}(?:\.[a-z_]{2,})+\b
-    | ^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)
+    """,
+    re.VERBOSE,
+)
+_CODE = re.compile(
+    r"""
+      ^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$ | ^[a-z_]{2,}(?:\.[a-z_]{2,})+\b  # an attribute
+    | ^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)                               # a call or an index
     """,
     re.VERBOSE,
 )
@@ -130,8 +137,15 @@ def _spans(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
     yield from _by_form(text)
     for found in _IN_A_URL.finditer(text):
         value = found[1] or found[2]
-        if _is_literal(value) and ((settings and found[1]) or _looks_random(value)):
+        if (
+            _is_literal(value)
+            and not _CODE.search(value)
+            and ((settings and found[1]) or _looks_random(value))
+        ):
             yield found.span(1 if found[1] else 2)
+    for found in _AS_A_USER.finditer(text):
+        if _is_literal(found[1]) and _looks_random(found[1]):
+            yield found.span(1)
 
 
 def _by_name(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
@@ -159,6 +173,9 @@ def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) ->
     kind = _kind_of(name)
     if kind is _Name.HARMLESS or len(value) < _SHORTEST or not _is_literal(value):
         return False
+    is_a_variable_value = settings and is_quoted and name.isupper()
+    if _CODE.search(value) and (not is_a_variable_value or _names_a_lookup(value)):
+        return False
     if not settings:
         return kind is _Name.TELLING and _looks_random(value)
     if kind is _Name.SUGGESTIVE:
@@ -171,21 +188,35 @@ def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) ->
     )
 
 
+def _names_a_lookup(code: str) -> bool:
+    return "env" in code.lower() or _NAME_PART.search(code.lower()) is not None
+
+
 def _kind_of(name: str) -> _Name:
+    """The last word says what a name stands for: `TOKEN_STORE` is a store, and no token."""
     parts = [word.lower() for word in words(re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])", " ", name))]
+    while parts and _QUALIFIER.fullmatch(parts[-1]):
+        parts.pop()
+    if parts[-2:] == ["secret", "id"]:
+        return _Name.SUGGESTIVE
     last = max((n for n, part in enumerate(parts) if _NAME_PART.search(part)), default=0)
-    if any(map(_ABOUT.fullmatch, parts[last:])) or any(map(_NOT_SECRET.fullmatch, parts)):
+    if not parts or any(map(_ABOUT.fullmatch, parts[last:])):
         return _Name.HARMLESS
-    if any(_TELLING.search(part) and part not in ("tokens", "tokenizer") for part in parts):
-        return _Name.TELLING
-    if any(_KINDS_OF_KEY.fullmatch(kind) and key == "key" for kind, key in pairwise(parts)):
-        return _Name.TELLING
-    if not any(map(_SUGGESTIVE.fullmatch, parts)):
+    if any(map(_NOT_SECRET.fullmatch, parts)) or _LOOKUP_KEY.search(" ".join(parts)):
         return _Name.HARMLESS
-    is_a_variable = name.isupper() and len(parts) > 1
-    if is_a_variable and {"key", "pass", "pwd", "pw", "pat"}.intersection(parts):
+    if _is_telling(parts[-1]):
         return _Name.TELLING
-    return _Name.SUGGESTIVE
+    if len(parts) > 1 and parts[-1] == "key" and _KINDS_OF_KEY.fullmatch(parts[-2]):
+        return _Name.TELLING
+    if len(parts) > 1 and name.isupper() and parts[-1] in ("key", "pass", "pwd", "pw", "pat"):
+        return _Name.TELLING
+    if any(_is_telling(part) or _SUGGESTIVE.fullmatch(part) for part in parts):
+        return _Name.SUGGESTIVE
+    return _Name.HARMLESS
+
+
+def _is_telling(word: str) -> bool:
+    return _TELLING.search(word) is not None and word not in ("tokens", "tokenizer")
 
 
 def _by_form(text: str) -> Iterator[tuple[int, int]]:

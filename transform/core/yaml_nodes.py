@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.conflicts import git_conflicts
+from transform.core.diagnostics import conflict_error, fault
 from transform.core.nodes import Node, Value, check_depth
 
 _WORDS: dict[str, Value] = {
@@ -46,6 +47,8 @@ def parse_yaml(text: str) -> Node:
     try:
         return _Composer(yaml.parse(text, Loader=yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
+        if conflicts := git_conflicts(text):
+            raise conflict_error(conflicts[0].lines.start) from None
         mark = error.problem_mark or error.context_mark
         line = min(mark.line, text.rstrip().count("\n")) + 1 if mark else 0
         fix = _way_out("\n".join(text.split("\n")[max(0, line - 2) : line]))

@@ -104,6 +104,11 @@ def code_blocks(text: str) -> Spans:
     return Spans([(start, end) for name, *_, start, end in _elements(text) if name == "CodeBlock"])
 
 
+def list_depths(text: str) -> list[int]:
+    """How deep each list item stands."""
+    return [depth for name, _, depth, *_ in _elements(text) if name == "Item"]
+
+
 def open_fence(text: str) -> int | None:
     """Where a fence starts that would swallow whatever is appended."""
     found = fences(text + "\n\nprobe\n").ranges

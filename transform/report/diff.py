@@ -28,7 +28,7 @@ def render(plan: Plan, style: Style) -> bytes:
     prefix = inside(git_root(plan.target) or plan.target, plan.target) or ""
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     if not style.allow_secrets:
-        writes = [write for write in writes if not write.ignored]
+        writes = [write for write in writes if not write.private]
         _refuse_secrets(writes)
     # Latin-1 carries every byte through `str` unchanged.
     patches = (part for write in writes for part in _patch(write, join(prefix, write.path)))

@@ -8,7 +8,7 @@ from transform.sync.plan import Change, Plan, Write
 
 def shareable(plan: Plan) -> Plan:
     """The report still says that such a file changes, but not how."""
-    if not any(write.ignored for write in plan.writes) and not plan.conflicts:
+    if not any(write.private for write in plan.writes) and not plan.conflicts:
         return plan
     changes = tuple(map(_without_values, plan.changes))
     return replace(plan, changes=changes, writes=tuple(map(_without_data, plan.writes)))
@@ -19,7 +19,7 @@ def _without_values(change: Change) -> Change:
 
 
 def _without_data(write: Write) -> Write:
-    if not write.ignored:
+    if not write.private:
         return write
     before, after = (file and File(b"", file.mode) for file in (write.before, write.after))
     return write._replace(before=before, after=after)

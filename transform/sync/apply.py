@@ -138,7 +138,9 @@ def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
     steps = []
     for write in writes:
         entry = topmost_missing(parent(write.path)) or write.path
-        step = Step(write.path, write.before, fingerprint(write.after), entry)
+        step = Step(
+            write.path, write.before, fingerprint(write.after), entry, private=write.private
+        )
         if write.displaces:
             step = step._replace(displaces=True, written=write.after.data if write.after else b"")
         if write.copied_from and write.before is None:

@@ -1,6 +1,6 @@
 """What is known while one job is planned."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from transform.sync.workspace import Workspace
 
 _KEEPING = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
 _DISPLACING = frozenset({Action.MOVE, Action.OVERWRITE})
-_FOR_THE_GROUP, _FOR_OTHERS = 0o070, 0o007
+_FOR_THE_GROUP, _FOR_OTHERS, _READABLE = 0o070, 0o007, 0o444
 
 
 class Policy(NamedTuple):
@@ -87,9 +87,10 @@ class Context:
                 self.unrecorded.add(path)
             count = len(self.changes)
             change(host, places)
-            after = host.result()
+            changes = self.changes[count:]
+            after = self._no_more_readable(host.result(), changes)
             if after != before:
-                self.workspace.write(self._write(places[0], before, after, self.changes[count:]))
+                self.workspace.write(self._write(places[0], before, after, changes))
             if after is None:
                 scaffolds.clear()
         except TransformError as error:
@@ -115,8 +116,6 @@ class Context:
     ) -> Write:
         actions = {change.action for change in changes}
         sources = [path for change in changes for path in change.origin.sources]
-        if after and self.source and self.source.restricted:
-            after = _no_more_readable(after, (self.source.restricted.get(s) for s in sources))
         is_mixed = place.kind is not Kind.FILE or not actions.isdisjoint(_KEEPING)
         return Write(
             place.path,
@@ -128,18 +127,21 @@ class Context:
             displaces=not actions or not actions.isdisjoint(_DISPLACING),
             copied_from=self._original(sources),
             optional=place.path in self.optional,
+            private=place.path in self.ignored or any(change.ignored for change in changes),
         )
+
+    def _no_more_readable(self, file: File | None, changes: list[Change]) -> File | None:
+        if file is None or self.source is None or not self.source.restricted:
+            return file
+        mode = file.mode
+        for path in (path for change in changes for path in change.origin.sources):
+            source_mode = self.source.restricted.get(path, _READABLE)
+            for rights in (_FOR_THE_GROUP, _FOR_OTHERS):
+                if not source_mode & rights & _READABLE:
+                    mode &= ~rights
+        return File(file.data, mode)
 
     def _original(self, sources: list[str]) -> str:
         if self.is_recorded or not self.source or not sources or self.source.checkout.exported:
             return ""
         return relative(self.source.locate(sources[0]), self.workspace.locations.root)
-
-
-def _no_more_readable(file: File, source_modes: Iterable[int | None]) -> File:
-    mode = file.mode
-    for source_mode in filter(None, source_modes):
-        for rights in (_FOR_THE_GROUP, _FOR_OTHERS):
-            if not source_mode & rights & 0o444:
-                mode &= ~rights
-    return File(file.data, mode)

@@ -37,6 +37,7 @@ class Step(NamedTuple):
     """What such a step put there, so that a later edit can be told from it."""
     copied_from: str = ""
     """The source of a new file that no job keeps in sync, and that may outlive that source."""
+    private: bool = False
 
     def current(self, locations: Locations) -> File | None:
         """The file as it is now. A folder may have taken a deleted file's place."""
@@ -157,7 +158,8 @@ class Journal:
 def _row(step: Step) -> list[Any]:
     before = step.before and (b64encode(step.before.data).decode(), step.before.mode)
     written = None if step.written is None else b64encode(step.written).decode()
-    return [step.path, before, step.after, step.entry, step.displaces, written, step.copied_from]
+    details = step.displaces, written, step.copied_from, step.private
+    return [step.path, before, step.after, step.entry, *details]
 
 
 def _step(
@@ -168,7 +170,8 @@ def _step(
     displaces: bool = True,  # format 1 does not say, so any step may have
     written: str | None = None,
     copied_from: str = "",
+    private: bool = False,
 ) -> Step:
     file = File(b64decode(before[0]), before[1]) if before else None
     data = None if written is None else b64decode(written)
-    return Step(path, file, after, entry, displaces, data, copied_from)
+    return Step(path, file, after, entry, displaces, data, copied_from, private)

@@ -12,7 +12,7 @@ from transform.formats.edits import fingerprint
 from transform.formats.lines import differences, split_lines
 from transform.sync.plan import Clash
 
-_CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_CONFLICT_MARKER = re.compile(rb"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
 ABSENT: Value = object()
 
 

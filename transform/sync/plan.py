@@ -76,6 +76,8 @@ class Write(NamedTuple):
     """The source of a file that no job will keep in sync."""
     optional: bool = False
     """Whether it only tidies our records, so that `check` passes without it."""
+    private: bool = False
+    """Whether git ignores the file, or did when we wrote it. Shared reports omit its content."""
 
     @property
     def action(self) -> Action:

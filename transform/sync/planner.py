@@ -73,6 +73,9 @@ class Planner:
         """
         jobs = {self.ledger(job): self._history(job) for job in self._running}
         self._settled = settle_git_conflicts(self._workspace, jobs)
+        for path in sorted(self._settled):
+            cause = "git left a conflict in its generated text, which is written anew"
+            self._findings.note("git-conflict", cause, 'stage it with "git add"', path)
         for ledger, history in jobs.items():
             if not ledger.exists:
                 recalled = recall(ledger, history, self._workspace)

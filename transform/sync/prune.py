@@ -150,6 +150,8 @@ def _moves(context: Context, orphans: list[Place], new: Mapping[Place, Unit]) ->
     bases = {old: filled_in(text, known) for old, text in bases.items()}
     moves = {}
     for old, place in renames(bases, set(edited), wanted).items():
+        if records[old].local and place.path not in context.ignored:
+            continue  # what was typed into a private file stays there
         host = vacant[place]
         merged = host.merge(bases[old], edited[old], wanted[place])
         is_kept = keeps_typed_lines(old, records[old].base, edited[old], merged.content)

@@ -33,8 +33,15 @@ def rollback(locations: Locations) -> list[Write]:
 
 def reversal(step: Step, current: File | None) -> Write:
     role = role_of(step.path)
+    is_local = role is Role.LOCAL
     return Write(
-        step.path, current, step.before, role, ignored=role is Role.LOCAL, holds_user_text=True
+        step.path,
+        current,
+        step.before,
+        role,
+        ignored=is_local,
+        holds_user_text=True,
+        private=is_local or step.private,
     )
 
 

@@ -28,7 +28,9 @@ def plan_undo(locations: Locations) -> tuple[Run, Plan]:
                 raise fault(cause, "put that file back, or delete the run's files yourself")
             writes.append(reversal(step, current))
     findings.raise_errors()
-    content = (write for write in writes if write.role is Role.CONTENT)
+    content = [write for write in writes if write.role is Role.CONTENT]
+    ignored = locations.checkout.gitignore.ignored([write.path for write in content])
+    writes = [write._replace(private=True) if write.path in ignored else write for write in writes]
     changes = tuple(Change("", Place(write.path), write.action) for write in content)
     return run, Plan(locations.root, changes=changes, writes=tuple(writes))
 

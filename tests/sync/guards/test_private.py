@@ -116,6 +116,21 @@ def test_reports_for_others_do_not_show_an_ignored_file(project, format):
     assert b"hush" not in transform.format_plan(plan, format)
 
 
+@pytest.mark.parametrize("format", ["markdown", "html", "json", "diff"])
+def test_reports_do_not_show_what_was_ignored_when_it_was_written(project, files, format):
+    ignoring(project, "a.md").write({"src/a.md": "hush\n", "src/b.md": "b\n"}).sync(files)
+    assert b"hush" not in transform.format_plan(transform.undo(dry_run=True), format)
+    project.write({".gitignore": "src/a.md\n"})
+    assert b"hush" not in transform.format_plan(project.sync(), format)
+    assert b"hush" not in transform.format_plan(transform.undo(dry_run=True), format)
+
+
+def test_an_edit_does_not_follow_a_rename_out_of_an_ignored_file(project, files):
+    ignoring(project, "out/a.md").write({"src/a.md": "a\nb\nc\n"}).sync(files)
+    project.write({"out/a.md": "a\nb\nc\nhush\n", "src/a.md": None, "src/b.md": "a\nb\nc\n"}).sync()
+    assert "hush" in project.read("out/a.md") and "hush" not in shared_text(project)
+
+
 def test_git_decides_what_a_template_may_include(project, tmp_path):
     project.write({"mine.md": "x", "forced.md": "y", ".gitignore": "forced.md\n"}).git("init")
     (tmp_path / "excludes").write_text("mine.md\n")

@@ -3,15 +3,12 @@
 from contextlib import suppress
 
 from transform.core.conflicts import git_conflicts
-from transform.core.diagnostics import Findings, TransformError, fault
+from transform.core.diagnostics import Findings, TransformError, conflict_error
 from transform.core.files import File
 from transform.core.tree import Tree
 from transform.formats.blocks import BlockSyntax
 from transform.formats.lines import split_lines
 from transform.formats.text import as_text, line_at
-
-_CAUSE = "holds conflict markers from git"
-_FIX = "resolve that conflict, and run again"
 
 
 def refuse_markers_in_sources(source: Tree, findings: Findings) -> None:
@@ -23,7 +20,7 @@ def refuse_markers_in_sources(source: Tree, findings: Findings) -> None:
         is_unmerged = source.checkout.is_unmerged(source.locate(path))
         lines = _conflicts(path, text.content, with_fenced=is_unmerged)
         if lines:
-            findings.error(_CAUSE, _FIX, source.shown(path), lines[0].start + 1)
+            findings.record(conflict_error(lines[0].start, source.shown(path)))
 
 
 def refuse_markers_around_units(path: str, file: File) -> None:
@@ -38,7 +35,7 @@ def refuse_markers_around_units(path: str, file: File) -> None:
             blocks.append(range(first, last - 1))
     for lines in _conflicts(path, text.content, with_fenced=False):
         if not any(lines[0] in block and lines[-1] in block for block in blocks):
-            raise fault(_CAUSE, _FIX, path, lines.start + 1)
+            raise conflict_error(lines.start, path)
 
 
 def _conflicts(path: str, text: str, *, with_fenced: bool) -> list[range]:

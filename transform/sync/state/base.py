@@ -9,22 +9,20 @@ markup. In settings the line itself follows, since those are merged by value.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from struct import pack
 from typing import NamedTuple
 from zlib import crc32
 
 from transform.formats import markdown
+from transform.formats.plain_lines import plain_lines
 from transform.formats.text import as_text
 from transform.sync.units import digest
 
 DIGEST = "sha256:"
 """Starts the only row of content that has no lines, or whose lines are not known."""
 _WIDTH = 8
-_MARKUP = b" \t*_-+#\\<>|:;=~`.,!"  # what a formatter may add to a line, or take from it
-_NUMBERED = re.compile(rb"[ \t>]*\d+(?=[.)])")
-_LONGEST_LIST = 100
 _UNKNOWN = b"\xef\xbf\xbd"  # the replacement character
 _STAND_IN = re.compile(b"^%s([0-9a-f]{8})$" % _UNKNOWN, re.MULTILINE)
 
@@ -48,7 +46,7 @@ def rows_of(content: bytes, detail: Detail) -> str:
         return _column(lines)
     sums = [0] * (2 * len(lines))
     sums[0::2] = map(crc32, lines)
-    sums[1::2] = map(crc32, content.translate(None, _MARKUP).split(b"\n"))
+    sums[1::2] = map(crc32, plain_lines(content))
     return pack(f">{len(sums)}I", *sums).hex("\n", 8)
 
 
@@ -61,7 +59,7 @@ def _column(lines: list[bytes]) -> str:
 
 
 def _checksum_without_markup(line: bytes) -> str:
-    return checksum(line.translate(None, _MARKUP))
+    return checksum(plain_lines(line)[0])
 
 
 class Base(NamedTuple):
@@ -95,6 +93,13 @@ class Base(NamedTuple):
         """Those of all the lines that any version holds."""
         return {row[:_WIDTH] for row in self._rows()}
 
+    def varying_checksums(self) -> set[str]:
+        """Those of the lines that we wrote at some times and not at others."""
+        constant = self.checksums()
+        for version in self.versions:
+            constant.intersection_update(_checksums(version))
+        return self.checksums() - constant
+
     def added_lines(self, content: bytes, *, any_markup: bool = False) -> list[bytes]:
         """The lines of `content` that no version holds. Blank ones do not count."""
         known = self.checksums()
@@ -124,8 +129,9 @@ class Base(NamedTuple):
         found = []
         for row in rows:
             line = lines.get(row[:_WIDTH], reformatted.get(row[_WIDTH:]))
-            if line is not None:  # a line that both sides have dropped makes no difference
-                found.append(line)
+            if line is None:
+                return None  # somebody deleted or reworded it
+            found.append(line)
         return b"\n".join(found)
 
     def runs_in(self, content: bytes) -> Iterator[bytes]:
@@ -187,15 +193,6 @@ def _prose_without_markup(content: bytes, known: set[str]) -> dict[str, bytes]:
     offset = 0
     for line in content.split(b"\n"):
         if checksum(line) not in known and offset not in code:
-            for spelling in _numberings(line):
-                found[_checksum_without_markup(spelling)] = line
+            found[_checksum_without_markup(line)] = line
         offset += len(line) + 1
     return found | {_checksum_without_markup(b""): b""}
-
-
-def _numberings(line: bytes) -> Sequence[bytes]:
-    """A formatter may have given an item of a list another number."""
-    number = _NUMBERED.match(line)
-    if number is None:
-        return [line]
-    return [b"%d%s" % (other, line[number.end() :]) for other in range(_LONGEST_LIST)]

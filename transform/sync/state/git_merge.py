@@ -8,9 +8,10 @@ from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.formats.blocks import BlockSyntax
-from transform.formats.text import as_text
+from transform.formats.text import as_text, canonical
 from transform.sync.hosts.opening import by_host, open_host
 from transform.sync.plan import Write
+from transform.sync.state.base import Base, checksum
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
 from transform.sync.state.record import Record, by_place
@@ -22,7 +23,7 @@ _BLOCK_NAME = re.compile(rb"transform:begin (\S+)")
 
 
 def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
-    """Keep the first side wherever the second adds nothing that a person wrote.
+    """Keep the first side wherever the two sides differ only in what we wrote.
 
     Returns the paths of the files that this settles.
     """
@@ -53,21 +54,29 @@ def _repaired(path: str, file: File, jobs: Mapping[Ledger, History]) -> File:
     syntax = BlockSyntax(path)
     sides = [syntax.without_twins(side) for side in git_sides(text.content)]
     first, second = (File(text.encode(side), file.mode) for side in (sides[0], sides[-1]))
-    return first if first == second or _adds_nothing(path, first, second, jobs) else file
+    return first if first == second or _differ_by_us(path, first, second, jobs) else file
 
 
-def _adds_nothing(path: str, first: File, second: File, jobs: Mapping[Ledger, History]) -> bool:
+def _differ_by_us(path: str, first: File, second: File, jobs: Mapping[Ledger, History]) -> bool:
     records = _known_units(path, jobs)
-    if _users_words(records, first) != _users_words(records, second):
+    if _users_lines(records, first) != _users_lines(records, second):
         return False
     for places in by_host(records):
-        kept, dropped = (open_host(places[0], side, {}) for side in (first, second))
+        first_host, second_host = (open_host(places[0], side, {}) for side in (first, second))
         for place in places:
-            staying = (kept.actual(place, records[place]) or b"").split(b"\n")
-            typed = records[place].base.added_lines(dropped.actual(place, records[place]) or b"")
-            if not set(typed).issubset(staying):
+            record = records[place]
+            kept, dropped = first_host.actual(place, record), second_host.actual(place, record)
+            if dropped is not None and not _can_drop(record.base, kept, dropped):
                 return False
     return True
+
+
+def _can_drop(base: Base, kept: bytes | None, dropped: bytes) -> bool:
+    """Whether no edit by hand is lost, or mistaken for one, if `kept` wins over `dropped`."""
+    if kept is None:
+        return not base.added_lines(dropped)
+    disputed = set(kept.split(b"\n")) ^ set(dropped.split(b"\n"))
+    return {checksum(line) for line in disputed if line.strip()} <= base.varying_checksums()
 
 
 def _known_units(path: str, jobs: Mapping[Ledger, History]) -> dict[Place, Record]:
@@ -79,6 +88,7 @@ def _known_units(path: str, jobs: Mapping[Ledger, History]) -> dict[Place, Recor
     return by_place(item for item in found if item[0].path == path)
 
 
-def _users_words(records: dict[Place, Record], file: File) -> list[bytes]:
+def _users_lines(records: dict[Place, Record], file: File) -> list[bytes]:
     rest = without_units(records, file)
-    return rest.data.split() if rest else []
+    lines = canonical(rest.data).split(b"\n") if rest else []
+    return [line for line in lines if line.strip()]

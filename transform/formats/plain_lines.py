@@ -1,0 +1,34 @@
+"""The lines of a Markdown text, without what formatters most often change in a single line.
+
+This runs on all that we write, so it is a few quick passes and no parser. Where it is in doubt it
+leaves a difference standing, and the result is a conflict rather than a lost edit.
+"""
+
+import re
+
+# Rules, underlines, bare fences and link definitions, which a formatter may move or drop.
+_DECORATION = re.compile(rb"\n(?:[-=*_|:>`~ \t]++|\[[^\]^\n]++\]:[^\n]*+)(?=\n)")
+_LEADING = re.compile(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```++|~~~++)++")
+_HEADING = re.compile(rb"\n#++[ \t]*+([^\n]*[^\n#.,;:! \t])[#.,;:! \t]*+(?=\n)")
+_AUTOLINK = re.compile(rb"<(\w++://[^\s<>]*+)>")
+_CODE_SPAN = re.compile(rb"(`[^`\n]++`)")
+_CELL_BORDER = re.compile(rb"[ \t]*+\|[ \t]*+")
+_EMPHASIS = bytes.maketrans(b"_", b"*")
+
+
+def plain_lines(content: bytes) -> list[bytes]:
+    """One for each line of `content`. Code spans stay as they are."""
+    text = _DECORATION.sub(b"\n", b"\n" + content + b"\n")
+    text = _HEADING.sub(rb"\n\1", _LEADING.sub(b"\n", text))
+    pieces = _CODE_SPAN.split(text)
+    pieces[::2] = map(_plain_prose, pieces[::2])
+    lines = b"".join(pieces).split(b"\n")[1:-1]
+    return [line.rstrip(b"| \t") for line in lines]
+
+
+def _plain_prose(text: bytes) -> bytes:
+    if b"|" in text:
+        text = _CELL_BORDER.sub(b"|", text)
+    if b"<" in text:
+        text = _AUTOLINK.sub(rb"\1", text)
+    return text.translate(_EMPHASIS, b"\\")
