@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from transform.core.codes import DiagnosticCode, LossCode
 from transform.core.secrets import mask
 
 
@@ -21,11 +22,17 @@ class Diagnostic:
     file: str = ""
     line: int = 0
     severity: Severity = Severity.ERROR
-    code: str = ""
+    code: DiagnosticCode = ""
+    subject: str = ""
+    """What it is about, such as a reference, a key or a server. Failing those, it is the file."""
+    loss: LossCode | None = None
+    """The kind of loss, if the code is `loss`."""
 
     def __post_init__(self) -> None:
         # Causes quote input, and no rendering should have to remember that.
         object.__setattr__(self, "cause", mask(self.cause))
+        if self.code:
+            object.__setattr__(self, "subject", mask(self.subject) if self.subject else self.file)
 
     @property
     def location(self) -> str:
@@ -103,11 +110,29 @@ class Findings:
     def error(self, cause: str, fix: str = "", file: str = "", line: int = 0) -> None:
         self.add(Diagnostic(cause, fix, file, line))
 
-    def warn(self, code: str, cause: str, fix: str = "", file: str = "", line: int = 0) -> None:
-        self.add(Diagnostic(cause, fix, file, line, Severity.WARNING, code))
+    def warn(
+        self,
+        code: DiagnosticCode,
+        cause: str,
+        fix: str = "",
+        file: str = "",
+        line: int = 0,
+        *,
+        subject: str = "",
+    ) -> None:
+        self.add(Diagnostic(cause, fix, file, line, Severity.WARNING, code, subject))
 
-    def note(self, code: str, cause: str, fix: str = "", file: str = "", line: int = 0) -> None:
-        self.add(Diagnostic(cause, fix, file, line, Severity.NOTE, code))
+    def note(
+        self,
+        code: DiagnosticCode,
+        cause: str,
+        fix: str = "",
+        file: str = "",
+        line: int = 0,
+        *,
+        subject: str = "",
+    ) -> None:
+        self.add(Diagnostic(cause, fix, file, line, Severity.NOTE, code, subject))
 
     def record(self, error: TransformError, file: str = "", line: int = 0) -> None:
         self.add(*_placed(error, file, line))

@@ -20,6 +20,14 @@ class Model(BaseModel):
     )
 
 
+class InvalidValue(ValueError):
+    """Raised by a validator. Pydantic adds where the value stands."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause}; {fix}")
+        self.cause, self.fix = cause, fix
+
+
 def listed(value: Value) -> Value:
     return value if isinstance(value, list | tuple) else [value]
 
@@ -32,7 +40,7 @@ Strings = Annotated[
 
 def _job_name(name: str) -> str:
     if not is_job_name(name):
-        raise ValueError(f'"{name}" cannot name a job; use letters, digits, "-", "_" and "."')
+        raise InvalidValue(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
     return name
 
 
@@ -43,7 +51,7 @@ def _regex(expression: str) -> str:
     try:
         re.compile(expression)
     except re.error as error:
-        raise ValueError(f"the pattern is not a regular expression; {error}") from None
+        raise InvalidValue("the pattern is not a regular expression", f"{error}") from None
     return expression
 
 
@@ -78,7 +86,8 @@ def _diagnostic(model: type[BaseModel], error: ErrorDetails, node: Node, file: s
     elif kind == "missing":
         cause, fix = f"the key {key} is missing", "add it"
     elif kind == "value_error":
-        cause, _, fix = str(error["ctx"]["error"]).partition("; ")
+        invalid: InvalidValue = error["ctx"]["error"]
+        cause, fix = invalid.cause, invalid.fix
     elif kind in ("literal_error", "enum"):
         cause, fix = f"{key} cannot be {error['input']!r}", f"use {error['ctx']['expected']}"
     elif kind in _EXPECTED:

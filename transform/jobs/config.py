@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from transform.core.diagnostics import located
-from transform.core.models import JobName, Model, Strings, validate
+from transform.core.models import InvalidValue, JobName, Model, Strings, validate
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured, yaml
@@ -40,9 +40,11 @@ class Job(Model):
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         if sum(map(bool, (self.mapping, self.provider, self.port))) != 1:
-            raise ValueError('a job does one thing; give one of "mapping", "from" and "port"')
+            raise InvalidValue("a job does one thing", 'give one of "mapping", "from" and "port"')
         if bool(self.to) == bool(self.mapping):
-            raise ValueError('"to" goes with "from" and "port", and only those; correct the job')
+            raise InvalidValue(
+                '"to" goes with "from" and "port", and only those', "correct the job"
+            )
         return self
 
 

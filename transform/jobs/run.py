@@ -131,7 +131,8 @@ class _Attempt:
         generated, task.read = generation.run(planner.ignored_targets)
         output, source = generated.output, generated.source
         findings.add(*generated.findings)
-        self._summaries.append(_summary(name, source.label, output))
+        is_first_run = not planner.ledger(name).exists
+        self._summaries.append(_summary(name, source.label, output, is_first_run=is_first_run))
         if not generated.findings.errors:
             _refuse_emptiness(name, generated, owns_anything=name in planner.owners())
         task.written = planner.plan(
@@ -159,7 +160,7 @@ class _Attempt:
         )
         output = one_off.generate(inputs)
         self._planner.plan_once(one_off.name, output, target, allow_secrets=request.allow_secrets)
-        self._summaries.append(_summary(one_off.name, "", output))
+        self._summaries.append(_summary(one_off.name, "", output, is_first_run=True))
         return output
 
     def _record(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> None:
@@ -213,8 +214,8 @@ def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -
         raise fault(cause, f"check the source, or run transform remove {name}", source.label or ".")
 
 
-def _summary(name: str, source: str, output: Output) -> JobSummary:
-    return JobSummary(name, source or ".", output.coverage, tuple(output.follow_ups))
+def _summary(name: str, source: str, output: Output, *, is_first_run: bool) -> JobSummary:
+    return JobSummary(name, source or ".", output.coverage, tuple(output.follow_ups), is_first_run)
 
 
 def _learn_needs(needs: Needs, tasks: dict[str, _Task], root: str) -> None:

@@ -42,7 +42,7 @@ class Filters(NamedTuple):
         for what, given, known in ("kind", self.kinds, kinds), ("status", self.statuses, statuses):
             for value in (value for value in given if known.isdisjoint(_forms(value))):
                 cause = f'no document has the {what} "{value}"'
-                findings.warn("filter", cause, suggest(value.lower(), known))
+                findings.warn("filter", cause, suggest(value.lower(), known), subject=value)
 
 
 def _forms(kind: str) -> tuple[str, str]:

@@ -42,7 +42,7 @@ class Library:
             filters.report_unknown(store, self._findings)
             query = parse_query(typed, store.count)
             for word in query.unmatched:
-                self._findings.note("unmatched", f'no file holds "{word}"')
+                self._findings.note("unmatched", f'no file holds "{word}"', subject=word)
             return _hits(store, query, condition, limit)
 
         hits = self._using(answer)

@@ -173,7 +173,9 @@ class Matcher:
 
     def _report_missing(self, wanted: Pattern, file: str, line: int, findings: Findings) -> None:
         if self._mapping.settings.value.missing == "warn":
-            findings.warn("missing", f'the source has no "{wanted.text}"', "", file, line)
+            findings.warn(
+                "missing", f'the source has no "{wanted.text}"', "", file, line, subject=wanted.text
+            )
         else:
             fix = "fix the pattern or set optional: true"
             findings.error(f'"{wanted.text}" matched no files', fix, file, line)

@@ -164,8 +164,9 @@ class Renderer:
             for start, end, new in self._rewriter.mentions(original, path, delivery.to):
                 line, done = line + original.count("\n", done, start), start
                 if new is None and original[start:end] in unresolved:
-                    cause = f'"{original[start:end]}" has no new place'
-                    self._findings.warn("unresolved", cause, "", self._source.shown(path), line)
+                    reference, shown = original[start:end], self._source.shown(path)
+                    cause = f'"{reference}" has no new place'
+                    self._findings.warn("unresolved", cause, "", shown, line, subject=reference)
         return text
 
     def _outside_blocks(self, to: str) -> str:

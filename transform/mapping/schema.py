@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from transform.core.models import JobName, Model, Regex, Strings
+from transform.core.models import InvalidValue, JobName, Model, Regex, Strings
 from transform.mapping.shapes import check_shape
 from transform.sync.units import Edits
 
@@ -17,7 +17,9 @@ def _about(description: str, default: Any) -> Any:
 
 def _mode(mode: str) -> str:
     if not re.fullmatch(r"(?:0o?)?[4-7][0-7]{2}", mode):
-        raise ValueError(f'"{mode}" is not a file mode; write three octal digits, such as "755"')
+        raise InvalidValue(
+            f'"{mode}" is not a file mode', 'write three octal digits, such as "755"'
+        )
     return mode
 
 
@@ -46,7 +48,7 @@ class Replace(Model):
     @model_validator(mode="after")
     def _finds_one_way(self) -> Self:
         if bool(self.old) == bool(self.pattern):
-            raise ValueError("replace needs something to find; give either old or pattern")
+            raise InvalidValue("replace needs something to find", "give either old or pattern")
         return self
 
 
@@ -66,9 +68,9 @@ def _python(form: str, pattern: str = ".+") -> AfterValidator:
         try:
             ast.parse(code.strip(), mode="eval" if form == "expression" else "exec")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            raise ValueError(f'"{code}" is not a Python {form}; correct it') from None
+            raise InvalidValue(f'"{code}" is not a Python {form}', "correct it") from None
         if not re.fullmatch(pattern, code.strip(), re.DOTALL):
-            raise ValueError(f'"{code}" is not a Python {form}; correct it')
+            raise InvalidValue(f'"{code}" is not a Python {form}', "correct it")
         return code
 
     return AfterValidator(check)
@@ -121,7 +123,7 @@ class Step(Model):
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         if sum(value is not None for _, value in self) != 1:
-            raise ValueError("a step does exactly one thing; start each step with its own dash")
+            raise InvalidValue("a step does exactly one thing", "start each step with its own dash")
         return self
 
     @property
@@ -169,15 +171,17 @@ class Rule(Selection):
     def _is_coherent(self) -> Self:
         for write, keys in _ONLY_WITH.items():
             if write != self.write and (stray := [k for k in keys if k in self.model_fields_set]):
-                raise ValueError(f'"{stray[0]}" has no effect here; add write: {write}')
+                raise InvalidValue(f'"{stray[0]}" has no effect here', f"add write: {write}")
         if not self.sources and self.generate is None:
-            raise ValueError('the rule has no content; add "from" or "generate"')
+            raise InvalidValue("the rule has no content", 'add "from" or "generate"')
         if self.before and self.after:
-            raise ValueError('a block has one anchor; keep "before" or "after"')
+            raise InvalidValue("a block has one anchor", 'keep "before" or "after"')
         if self.write != "block" and any(step.drop_existing for step in self.steps):
-            raise ValueError("drop_existing compares with text around a block; add write: block")
+            raise InvalidValue(
+                "drop_existing compares with text around a block", "add write: block"
+            )
         if any(step.port for step in self.steps[: -1 if self.write == "file" else None]):
-            raise ValueError("port makes a whole file; make it the last step, with write: file")
+            raise InvalidValue("port makes a whole file", "make it the last step, with write: file")
         return self
 
     @property

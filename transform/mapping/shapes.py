@@ -6,6 +6,7 @@ A shape is `text`, `any`, `[shape]` or `{key: shape}`. A key that ends in `!` is
 
 from typing import NamedTuple
 
+from transform.core.models import InvalidValue
 from transform.core.nodes import Value
 from transform.core.paths import suffix
 from transform.core.yaml_nodes import parse_yaml
@@ -24,7 +25,7 @@ def check_shape(shape: Value) -> Value:
         for inner in shape.values() if isinstance(shape, dict) else shape:
             check_shape(inner)
     elif shape not in ("text", "any"):
-        raise ValueError(f"{shape!r} is not a shape; write text, any, [shape] or {{key: shape}}")
+        raise InvalidValue(f"{shape!r} is not a shape", "write text, any, [shape] or {key: shape}")
     return shape
 
 

@@ -29,7 +29,11 @@ class Composer:
     def compose(self, document: Document, body: str, lose: Lose) -> str:
         form = self._form
         if form.limit and len(body) > form.limit:
-            lose(f"the text is over the limit of {form.limit:,} characters", "shorten or split it")
+            lose(
+                "size",
+                f"the text is over the limit of {form.limit:,} characters",
+                "shorten or split it",
+            )
         if document.kind is Kind.RULE:
             return self._page(self._rule_head(document, lose), body, document)
         values = self._values(document, lose)
@@ -50,7 +54,7 @@ class Composer:
         if "model" in fields and not self._knows(fields["model"]):
             model = fields.pop("model")
             if model != "inherit" and "model" not in self._target.own(reach.own):
-                lose(f'the model "{model}" is unknown', "the default model is used")
+                lose("model", f'the model "{model}" is unknown', "the default model is used")
         if document.kind is Kind.COMMAND and not form.takes(MANUAL):
             fields.pop(MANUAL, None)  # there, only the user starts a command anyway
         label = fields.get("displayName") if not form.takes("displayName") else None
@@ -80,7 +84,11 @@ class Composer:
             own = reach.own[self._source.name]
             rest = {key: value for key, value in own.items() if key not in theirs.access.keys}
             if theirs.access.style == "permissions" and _is_finer(own.get(theirs.access.deny)):
-                lose("access widens: permissions that ask or name patterns are lost", "review it")
+                lose(
+                    "access-widens",
+                    "access widens: permissions that ask or name patterns are lost",
+                    "review it",
+                )
             reach = Reach(reach.providers, {**reach.own, self._source.name: rest})
         return write_toolset(document.tools, self._form.access, target.tools, lose), reach
 
@@ -104,7 +112,11 @@ class Composer:
             comma = form.globs_style == "comma"
             values[form.globs] = ",".join(globs.expanded(rule.globs)) if comma else list(rule.globs)
         elif rule.globs and not globs.EVERYTHING.issuperset(rule.globs):
-            lose(f"the globs of a rule that is {rule.activation} have no place", "left out")
+            lose(
+                "activation",
+                f"the globs of a rule that is {rule.activation} have no place",
+                "left out",
+            )
         values |= marks
         if fields or rule.reach is not EVERYONE:
             values |= write_fields(fields, rule.reach, form, self._source, self._target, lose)
@@ -115,7 +127,7 @@ class Composer:
         form = self._form
         if form.header == "lines":
             if description:
-                lose("the description would make the rule automatic", "it is left out")
+                lose("key", "the description would make the rule automatic", "it is left out")
             return _lines(values, form.globs)
         head = "" if form.header == "none" else header(values)
         if not description or form.header == "none":
@@ -141,7 +153,7 @@ def _is_finer(permissions: object) -> bool:
 def _uncut(description: str, lose: Lose) -> str:
     if "---" not in description:
         return description
-    lose('"---" in the description would end the front matter', 'it becomes "--"')
+    lose("reworded", '"---" in the description would end the front matter', 'it becomes "--"')
     return re.sub(r"-{3,}", "--", description)
 
 

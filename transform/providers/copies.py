@@ -85,7 +85,7 @@ class Copier:
         if document.is_always_on:
             cause = "always-on text becomes a skill"
             conversion.losses.add(
-                document.path, target, cause, "it loads only when it seems to fit"
+                document.path, target, "activation", cause, "it loads only when it seems to fit"
             )
         body = self._body(copy, conversion.losses.of(document.path, target))
         text = skill_head(document, fields, readers) + body
@@ -115,4 +115,6 @@ class Copier:
                 yield Unit(f"{parent(path)}/{manual.path}", manual.written, origin)
             elif not says_manual(manual, dict(document.files)[manual.path]):
                 cause = f"its own {manual.path} lets the agent start it"
-                self._conversion.losses.add(document.path, target, cause, "forbid that there")
+                self._conversion.losses.add(
+                    document.path, target, "activation", cause, "forbid that there"
+                )

@@ -77,7 +77,7 @@ def write_fields(
     if not source.is_layout and source.name not in target.names:
         dropped += source.own(reach.own)
     if dropped:
-        lose(f"{quoted(dropped)} cannot be expressed", "it is left out")
+        lose("key", f"{quoted(dropped)} cannot be expressed", "it is left out")
     return native | own
 
 

@@ -31,7 +31,7 @@ def convert(provider: str, targets: Sequence[str], inputs: Inputs) -> Output:
     setup = reader.read(project_folders(tree, [source], apart=inputs.target.root))
     if not (setup.coverage.mapped or inputs.withheld):
         raise _nothing_found(setup, tree.label)
-    _report_strays(setup, inputs)
+    _report_strays(setup, losses)
     units = conversion_units(Conversion(setup, wanted, profiles, inputs, losses))
     losses.report(findings, tree)
     return Output(units, Edits.GUARD, setup.coverage)
@@ -125,11 +125,12 @@ def _report_doubles(routes: Routes, findings: Findings) -> None:
         findings.warn("twice", cause, '"transform init" keeps one copy for all agents', shared)
 
 
-def _report_strays(setup: Setup, inputs: Inputs) -> None:
+def _report_strays(setup: Setup, losses: Losses) -> None:
     """Each is listed as unmapped. The one warning makes --strict fail."""
     if strays := setup.coverage.unmapped:
         cause = f"these files have no neutral form, or a name that no agent loads: {some(strays)}"
-        inputs.findings.warn("loss", cause, 'they stay behind; see "transform doctor"')
+        fix = 'they stay behind; see "transform doctor"'
+        losses.add("", None, "unread", cause, fix, subject="unmapped files")
 
 
 def _nothing_found(setup: Setup, label: str) -> TransformError:

@@ -101,20 +101,20 @@ def write_hook(
     event = native_event(hook, form) or (hook.event if source.name in target.names else None)
     if event is None or not (hook.type in form.types or form.open):
         lacking = "this event" if event is None else f"a hook of the type {hook.type}"
-        lose(f"there is nothing like {lacking}", _LEFT_OUT)
+        lose("left-out", f"there is nothing like {lacking}", _LEFT_OUT)
         return None
     is_bare = hook.type == "command" and "command" not in hook.fields
     if is_bare and not target.is_layout and not target.own(hook.reach.own):
-        lose("it has no command for this agent", _LEFT_OUT)
+        lose("left-out", "it has no command for this agent", _LEFT_OUT)
         return None
     matcher = hook.matcher
     if matcher and hook.event in _TOOL_EVENTS:
         if not (matcher := _matcher(matcher, _table(source), _table(target), lose)):
             return None
         if form.caveat:
-            lose(form.caveat, "have the script check the tool")
+            lose("matcher", form.caveat, "have the script check the tool")
     elif matcher and event != hook.event:
-        lose(f'the matcher "{matcher}" is not translated', "check when the hook runs")
+        lose("matcher", f'the matcher "{matcher}" is not translated', "check when the hook runs")
     fields = dict(hook.fields)
     if "timeout" in fields:
         fields["timeout"] *= form.per_second
@@ -155,5 +155,5 @@ def _matcher(matcher: str, source: ToolNames, target: ToolNames, lose: Lose) -> 
         names = {tool: found if native_names(tool, source) else () for tool, found in names.items()}
     if unknown := [tool for tool, found in names.items() if not found]:
         fix = _LEFT_OUT if len(unknown) == len(names) else "it runs for the others"
-        lose(f"there is no tool like {some(unknown)}", fix)
+        lose("matcher", f"there is no tool like {some(unknown)}", fix)
     return "|".join(dict.fromkeys(name for found in names.values() for name in found))

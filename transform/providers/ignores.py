@@ -59,7 +59,7 @@ def _by_pattern(verdict: Value) -> dict[str, Value]:
 def _lose_others(denied: list[str], lose: Lose) -> None:
     if denied:
         cause = f"access widens: {some(denied)} is denied to this agent alone"
-        lose(cause, "deny it in the others")
+        lose("access-widens", cause, "deny it in the others")
 
 
 def _from_glob(glob: str) -> str:
@@ -80,7 +80,7 @@ def ignore_units(text: str, form: Ignores, origin: Origin, lose: Lose) -> Iterat
         return
     lines = [line.strip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
     if exceptions := [line for line in lines if line.startswith("!")]:
-        lose(f"{some(exceptions)} cannot be excepted", "it stays unreadable")
+        lose("key", f"{some(exceptions)} cannot be excepted", "it stays unreadable")
     for line in (line for line in lines if not line.startswith("!")):
         if form.value:
             for glob in _to_loose(line):

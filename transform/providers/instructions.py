@@ -60,7 +60,9 @@ def _loading(conversion: Conversion, agent: Profile, form: Instructions, at: str
         yield Unit(join(at, form.path), line.encode(), origin, Kind.BLOCK, texts.IMPORT)
     elif form.first_only and (hiding := [path for path in own if path != shared]):
         cause = f"this file hides {shared}"
-        conversion.losses.add(hiding[0], agent, cause, 'move its text there with "transform init"')
+        conversion.losses.add(
+            hiding[0], agent, "hidden", cause, 'move its text there with "transform init"'
+        )
 
 
 def _check_repeats(conversion: Conversion, own: list[str], shared: str) -> None:
@@ -102,7 +104,14 @@ def _index(
             yield _index_rule(conversion, reader, reader.rules, text)._replace(entries=entries)
         rules = [pointer.rule.path for pointer in pointers if reader.name in pointer.readers]
         cause = f"these rules are only pointed to from an index: {some(rules)}"
-        conversion.losses.add("", reader, cause, "the model decides whether to read them")
+        conversion.losses.add(
+            "",
+            reader,
+            "activation",
+            cause,
+            "the model decides whether to read them",
+            subject="the index of rules",
+        )
 
 
 def _index_rule(conversion: Conversion, reader: Profile, form: Documents, text: str) -> Unit:
@@ -152,4 +161,6 @@ def _check_limits(conversion: Conversion, units: list[Unit], loaded: list[tuple[
         if agent.instructions and 0 < (limit := agent.instructions.limit) < (total := size(folder)):
             cause = f"the instructions down to here hold about {total:,} bytes, and only"
             fix = "move text into rules with globs, or into skills"
-            conversion.losses.add(join(folder, shared), agent, f"{cause} {limit:,} are loaded", fix)
+            conversion.losses.add(
+                join(folder, shared), agent, "size", f"{cause} {limit:,} are loaded", fix
+            )

@@ -112,12 +112,16 @@ class Linker:
         losses = self._conversion.losses
         if absent:
             losses.add(
-                path, None, f"it refers to {some(absent)}, which the target lacks", "copy it"
+                path,
+                None,
+                "missing-file",
+                f"it refers to {some(absent)}, which the target lacks",
+                "copy it",
             )
         for reader in readers if imported else ():
             if not reader.is_layout and not (reader.instructions and reader.instructions.imports):
                 cause = f"the import of {some(imported)} is not expanded"
-                losses.add(path, reader, cause, "the agent sees only the path")
+                losses.add(path, reader, "placeholder", cause, "the agent sees only the path")
 
     @cached_property
     def _destinations(self) -> dict[tuple[str, str], str]:

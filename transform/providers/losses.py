@@ -1,45 +1,81 @@
-"""What does not survive a conversion. One that several providers share is told once."""
+"""What does not survive a conversion. A loss that hits several providers is reported once."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from transform.core.diagnostics import Findings
+from transform.core.codes import LossCode
+from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.tree import Tree
 from transform.providers.schema import Profile
 
-Lose = Callable[[str, str], None]
-"""Takes a cause and a way out."""
+Lose = Callable[[LossCode, str, str], None]
+"""Takes the kind of loss, its cause and a way out."""
 
-_NAMED = 5
+_MOST_NAMED = 5
+
+
+class _Loss(NamedTuple):
+    path: str
+    subject: str
+    code: LossCode
+    cause: str
+    fix: str
 
 
 class Losses:
     def __init__(self) -> None:
-        self._found: dict[tuple[str, str, str], dict[str, None]] = {}
+        self._providers: dict[_Loss, list[str]] = {}
 
-    def add(self, path: str, profile: Profile | None, cause: str, fix: str = "") -> None:
-        """With no profile, it is lost to all."""
-        names = self._found.setdefault((path, cause, fix), {})
-        if profile:
-            names[profile.name] = None
+    def add(
+        self,
+        path: str,
+        profile: Profile | None,
+        code: LossCode,
+        cause: str,
+        fix: str,
+        *,
+        subject: str = "",
+    ) -> None:
+        """Record a loss in the source file at `path`. With no profile, it hits every provider."""
+        providers = self._providers.setdefault(_Loss(path, subject, code, cause, fix), [])
+        if profile is not None and profile.name not in providers:
+            providers.append(profile.name)
 
     def of(self, path: str, profile: Profile | None, subject: str = "") -> Lose:
-        """`subject` names the part of the file that is meant."""
-        return lambda cause, fix: self.add(
-            path, profile, cause + (subject and f" ({subject})"), fix
-        )
+        """Return a function that records losses in a file, or in the part that `subject` names."""
+
+        def report_loss(code: LossCode, cause: str, fix: str) -> None:
+            if subject:
+                cause += f" ({subject})"
+            self.add(path, profile, code, cause, fix, subject=subject)
+
+        return report_loss
 
     def report(self, findings: Findings, source: Tree) -> None:
-        for (path, cause, fix), names in self._found.items():
-            whom = f"for {', '.join(names)}, " if names else ""
-            findings.warn("loss", whom + cause, fix, path and source.shown(path))
+        for loss, providers in self._providers.items():
+            cause = f"for {', '.join(providers)}, {loss.cause}" if providers else loss.cause
+            file = source.shown(loss.path) if loss.path else ""
+            findings.add(
+                Diagnostic(
+                    cause,
+                    loss.fix,
+                    file,
+                    severity=Severity.WARNING,
+                    code="loss",
+                    subject=loss.subject,
+                    loss=loss.code,
+                )
+            )
 
 
-def overlook(cause: str, fix: str) -> None:
-    """For a translation whose losses concern nobody."""
+def overlook(code: LossCode, cause: str, fix: str) -> None:
+    """Stands in for `Lose` where the losses of a translation concern nobody."""
 
 
 def some(names: Iterable[str]) -> str:
-    """A list that stays short."""
+    """Join the first few names with commas, and count the rest."""
     found = list(names)
-    more = f" and {len(found) - _NAMED:,} more" if len(found) > _NAMED else ""
-    return ", ".join(found[:_NAMED]) + more
+    listed = ", ".join(found[:_MOST_NAMED])
+    if len(found) > _MOST_NAMED:
+        return f"{listed} and {len(found) - _MOST_NAMED:,} more"
+    return listed

@@ -40,7 +40,11 @@ def translated(
         else:
             splices.append((placeholder.start, placeholder.end, new))
     if lacking:
-        lose(f"{some(dict.fromkeys(lacking))} is not filled in", "it stays as plain text")
+        lose(
+            "placeholder",
+            f"{some(dict.fromkeys(lacking))} is not filled in",
+            "it stays as plain text",
+        )
     starts = {placeholder.start for placeholder in found}
     for literal in _find(text, target, exists):
         if literal.start in starts or literal.role not in ("nth", "shell"):
@@ -50,12 +54,13 @@ def translated(
         elif literal.role == "shell":
             splices.append((literal.start + 1, literal.start + 1, " "))
             lose(
+                "reworded",
                 f"the plain text {text[literal.start : literal.end]} would be run",
                 "a space is put in",
             )
         else:
             written = text[literal.start : literal.end]
-            lose(f"the plain text {written} becomes a placeholder", "reword it")
+            lose("placeholder", f"the plain text {written} becomes a placeholder", "reword it")
     if source.escape and source.nth and not target.nth:
         escaped = matcher(source.escape + source.nth[0], _HOLES["nth"]).finditer(text)
         splices += ((match.start(), match.start() + len(source.escape), "") for match in escaped)

@@ -198,7 +198,9 @@ class Reader:
         """Files that the agent's settings name as always on."""
         for entry in self._entries([file], lambda path, data: words(at(data, key))):
             if "://" in entry or entry.startswith(("~", "/", "..")):
-                self._losses.add(file, None, f"{entry} is outside the project", "left out")
+                self._losses.add(
+                    file, None, "unread", f"{entry} is outside the project", "left out"
+                )
                 continue
             with self._findings.collecting(self._tree.shown(file)):
                 for path in filter(self._is_new, dict(self._tree.glob(pattern(entry)))):
@@ -250,7 +252,7 @@ class Reader:
                     data = self._data(path)
                     if unread := [key for key in keys if not self._was_read(at(data, (key,)))]:
                         cause = f"what stands under {quoted(unread)} is not read"
-                        self._losses.add(path, None, cause, "it stays behind")
+                        self._losses.add(path, None, "unread", cause, "it stays behind")
 
     def _was_read(self, value: Value) -> bool:
         """Whether a setting only names files and folders that were read anyway."""
@@ -272,7 +274,9 @@ class Reader:
         ):
             others = [key for key, value in data.items() if isinstance(value, dict)]
             if others := [key for key in others if key not in ("hooks", "mcpServers")]:
-                self._losses.add(path, None, f"{quoted(others)} is not read", "move or remove it")
+                self._losses.add(
+                    path, None, "unread", f"{quoted(others)} is not read", "move or remove it"
+                )
         return data
 
     def _entries(self, places: Iterable[str], read: Callable[[str, Value], Iterable[T]]) -> list[T]:

@@ -146,7 +146,7 @@ class Router:
                 own |= self._source.own(rule.reach.own)
             if keys := _beyond_text(rule.fields | own, reader):
                 cause = f"{quoted(keys)} has no place in {self._shared}"
-                self._conversion.losses.add(rule.path, reader, cause, "it is left out")
+                self._conversion.losses.add(rule.path, reader, "key", cause, "it is left out")
 
     def _rule(self, rule: Document, audience: Iterable[Profile]) -> None:
         as_skill, indexed, home = [], [], ""
@@ -241,12 +241,12 @@ class Router:
             else:
                 continue
             cause += f", as the agent loads {loaded[0]}"
-            self._conversion.losses.add(document.path, target, cause, effect)
+            self._conversion.losses.add(document.path, target, "audience", cause, effect)
 
     def _lose(self, document: Document, lacking: Iterable[Profile], why: str = "") -> None:
         for target in lacking:
             cause = f"there is no place for a {document.kind.noun}{why}"
-            self._conversion.losses.add(document.path, target, cause, "it is left out")
+            self._conversion.losses.add(document.path, target, "left-out", cause, "it is left out")
 
     def _reads_shared(self, target: Profile, folder: str) -> bool:
         form = target.instructions

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator
 
-from transform.core.models import Model, Regex, Strings, listed
+from transform.core.models import InvalidValue, Model, Regex, Strings, listed
 from transform.core.nodes import Value
 from transform.formats import structured
 
@@ -145,7 +145,7 @@ class ManualFile(Model):
 
 def _has_name(place: str) -> str:
     if place and place.count("/{name}") + place.count("/{**name}") != 1:
-        raise ValueError(f'"{place}" does not say where the name goes; write folder/{{name}}.md')
+        raise InvalidValue(f'"{place}" does not say where the name goes', "write folder/{name}.md")
     return place
 
 

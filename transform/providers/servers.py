@@ -123,17 +123,21 @@ def write_server(
     fields = dict(server.fields)
     disabled = fields.pop("disabled", False)
     if server.transport not in form.transports and not form.open:
-        lose(f"there is no transport {server.transport}", "the server is left out")
+        lose("left-out", f"there is no transport {server.transport}", "the server is left out")
         return None
     if disabled and not form.switch:
-        lose("it cannot be switched off", "the server is left out")
+        lose("left-out", "it cannot be switched off", "the server is left out")
         return None
     if form.executes and re.search(form.executes, str(fields)):
-        lose("a value would be run as a shell command", "the server is left out")
+        lose("left-out", "a value would be run as a shell command", "the server is left out")
         return None
     if unfiltered := [key for key in _FILTERS if key in fields and key not in form.written_as]:
         fields = {key: value for key, value in fields.items() if key not in unfiltered}
-        lose("access widens: its tools cannot be filtered", "the agent can use them all")
+        lose(
+            "access-widens",
+            "access widens: its tools cannot be filtered",
+            "the agent can use them all",
+        )
     by_name = _name_variables(fields, form.by_name) if form.by_name else {}
     if not target.is_layout:
         fields = _strings(fields, lambda text: _spelled(text, form, lose))
@@ -178,7 +182,7 @@ def _spelled(text: str, form: Servers, lose: Lose) -> str:
             return filled(form.default, name, default)
         if name and form.variable:
             if default is not None:
-                lose(f"{name} cannot have a default", "set the variable")
+                lose("placeholder", f"{name} cannot have a default", "set the variable")
             return filled(form.variable[0], name)
         if name or not (form.understands and re.fullmatch(form.understands, reference[0])):
             unresolved.append(reference[0])
@@ -186,7 +190,11 @@ def _spelled(text: str, form: Servers, lose: Lose) -> str:
 
     spelled = _REFERENCE.sub(spell, text)
     if unresolved:
-        lose(f"{some(unresolved)} is not expanded", "start the server from a script that does so")
+        lose(
+            "placeholder",
+            f"{some(unresolved)} is not expanded",
+            "start the server from a script that does so",
+        )
     return spelled
 
 

@@ -27,14 +27,18 @@ def server_units(conversion: Conversion) -> Iterator[Unit]:
         for target in filter(server.reach.includes, conversion.targets):
             if not any(form.path for form in target.mcp):
                 lose = conversion.losses.of(path, target, subject)
-                lose("there is no file for servers", "it is left out")
+                lose("left-out", "there is no file for servers", "it is left out")
         present = {path} if conversion.in_place else set()
         for target, form in files:
             lose = conversion.losses.of(path, target, subject)
             is_there = not present.isdisjoint((form.path, *form.loads))
             if not server.reach.includes(target):
                 if is_there:
-                    lose("it cannot be hidden, as the agent loads another's file", "it gets it too")
+                    lose(
+                        "audience",
+                        "it cannot be hidden, as the agent loads another's file",
+                        "it gets it too",
+                    )
             elif not is_there and (
                 entry := write_server(server, form, conversion.source, target, lose)
             ):
@@ -65,18 +69,22 @@ def hook_units(conversion: Conversion) -> Iterator[Unit]:
 
 def _check_inherited(hook: Hook, target: Profile, lose: Lose) -> None:
     if not hook.reach.includes(target):
-        lose("it cannot be hidden, as the agent loads another's hooks", "it runs there too")
+        lose(
+            "audience",
+            "it cannot be hidden, as the agent loads another's hooks",
+            "it runs there too",
+        )
     elif own := target.own(hook.reach.own):
-        lose(f"{quoted(list(own))} has no effect", "it runs from another agent's file")
+        lose("key", f"{quoted(list(own))} has no effect", "it runs from another agent's file")
 
 
 def _hook(conversion: Conversion, hook: Hook, target: Profile, lose: Lose) -> list[Unit]:
     form, source, path = target.hooks, conversion.source, hook.origin.path
     if not form or not form.path:
-        lose("there is no file for hooks", "it is left out")
+        lose("left-out", "there is no file for hooks", "it is left out")
     elif conversion.in_place and source.hooks and form.path in source.hooks.loads:
         cause = f"{source.name} also loads {form.path}, and would run it twice"
-        lose(cause, 'it is left out; "transform init" makes one hook serve both')
+        lose("left-out", cause, 'it is left out; "transform init" makes one hook serve both')
     elif item := write_hook(hook, form, source, target, lose):
         if not (source.is_layout or target.is_layout):
             cause = "each agent passes other input to a hook"
@@ -92,7 +100,7 @@ def _check_scripts(conversion: Conversion, path: str, command: Value) -> None:
     named = dict.fromkeys(found.removeprefix("./") for found in _PATH.findall(str(command)))
     if absent := [f for f in named if source.has(f, folders=False) and not target.has(f)]:
         conversion.losses.add(
-            path, None, f"it runs {some(absent)}, which the target lacks", "copy it"
+            path, None, "missing-file", f"it runs {some(absent)}, which the target lacks", "copy it"
         )
 
 
@@ -103,6 +111,10 @@ def ignored_units(conversion: Conversion) -> Iterator[Unit]:
     for target in conversion.targets:
         form, lose = target.ignore, conversion.losses.of(paths[0], target)
         if not form or not form.path:
-            lose("access widens: there is no list of files to ignore", "the agent can read them")
+            lose(
+                "access-widens",
+                "access widens: there is no list of files to ignore",
+                "the agent can read them",
+            )
         elif not (conversion.in_place and form.path in paths):
             yield from ignore_units(text, form, conversion.origin(target, *paths), lose)

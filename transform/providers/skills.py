@@ -106,14 +106,16 @@ def check_skill(
     for profile, form in (reader for reader in readers if not reader[0].is_layout):
         if is_long:
             cause = f"the description is over the limit of {DESCRIPTION_LENGTH:,} characters"
-            losses.add(path, profile, cause, "shorten it")
+            losses.add(path, profile, "size", cause, "shorten it")
         if is_manual(fields) and not form.has_manual_skills:
             cause = "it cannot be kept for the user alone"
-            losses.add(path, profile, cause, "the agent may start it by itself")
+            losses.add(path, profile, "activation", cause, "the agent may start it by itself")
         ignored = [key for key in extras if key not in form.written_as]
         ignored = [] if source.name in profile.names else ignored
         if ignored := ignored + _misplaced(document, profile, form):
-            losses.add(path, profile, f"{quoted(ignored)} has no effect", "check if it is needed")
+            losses.add(
+                path, profile, "key", f"{quoted(ignored)} has no effect", "check if it is needed"
+            )
         if placeholders and not form.placeholders.all:
             cause = f"{some(dict.fromkeys(placeholders))} is not filled in"
-            losses.add(path, profile, cause, "it stays as plain text")
+            losses.add(path, profile, "placeholder", cause, "it stays as plain text")

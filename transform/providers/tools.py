@@ -89,7 +89,9 @@ def _forbids(verdict: Value) -> bool:
 
 def write_toolset(tools: Toolset, access: Access, table: ToolNames, lose: Lose) -> Fields:
     if tools.allowed is None and tools.untranslated:
-        lose(f"{_WIDENS}: {some(tools.untranslated)} cannot be denied", "review it")
+        lose(
+            "access-widens", f"{_WIDENS}: {some(tools.untranslated)} cannot be denied", "review it"
+        )
         tools = tools._replace(untranslated=())
     if tools.allowed is None and not tools.denied:
         return {}
@@ -103,7 +105,7 @@ def write_toolset(tools: Toolset, access: Access, table: ToolNames, lose: Lose) 
     if access.style == "permissions":
         return {access.deny: _denials(tools, granted, table)}
     if tools.allowed is None:
-        lose("denied tools become a list of the others", "add any MCP tools that it needs")
+        lose("tool", "denied tools become a list of the others", "add any MCP tools that it needs")
     return {access.allow: _styled(granted, access)}
 
 
@@ -123,7 +125,11 @@ def _granted(tools: Toolset, table: ToolNames, lose: Lose) -> tuple[str, ...]:
     _lose_unnamed((*missing, *tools.untranslated), lose)
     reached = _all(neutral_names(name, table) for name in granted)
     if extra := [tool for tool in reached if tool in table.names and tool not in wanted]:
-        lose(f"{_WIDENS} to {some(extra)}", "the agent has one name for several tools")
+        lose(
+            "access-widens",
+            f"{_WIDENS} to {some(extra)}",
+            "the agent has one name for several tools",
+        )
     return granted
 
 
@@ -145,12 +151,12 @@ def _read_only(tools: Toolset, access: Access, lose: Lose) -> Fields:
     )
     marks = access.read_only if access.enforced and not edits else {}
     if not marks:
-        lose(f"{_WIDENS}: its tools cannot be restricted", "it can use them all")
+        lose("access-widens", f"{_WIDENS}: its tools cannot be restricted", "it can use them all")
     elif tools.allowed is not None or not set(tools.denied) <= set(_CHANGING):
-        lose(f"{_WIDENS}: its tools cannot be listed", "it is only made read-only")
+        lose("access-widens", f"{_WIDENS}: its tools cannot be listed", "it is only made read-only")
     return dict(marks)
 
 
 def _lose_unnamed(tools: tuple[str, ...], lose: Lose) -> None:
     if tools:
-        lose(f"there is no tool like {some(tools)}", "left out")
+        lose("tool", f"there is no tool like {some(tools)}", "left out")

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.core.paths import basename, parent, suffix
+from transform.core.paths import suffix
 from transform.core.secrets import mask
 from transform.report.commands import commands
 from transform.report.summary import clipped, plural
 from transform.report.values import clashes
 from transform.sync.merge import marked
-from transform.sync.plan import Action, Change, Plan, Role, Write
+from transform.sync.plan import Action, Change, Plan
+from transform.sync.reasons import Reason
 
 _EXCERPT_LINES = 40
 _BY_CODE = ("loss", "unresolved")
@@ -85,19 +86,22 @@ def _conflicts(plan: Plan) -> Topic:
 
 
 def _ways_out(plan: Plan) -> Iterator[str]:
-    reasons = {change.reason for change in plan.conflicts}
-    in_markers = {reason for reason in reasons if reason.endswith(("marked", "markers"))}
+    in_markers = [change for change in plan.conflicts if _is_in_markers(change)]
     if in_markers:
         yield "Keep what you want of each side, take the markers out, and apply again."
-    if reasons - in_markers:
+    if len(in_markers) < len(plan.conflicts):
         yield "Edit the file until it agrees with the source, or change the source."
-    if any(reason.startswith("is generated") for reason in reasons):
+    if any(change.why is Reason.GENERATED_AND_EDITED for change in plan.conflicts):
         yield '"transform adopt PATH" carries an edit back to the source.'
     if not in_markers and any(map(_can_mark, plan.conflicts)):
         yield "Apply with --on-conflict markers to have both sides in the file."
     if plan.blocked:
         yield "Apply with --on-conflict skip to write all the rest."
     yield "Apply with --on-conflict overwrite to take the source; undo brings yours back."
+
+
+def _is_in_markers(change: Change) -> bool:
+    return change.marked or change.why is Reason.UNRESOLVED_MARKERS
 
 
 def _can_mark(change: Change) -> bool:
@@ -136,8 +140,7 @@ def _unmapped(plan: Plan) -> Topic:
 def _unresolved(warnings: list[Diagnostic]) -> Topic:
     places: dict[str, list[str]] = {}
     for warning in warnings:
-        quoted = warning.cause.partition('"')[2].rpartition('"')[0]
-        places.setdefault(quoted or warning.cause, []).append(warning.location)
+        places.setdefault(warning.subject, []).append(warning.location)
     commonest = sorted(places.items(), key=lambda entry: (-len(entry[1]), entry[0]))
     title = f"{plural(len(places), 'reference')} left as written"
     if len(warnings) > len(places):
@@ -149,19 +152,12 @@ def _unresolved(warnings: list[Diagnostic]) -> Topic:
 
 
 def _follow_ups(plan: Plan) -> Topic:
-    """Those of jobs that write for the first time, and so had no ledger."""
-    new = {basename(parent(write.path)) for write in plan.writes if _starts_a_ledger(write)}
-    has_state = any(write.role is not Role.CONTENT for write in plan.writes)
+    """What is left to do by hand is said once, when a job first writes."""
     creating = {change.job for change in plan.having(Action.CREATE)}
-    if has_state:
-        creating &= new
-    texts = (text for job in plan.jobs if job.name in creating for text in job.follow_ups)
+    starting = [job for job in plan.jobs if job.is_first_run and job.name in creating]
+    texts = [text for job in starting for text in job.follow_ups]
     items = [Item(remark=mask(" ".join(text.split()))) for text in texts]
     return Topic(f"{plural(len(items), 'thing')} to do by hand", items, standing=False)
-
-
-def _starts_a_ledger(write: Write) -> bool:
-    return write.role is Role.STATE and write.before is None and basename(write.path) == "ledger"
 
 
 def _by_message(diagnostics: Iterable[Diagnostic]) -> list[Item]:

@@ -90,5 +90,5 @@ def _file(write: Write, diffed: bool) -> Value:
 
 
 def _diagnostic(found: Diagnostic) -> Value:
-    fields = "severity", "code", "file", "line", "cause", "fix"
+    fields = "severity", "code", "loss", "subject", "file", "line", "cause", "fix"
     return {field: getattr(found, field) for field in fields}

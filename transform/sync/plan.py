@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic
 from transform.core.files import File
+from transform.sync.reasons import Reason
 from transform.sync.units import Coverage, Origin, Place
 
 
@@ -47,11 +48,20 @@ class Change(NamedTuple):
     place: Place
     action: Action
     origin: Origin = Origin()
-    reason: str = ""
+    why: Reason = Reason.NONE
     clashes: tuple[Clash, ...] = ()
     values: tuple[bytes | None, bytes | None] | None = None
     """For a key or item that changes: its JSON before and after."""
     ignored: bool = False
+    renamed_from: Place | None = None
+    marked: bool = False
+    """Whether conflict markers are written into the file."""
+
+    @property
+    def reason(self) -> str:
+        """`why`, in words."""
+        sentence: str = self.why.value.format(old=self.renamed_from)
+        return f"{sentence}; marked" if self.marked else sentence
 
 
 class Role(StrEnum):
@@ -91,6 +101,7 @@ class JobSummary(NamedTuple):
     source: str
     coverage: Coverage
     follow_ups: tuple[str, ...] = ()
+    is_first_run: bool = False
 
 
 @dataclass(frozen=True, slots=True)

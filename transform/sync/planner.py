@@ -17,6 +17,7 @@ from transform.sync.locations import STATE
 from transform.sync.moves import successors
 from transform.sync.plan import Action, Change
 from transform.sync.prune import prune, take
+from transform.sync.reasons import Reason
 from transform.sync.settle import Settler, was_seeded
 from transform.sync.shield import ignore_list
 from transform.sync.state.git_merge import settle_git_conflicts
@@ -314,5 +315,5 @@ def _as_updates(changes: list[Change], taken: set[Place], written: Collection[st
             told.append(change)
         elif change.action is Action.CREATE:
             action = Action.UPDATE if change.place.path in written else Action.ADOPT
-            told.append(change._replace(action=action, reason=""))
+            told.append(change._replace(action=action, why=Reason.NONE))
     return told

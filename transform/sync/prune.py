@@ -15,6 +15,7 @@ from transform.sync.hosts.opening import by_host
 from transform.sync.merge import Merged, conflict_markers
 from transform.sync.moves import renames
 from transform.sync.plan import Action, Change, OnConflict
+from transform.sync.reasons import Reason
 from transform.sync.state.base import by_checksum, filled_in
 from transform.sync.state.record import ADOPTED, Record
 from transform.sync.units import KEYED, Edits, Kind, Place, Unit
@@ -45,8 +46,9 @@ def prune(
             del records[place]
         elif not _still_ours(context, place):
             del records[place]
-            reason = "a link now leads elsewhere"
-            context.changes.append(Change(context.ledger.job, place, Action.RELEASE, reason=reason))
+            context.changes.append(
+                Change(context.ledger.job, place, Action.RELEASE, why=Reason.LINK_CHANGED)
+            )
     orphans = [place for place in orphans if place in records]
     moves = _moves(context, orphans, new) if orphans and new else {}
     moving = {move.old: move for move in moves.values()}
@@ -74,9 +76,8 @@ def take(context: Context, taken: list[Place], protected: Callable[[str], str]) 
         for place in places:
             if host.actual(place, None) is not None:
                 host.remove(place, Record())
-                reason = "its content moves"
                 context.changes.append(
-                    Change(context.ledger.job, place, Action.MOVE, reason=reason)
+                    Change(context.ledger.job, place, Action.MOVE, why=Reason.CONTENT_MOVES)
                 )
 
     for places in by_host(taken):
@@ -94,13 +95,13 @@ def _still_ours(context: Context, place: Place) -> bool:
 def _retire(context: Context, host: Host, place: Place, *, keep: bool) -> None:
     record = context.ledger.records[place]
     actual = host.actual(place, record)
-    action, reason = Action.RELEASE, ""
+    action, why = Action.RELEASE, Reason.NONE
     if actual is None:
-        reason = "already gone"
+        why = Reason.ALREADY_GONE
     elif not _is_unedited(context, place, record, actual):
-        reason = "edited by hand, so it stays"
+        why = Reason.EDITED_AND_UNWANTED
     elif ADOPTED in record.flags:
-        reason = "it was there before us, so it stays"
+        why = Reason.ADOPTED_AND_UNWANTED
     elif not keep:
         action = Action.DELETE
     if action is Action.DELETE:
@@ -111,9 +112,7 @@ def _retire(context: Context, host: Host, place: Place, *, keep: bool) -> None:
     del context.ledger.records[place]
     values = (actual, None) if place.kind in KEYED and action is Action.DELETE else None
     context.changes.append(
-        Change(
-            context.ledger.job, place, action, reason=reason, values=values, ignored=record.local
-        )
+        Change(context.ledger.job, place, action, why=why, values=values, ignored=record.local)
     )
 
 

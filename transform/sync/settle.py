@@ -18,6 +18,7 @@ from transform.sync.items import marked_as
 from transform.sync.merge import Merged, conflict_markers
 from transform.sync.plan import Action, Change, Clash, OnConflict
 from transform.sync.prune import Move
+from transform.sync.reasons import Reason
 from transform.sync.state.base import Base
 from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Flags, Record
 from transform.sync.state.record_files import record_file
@@ -43,7 +44,7 @@ class Decision(NamedTuple):
     action: Action
     content: bytes | None
     """What the place is to hold. None leaves the place and its record as they are."""
-    reason: str = ""
+    why: Reason = Reason.NONE
     clashes: tuple[Clash, ...] = ()
 
 
@@ -66,7 +67,7 @@ class Settler:
         unchanged = [n for n, change in enumerate(changes) if change.action is Action.UNCHANGED]
         if has_new_header and unchanged:
             first = unchanged[0]
-            changes[first] = changes[first]._replace(action=Action.UPDATE, reason="new header")
+            changes[first] = changes[first]._replace(action=Action.UPDATE, why=Reason.NEW_HEADER)
         for anchor in host.missing_anchors:
             cause = f'has no line "{anchor}", so the block goes at the end'
             context.findings.note("anchor", cause, "move it if you like", places[0].path)
@@ -87,17 +88,19 @@ class Settler:
             flags = _flags(states, decision, is_claimed=is_claimed)
             has_changed = self._carry_out(host, states, unit, decision, flags)
             if has_changed and decision.content == states.actual:
-                decision = Decision(Action.UPDATE, decision.content, "mode or markers")
+                decision = Decision(Action.UPDATE, decision.content, Reason.MODE_OR_MARKERS)
         shows_values = place.kind in KEYED and decision.content not in (None, states.actual)
         return Change(
             self._context.ledger.job,
             place,
             decision.action,
             unit.origin,
-            decision.reason,
+            decision.why,
             decision.clashes,
             values=(states.actual, decision.content) if shows_values else None,
             ignored=place.path in self._context.ignored,
+            renamed_from=self._moves[place].old if place in self._moves else None,
+            marked=decision.action is Action.CONFLICT and decision.content is not None,
         )
 
     def _look(self, host: Host, place: Place, unit: Unit) -> States:
@@ -140,9 +143,8 @@ class Settler:
         place, _, actual, desired = states
         if move := self._moves.get(place):
             if move.merged.clashes:
-                reason = f"renamed from {move.old}, and both changed"
-                return self._conflict(move.merged, desired, reason)
-            return Decision(Action.MOVE, move.merged.content, f"with the edit from {move.old}")
+                return self._conflict(move.merged, desired, Reason.RENAMED_AND_BOTH_CHANGED)
+            return Decision(Action.MOVE, move.merged.content, Reason.EDIT_FOLLOWS_RENAME)
         action = classify(states.base, actual, desired, self._context.edits)
         if action in (Action.CREATE, Action.UPDATE, Action.ADOPT, Action.UNCHANGED):
             return Decision(action, desired)
@@ -158,7 +160,7 @@ class Settler:
         is_due = path in context.policy.reset or path in context.ignored or path in context.settled
         if is_due or self._is_stashed(states):
             return Decision(Action.CREATE, states.desired)
-        return Decision(Action.KEEP_DELETED, None, "deleted by hand")
+        return Decision(Action.KEEP_DELETED, None, Reason.DELETED)
 
     def _is_stashed(self, states: States) -> bool:
         """A stash takes a new block or key out of its file, and leaves the new record behind."""
@@ -195,9 +197,9 @@ class Settler:
         base, desired = states.base, states.desired
         if conflict_markers(actual) > conflict_markers(desired):
             clashes = host.merge(None, actual, desired).clashes
-            return self._conflict(Merged(None, clashes), desired, "has unresolved conflict markers")
+            return self._conflict(Merged(None, clashes), desired, Reason.UNRESOLVED_MARKERS)
         if action is Action.KEEP_EDIT:
-            return Decision(action, actual, "edited by hand")
+            return Decision(action, actual, Reason.EDITED)
         if action is Action.MERGE and base is not None:
             merged = host.merge(base.text(actual, desired), actual, desired)
             if merged.clashes:
@@ -207,13 +209,13 @@ class Settler:
         merged = host.merge(None, actual, desired)
         return self._conflict(merged, desired, _why(action, base, self._context.edits))
 
-    def _conflict(self, merged: Merged, desired: bytes, reason: str) -> Decision:
+    def _conflict(self, merged: Merged, desired: bytes, why: Reason) -> Decision:
         policy = self._context.policy.on_conflict
         if policy is OnConflict.OVERWRITE:
-            return Decision(Action.OVERWRITE, desired, reason)
+            return Decision(Action.OVERWRITE, desired, why)
         if policy is OnConflict.MARKERS and merged.content is not None:
-            return Decision(Action.CONFLICT, merged.content, f"{reason}; marked", merged.clashes)
-        return Decision(Action.CONFLICT, None, reason, merged.clashes)
+            return Decision(Action.CONFLICT, merged.content, why, merged.clashes)
+        return Decision(Action.CONFLICT, None, why, merged.clashes)
 
     def _seed(self, host: Host, place: Place, unit: Unit) -> Change:
         context = self._context
@@ -233,9 +235,9 @@ class Settler:
             value = json.loads(desired)
             flags = marked_as(flags, value, value)
         context.ledger.remember_seed(place, unit, flags, local=is_local)
-        reason = "seeded once" if is_ours else "yours was there first"
+        why = Reason.SEEDED if is_ours else Reason.YOURS_WAS_FIRST
         return Change(
-            context.ledger.job, place, action, unit.origin, reason, values=values, ignored=is_local
+            context.ledger.job, place, action, unit.origin, why, values=values, ignored=is_local
         )
 
 
@@ -264,11 +266,11 @@ def _was_shared(states: States, decision: Decision) -> bool:
     return decision.action is Action.UNCHANGED or states.record.base.equals(states.desired)
 
 
-def _why(action: Action, base: Base | None, edits: Edits) -> str:
+def _why(action: Action, base: Base | None, edits: Edits) -> Reason:
     if base is None:
-        return "is yours, and differs from what would be written"
+        return Reason.YOURS_DIFFERS
     if action is Action.MERGE:
-        return "was changed both by hand and in the source"
+        return Reason.BOTH_CHANGED
     if edits is Edits.GUARD:
-        return "is generated, and was edited by hand"
-    return "was changed, and there is no base to merge from"
+        return Reason.GENERATED_AND_EDITED
+    return Reason.NO_BASE

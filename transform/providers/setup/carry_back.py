@@ -4,6 +4,7 @@ import json
 from functools import reduce
 from typing import NamedTuple
 
+from transform.core.codes import LossCode
 from transform.core.diagnostics import TransformError, fault
 from transform.core.nodes import Value
 from transform.core.paths import parent
@@ -228,5 +229,5 @@ def _lost(cause: str) -> TransformError:
     return fault(f"the edit cannot be carried back: {cause}", _BY_HAND)
 
 
-def _refuse(cause: str, fix: str) -> None:
+def _refuse(code: LossCode, cause: str, fix: str) -> None:
     raise _lost(cause)

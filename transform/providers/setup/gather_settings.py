@@ -76,8 +76,9 @@ def _lost(haul: Haul, hook: Hook, profile: Profile) -> list[str]:
         return ["its file holds more than is read"]
     causes: list[str] = []
     if (form := profile.hooks) and not profile.is_layout:
-        write_hook(hook, form, haul.neutral, profile, lambda cause, fix: causes.append(cause))
-    return [cause for cause in causes if form and cause != form.caveat]
+        form = form.model_copy(update={"caveat": ""})  # it holds for the hook as it is, too
+        write_hook(hook, form, haul.neutral, profile, lambda _, cause, fix: causes.append(cause))
+    return causes
 
 
 def gather_ignored(haul: Haul) -> None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
+from transform.core.codes import DiagnosticCode
 from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.paths import basename, join, parent
 from transform.core.tree import Tree
@@ -61,7 +62,7 @@ class _Linter:
             self._findings.add(Diagnostic(cause, fix, second, 0, severity, "twice"))
         return self._findings
 
-    def _fault(self, code: str, cause: str, fix: str, file: str, line: int = 0) -> None:
+    def _fault(self, code: DiagnosticCode, cause: str, fix: str, file: str, line: int = 0) -> None:
         self._findings.add(Diagnostic(cause, fix, file, line, code=code))
 
     def _unloaded(self, setup: Setup) -> None:

@@ -1,0 +1,70 @@
+"""The codes of warnings, notes and losses. Programs depend on them, so none is ever renamed."""
+
+from typing import Literal
+
+DiagnosticCode = Literal[
+    "",  # an error that stops the run needs none
+    # Any job
+    "abandoned",
+    "alias",
+    "anchor",
+    "git-conflict",
+    "kept",
+    "link",
+    "portable",
+    "private",
+    "unknown",
+    "untracked",
+    # Mappings and the port
+    "clash",
+    "duplicate",
+    "encoding",
+    "excluded",
+    "front-matter",
+    "missing",
+    "near-duplicate",
+    "printing",
+    "python",
+    "template",
+    "unresolved",
+    # convert and init
+    "hooks",
+    "ignored",
+    "loss",
+    "not-adopted",
+    "shared",
+    "skill",
+    "twice",
+    # doctor
+    "drift",
+    "edited",
+    "name",
+    "not-imported",
+    "size",
+    "unloaded",
+    # search and graduate
+    "cache",
+    "empty",
+    "filter",
+    "graduated",
+    "scope",
+    "unmatched",
+    "unsearched",
+]
+
+LossCode = Literal[
+    "access-widens",  # the agent can do or read more than the source allows
+    "activation",  # a text is loaded at other times
+    "audience",  # an agent gets what was meant for others
+    "hidden",  # another file keeps the agent from loading it
+    "key",  # a key is left out, or has no effect
+    "left-out",  # a whole item is left out
+    "matcher",  # a hook runs for other tools
+    "missing-file",  # it refers to a file that the target lacks
+    "model",  # the agent does not know the model
+    "placeholder",  # a placeholder, variable or import is not filled in
+    "reworded",  # the text had to change
+    "size",  # it is over a limit of the agent's
+    "tool",  # the agent has no such tool
+    "unread",  # part of the source has no neutral form
+]

@@ -1,0 +1,35 @@
+"""Why a unit gets its action. Code compares the members; people read the sentences."""
+
+from enum import Enum
+
+
+class Reason(Enum):
+    """`{old}` in a sentence stands for the place that a renamed unit came from."""
+
+    NONE = ""
+
+    # Written
+    NEW_HEADER = "new header"
+    MODE_OR_MARKERS = "mode or markers"
+    EDIT_FOLLOWS_RENAME = "with the edit from {old}"
+    CONTENT_MOVES = "its content moves"
+    SEEDED = "seeded once"
+
+    # Left as it is
+    EDITED = "edited by hand"
+    DELETED = "deleted by hand"
+    YOURS_WAS_FIRST = "yours was there first"
+
+    # Released
+    ALREADY_GONE = "already gone"
+    EDITED_AND_UNWANTED = "edited by hand, so it stays"
+    ADOPTED_AND_UNWANTED = "it was there before us, so it stays"
+    LINK_CHANGED = "a link now leads elsewhere"
+
+    # Conflicts
+    BOTH_CHANGED = "was changed both by hand and in the source"
+    RENAMED_AND_BOTH_CHANGED = "renamed from {old}, and both changed"
+    GENERATED_AND_EDITED = "is generated, and was edited by hand"
+    YOURS_DIFFERS = "is yours, and differs from what would be written"
+    NO_BASE = "was changed, and there is no base to merge from"
+    UNRESOLVED_MARKERS = "has unresolved conflict markers"
