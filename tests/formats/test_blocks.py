@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from transform.core.files import File
-from transform.sync.hosts.blocks import BlockFile
+from transform.sync.editors.blocks import BlockFile
 from transform.sync.state.record import NO_FLAGS, Record
 from transform.sync.units import Kind, Place, Unit
 

@@ -15,9 +15,9 @@ from transform.core.patterns import pattern
 from transform.formats import structured
 from transform.formats.formatting import same_but_for_formatting
 from transform.formats.front_matter import Page
-from transform.providers import globs
-from transform.sync.hosts.blocks import BlockFile
-from transform.sync.hosts.keys import KeyFile
+from transform.providers.documents import globs
+from transform.sync.editors.blocks import BlockFile
+from transform.sync.editors.keys import KeyFile
 from transform.sync.state.record import NO_FLAGS, Record
 from transform.sync.state.record_files import parse_records
 from transform.sync.units import Kind, Origin, Place, Unit, item_unit, key_unit

@@ -14,10 +14,10 @@ from transform.core.diagnostics import Findings
 from transform.core.tree import Tree
 from transform.formats.front_matter import Page
 from transform.formats.text import decode
-from transform.providers.globs import expanded
-from transform.providers.labels import slug
+from transform.providers.documents.globs import expanded
+from transform.providers.documents.naming import slug
 from transform.providers.losses import Losses
-from transform.providers.profiles import Profiles
+from transform.providers.profile.load import Profiles
 from transform.providers.read import Reader
 
 SETS = {"cursor": ("cursor-rules", ".cursor", 257), "copilot": ("copilot", ".github", 415)}

@@ -1,7 +1,7 @@
 import pytest
 
 from transform import TransformError
-from transform.providers import globs
+from transform.providers.documents import globs
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tests.providers.support import (
     meta,
     page,
 )
-from transform.providers.compose import toml_text
+from transform.providers.documents.render import toml_text
 
 PLACES = {
     "claude": ".claude/commands/c.md",

@@ -12,8 +12,8 @@ from functools import partial
 
 import transform
 from tests.sync.crashes import crashed
-from transform.sync.locations import Locations
-from transform.sync.recovery import rollback
+from transform.sync.target import Locations
+from transform.sync.writing.recovery import rollback
 
 MAPPING = """
     rules:

@@ -11,8 +11,8 @@ import pytest
 
 import transform
 from tests.sync.crashes import crashed
-from transform.sync.apply import commit, exclusive
-from transform.sync.locations import Locations
+from transform.sync.target import Locations
+from transform.sync.writing.apply import commit, exclusive
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from transform.sync.classify import classify
+from transform.sync.planning.classify import classify
 from transform.sync.state.base import Base, Detail, rows_of
 from transform.sync.units import Edits
 

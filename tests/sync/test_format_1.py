@@ -6,7 +6,7 @@ import pytest
 
 import transform
 from tests.support import FIXTURES, actions
-from transform.sync.locations import Locations
+from transform.sync.target import Locations
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from transform.sync.merge import ABSENT, merge_lines, merge_values
+from transform.sync.editors.merge import ABSENT, merge_lines, merge_values
 
 
 def edited(lines, rng, tag):

@@ -4,7 +4,7 @@ import pytest
 
 import transform
 from transform.core.paths import relative
-from transform.sync.hosts import whole
+from transform.sync.editors import whole
 
 
 @pytest.mark.parametrize("name", ["CON.md", "aux/a.md", "a:b.md", "what?.md", "dot./a.md", 'a".md'])

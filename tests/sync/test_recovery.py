@@ -42,7 +42,7 @@ def test_settings_come_back_with_a_later_key(tmp_path):
 
 def test_the_entry_stays_while_a_file_cannot_be_put_back(project, files, monkeypatch):
     project.write({"src/a.bin": b"\0new", "out/a.bin": b"\0precious"})
-    monkeypatch.setattr("transform.sync.journal.Journal.finish", lambda self, run: None)
+    monkeypatch.setattr("transform.sync.writing.journal.Journal.finish", lambda self, run: None)
     transform.apply(files, on_conflict="overwrite")
     project.write({"out/a.bin": b"\0later"})
     for _ in range(2):

@@ -11,13 +11,13 @@ from transform.formats.text import Text, as_text, canonical, decode
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
-from transform.providers.profiles import Profiles
-from transform.providers.setup.carry_back import Edit, carry_converted, carry_text
-from transform.sync.context import Policy
-from transform.sync.hosts.opening import open_host
-from transform.sync.locations import Locations
+from transform.providers.adopt import Edit, carry_converted, carry_text
+from transform.providers.profile.load import Profiles
+from transform.sync.editors.opening import open_host
 from transform.sync.plan import Action, Change, OnConflict, Plan, Write
+from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
+from transform.sync.target import Locations
 from transform.sync.units import KEYED, Coverage, Origin, Output, Place, Unit
 from transform.sync.workspace import Workspace
 

@@ -11,12 +11,12 @@ from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.legacy.epics import check_epics
+from transform.providers.detect import detect
+from transform.providers.doctor import lint
 from transform.providers.losses import some
-from transform.providers.profiles import NEUTRAL, OWN_PROFILES, Profiles
-from transform.providers.setup.detect import detect
-from transform.providers.setup.lint import lint
-from transform.sync.locations import CONFIG
+from transform.providers.profile.load import NEUTRAL, OWN_PROFILES, Profiles
 from transform.sync.plan import Action, Change, Plan
+from transform.sync.target import CONFIG
 from transform.sync.units import Kind
 from transform.sync.workspace import Workspace
 

@@ -20,9 +20,9 @@ from transform.jobs.config import read_jobs
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.report.hunks import content
-from transform.report.places import Layout
-from transform.sync.hosts.host import Host
-from transform.sync.hosts.opening import by_host, open_host
+from transform.report.line_numbers import Layout
+from transform.sync.editors.base import Host
+from transform.sync.editors.opening import by_host, open_host
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.state.record import FOUND

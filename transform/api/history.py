@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from transform.api.running import StrPath, carry_out, locate
 from transform.jobs.request import Request
-from transform.sync.apply import commit, exclusive
-from transform.sync.context import Policy
-from transform.sync.journal import Journal, Run
 from transform.sync.plan import Plan
-from transform.sync.undo import plan_undo
+from transform.sync.planning.job_state import Policy
+from transform.sync.writing.apply import commit, exclusive
+from transform.sync.writing.journal import Journal, Run
+from transform.sync.writing.undo import plan_undo
 
 
 def undo(*, target: StrPath | None = None, dry_run: bool = False) -> Plan:

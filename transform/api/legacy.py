@@ -74,7 +74,7 @@ def graduate(
 
 def _library(root: "StrPath | None", layout: "StrPath", everything: bool) -> Library:
     if root is None:
-        from transform.sync.locations import project_root
+        from transform.sync.target import project_root
 
         root = project_root(os.getcwd())
     return Library(os.fspath(root), os.fspath(layout), everything=everything)

@@ -11,8 +11,8 @@ from transform.core.names import kebab
 from transform.core.paths import inside, relative
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.sources import recorded_source
-from transform.sync.locations import CONFIG, Locations
 from transform.sync.plan import Plan
+from transform.sync.target import CONFIG, Locations
 from transform.sync.workspace import Workspace
 
 

@@ -16,7 +16,7 @@ from transform.mapping import comments
 from transform.mapping.filters import FILTERS
 from transform.mapping.functions import functions
 from transform.mapping.live.history import History
-from transform.sync.locations import Locations, project_root
+from transform.sync.target import Locations, project_root
 from transform.sync.units import Inputs
 
 _REGION, _PLACEHOLDERS = "context", ("auto-injected",)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from transform.core.diagnostics import TransformError
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
-from transform.sync.apply import commit, exclusive
-from transform.sync.journal import Journal
-from transform.sync.locations import Locations, project_root
 from transform.sync.plan import Plan
+from transform.sync.target import Locations, project_root
+from transform.sync.writing.apply import commit, exclusive
+from transform.sync.writing.journal import Journal
 
 StrPath = str | os.PathLike[str]
 

@@ -10,13 +10,13 @@ from transform.core.diagnostics import fault
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
-from transform.providers.profiles import NEUTRAL, Profiles
-from transform.providers.setup.detect import detect
-from transform.providers.setup.gather import gather
-from transform.sync.context import Policy
-from transform.sync.locations import CONFIG, Locations
+from transform.providers.detect import detect
+from transform.providers.init.run import gather
+from transform.providers.profile.load import NEUTRAL, Profiles
 from transform.sync.plan import OnConflict, Plan
+from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
+from transform.sync.target import CONFIG, Locations
 from transform.sync.workspace import Workspace
 
 

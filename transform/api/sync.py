@@ -7,9 +7,9 @@ from typing import TypedDict, Unpack
 from transform.api.running import StrPath, carry_out, locate
 from transform.core.paths import relative, safe_path
 from transform.jobs.request import Request
-from transform.sync.context import Policy
-from transform.sync.locations import Locations
 from transform.sync.plan import OnConflict, Plan
+from transform.sync.planning.job_state import Policy
+from transform.sync.target import Locations
 
 
 class Options(TypedDict, total=False):

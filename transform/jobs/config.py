@@ -11,7 +11,7 @@ from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured, yaml
 from transform.formats.text import decode
-from transform.sync.locations import CONFIG
+from transform.sync.target import CONFIG
 from transform.sync.workspace import Workspace
 
 _BLANK = '# "transform apply" runs these jobs again, and "transform check" tells if it should.\n'

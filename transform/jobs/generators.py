@@ -18,7 +18,7 @@ class Generator(NamedTuple):
 
 def generator_for(job: Job, target: str) -> Generator:
     if job.provider:
-        from transform.providers.generate import convert
+        from transform.providers.convert.run import convert
 
         return Generator(partial(convert, job.provider, job.to), set())
     if job.port:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from transform.core.diagnostics import fault
 from transform.core.paths import inside
 from transform.core.tree import Tree
-from transform.sync.locations import CONFIG
+from transform.sync.target import CONFIG
 
 Needs = dict[str, dict[str, str]]
 """For each job, the jobs whose output it reads, each with one such file."""

@@ -8,8 +8,8 @@ from transform.core.names import is_job_name
 from transform.core.secrets import secret_lines
 from transform.jobs.config import Job
 from transform.jobs.sources import recorded_source
-from transform.sync.context import Policy
-from transform.sync.locations import CONFIG, Locations
+from transform.sync.planning.job_state import Policy
+from transform.sync.target import CONFIG, Locations
 from transform.sync.units import Inputs, Output
 
 

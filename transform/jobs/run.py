@@ -16,14 +16,14 @@ from transform.jobs.order import Needs, file_read, in_order
 from transform.jobs.request import OneOff, Request, select_jobs
 from transform.jobs.sources import Source, open_source, pin_path
 from transform.legacy.protection import protected_paths
-from transform.sync.claims import Protection
 from transform.sync.guards.kept import Missing, missing_content
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
-from transform.sync.locations import CONFIG, STATE, Locations
 from transform.sync.plan import JobSummary, Plan
-from transform.sync.planner import Planner
-from transform.sync.surroundings import Foreseen, Surroundings, foreseen
+from transform.sync.planning.ownership import Protection
+from transform.sync.planning.planner import Planner
+from transform.sync.planning.project_tools import Foreseen, Surroundings, foreseen
+from transform.sync.target import CONFIG, STATE, Locations
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
 

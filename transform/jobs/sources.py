@@ -9,7 +9,7 @@ from transform.core.git import git, git_root
 from transform.core.paths import inside, join, relative, slashed
 from transform.jobs.config import Job
 from transform.jobs.git_source import COMMIT, GitSource, export
-from transform.sync.locations import STATE, Locations
+from transform.sync.target import STATE, Locations
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
 

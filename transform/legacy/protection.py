@@ -87,8 +87,8 @@ def _is_canonical(tree: Tree, site: Site, name: str) -> bool:
 
 def _is_ours(tree: Tree, folder: str) -> bool:
     """A folder that a job has filled is no history, or that job could not run twice."""
-    from transform.sync.locations import Locations
     from transform.sync.state.ledger import load_ledgers
+    from transform.sync.target import Locations
     from transform.sync.workspace import Workspace
 
     ledgers = load_ledgers(Workspace(Locations(tree.root))).values()

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
-from transform.providers.places import Shelf
-from transform.providers.schema import Kind, Profile
-from transform.sync.locations import CONFIG
+from transform.providers.profile.path_template import Shelf
+from transform.providers.profile.schema import Kind, Profile
+from transform.sync.target import CONFIG
 
 
 def project_folders(tree: Tree, profiles: Iterable[Profile], apart: str = "") -> list[str]:

@@ -6,7 +6,7 @@ from transform.core.diagnostics import fault
 from transform.core.nodes import Value
 from transform.providers.losses import Lose
 from transform.providers.model import EVERYONE, Fields, Reach
-from transform.providers.schema import Keyed, Profile
+from transform.providers.profile.schema import Keyed, Profile
 
 PROVIDERS = "providers"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from transform.core.codes import LossCode
 from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.tree import Tree
-from transform.providers.schema import Profile
+from transform.providers.profile.schema import Profile
 
 Lose = Callable[[LossCode, str, str], None]
 """Takes the kind of loss, its cause and a way out."""

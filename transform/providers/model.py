@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.nodes import Value
-from transform.providers.schema import Activation, Kind, Profile
+from transform.providers.profile.schema import Activation, Kind, Profile
 from transform.sync.units import Coverage, Place
 
 Fields = dict[str, Value]

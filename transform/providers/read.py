@@ -14,16 +14,23 @@ from transform.core.secrets import PRIVATE_FILE
 from transform.core.tree import Tree
 from transform.formats import structured
 from transform.formats.text import decode, trimmed
-from transform.providers import texts
 from transform.providers.discover import Found, on_shelf
+from transform.providers.documents import instruction_text
+from transform.providers.documents.parse import Parser, at
+from transform.providers.documents.skills import says_manual
 from transform.providers.fields import quoted, words
 from transform.providers.losses import Losses
 from transform.providers.model import Document, Hook, Ignored, Server, Setup, Text
-from transform.providers.parse import Parser, at
-from transform.providers.places import shelf
-from transform.providers.profiles import Profiles
-from transform.providers.schema import MANUAL, Documents, Instructions, Kind, Located, Profile
-from transform.providers.skills import says_manual
+from transform.providers.profile.load import Profiles
+from transform.providers.profile.path_template import shelf
+from transform.providers.profile.schema import (
+    MANUAL,
+    Documents,
+    Instructions,
+    Kind,
+    Located,
+    Profile,
+)
 from transform.sync.units import Place
 
 T = TypeVar("T")
@@ -71,7 +78,7 @@ class Reader:
         return self._setup
 
     def hooks(self, places: Iterable[str]) -> Iterator[Hook]:
-        from transform.providers.hooks import read_hooks
+        from transform.providers.settings.hooks import read_hooks
 
         if form := self._profile.hooks:
             context = form, self._profile, self._profiles
@@ -92,17 +99,17 @@ class Reader:
                 continue
             seen.add(tree.locate(path))
             with self._findings.collecting(tree.shown(path)):
-                parts = texts.take_apart(path, self._text(path))
+                parts = instruction_text.take_apart(path, self._text(path))
                 if (other := join(parent(path), parts.text.strip())) in found:
                     imported.add(other)  # a link that git checked out as text
                     continue
-                imported |= texts.imports(path, parts.text) if form.imports else set()
+                imported |= instruction_text.imports(path, parts.text) if form.imports else set()
                 self._has_index |= parts.has_index
                 self._setup.documents += (
                     Document(Kind.RULE, name, path, body, {}, folder=project, place=place)
                     for name, body in parts.rules.items()
                 )
-                if body := texts.without_imports(path, parts.text, set(found)):
+                if body := instruction_text.without_imports(path, parts.text, set(found)):
                     self._setup.texts.append(Text(path, project, body, place))
 
     def _documents(self, profile: Profile, kind: Kind, form: Documents, project: str) -> None:
@@ -182,7 +189,9 @@ class Reader:
     def _indexed_rules(self) -> None:
         """The rules that an earlier conversion could only point this agent to."""
         documents, neutral = self._setup.documents, self._profiles.neutral
-        kept = [d for d in documents if (d.kind, d.name) != (Kind.RULE, texts.INDEX_RULE)]
+        kept = [
+            d for d in documents if (d.kind, d.name) != (Kind.RULE, instruction_text.INDEX_RULE)
+        ]
         if not neutral.rules or not (self._has_index or len(kept) < len(documents)):
             return
         names = {d.name.replace("/", "-") for d in kept if d.kind is Kind.RULE}
@@ -222,7 +231,7 @@ class Reader:
             self._ignored()
 
     def _servers(self) -> None:
-        from transform.providers.servers import read_servers
+        from transform.providers.settings.mcp import read_servers
 
         profile, servers = self._profile, dict[str, Server]()
         for form in profile.mcp:
@@ -234,7 +243,7 @@ class Reader:
         self._setup.servers += servers.values()
 
     def _ignored(self) -> None:
-        from transform.providers.ignores import read_entries
+        from transform.providers.settings.ignore import read_entries
 
         form = self._profile.ignore
         for path in self._paths(form.own_places) if form else ():
@@ -242,7 +251,7 @@ class Reader:
                 if form and form.key:
                     lose = self._losses.of(path, None)
                     self._setup.ignored += read_entries(path, self._data(path), form, lose)
-                elif text := trimmed(texts.take_apart(path, self._text(path)).text):
+                elif text := trimmed(instruction_text.take_apart(path, self._text(path)).text):
                     self._setup.ignored.append(Ignored(text, Place(path)))
 
     def _unread_keys(self) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from transform.core.nodes import Value
 from transform.formats.front_matter import Meta
-from transform.providers.activation import is_true
+from transform.providers.documents.activation import is_true
 from transform.providers.fields import words
 from transform.providers.losses import Lose, overlook, some
 from transform.providers.model import Fields, Toolset
-from transform.providers.schema import Access, ToolNames
-from transform.providers.spelling import filled, matcher
+from transform.providers.profile.schema import Access, ToolNames
+from transform.providers.profile.slots import filled, matcher
 
 _MCP = "mcp__<x>__<y>"
 _EDITING = "Write", "Edit"

@@ -9,7 +9,7 @@ from transform.core.secrets import mask
 from transform.report.commands import commands
 from transform.report.summary import clipped, plural
 from transform.report.values import clashes
-from transform.sync.merge import marked
+from transform.sync.editors.merge import marked
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
 

@@ -14,7 +14,7 @@ from transform.formats.lines import differences, split_lines
 from transform.report import Style, attention, summary
 from transform.report.commands import commands
 from transform.report.hunks import content, shown
-from transform.report.places import Layout
+from transform.report.line_numbers import Layout
 from transform.report.summary import clipped, plural
 from transform.report.terminal import inert
 from transform.sync.plan import Action, Change, Plan, Role

@@ -5,8 +5,8 @@ from typing import Any
 
 from transform.core.diagnostics import Findings
 from transform.core.files import File
-from transform.sync.hosts.host import Scaffolds
-from transform.sync.hosts.opening import by_host, open_host
+from transform.sync.editors.base import Scaffolds
+from transform.sync.editors.opening import by_host, open_host
 from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, Record
 from transform.sync.units import Kind, Place
 from transform.sync.workspace import Workspace

@@ -4,10 +4,9 @@ import pytest
 
 import transform
 from transform.api import adopt
-from transform.providers.setup import gather
-from transform.providers.setup.combine import Said
-from transform.sync.hosts.whole import WholeFile
-from transform.sync.merge import Merged
+from transform.providers.init.deduplicate import Said
+from transform.sync.editors.merge import Merged
+from transform.sync.editors.whole import WholeFile
 
 TEXT = "## Tests\n\nRun them.\n\n## Build\n\n```make\nall:\n    cc a.c\n```\n"
 SCOPED = '---\n# Ask the team first.\npaths: ["src/**"]\n---\nRule\n'
@@ -32,7 +31,7 @@ def test_a_file_stays_if_a_line_would_not_arrive(project, monkeypatch, old, new,
 
 
 def test_a_rule_stays_if_it_would_apply_at_other_times(project, monkeypatch):
-    monkeypatch.setattr(gather, "substance", lambda document, *profiles: document.body)
+    monkeypatch.setattr(run, "substance", lambda document, *profiles: document.body)
     project.write(
         {".claude/rules/a.md": SCOPED, ".claude/rules/b.md": SCOPED.replace("src", "lib")}
     )

@@ -16,7 +16,7 @@ from transform.core.nodes import Value
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
 from transform.formats.text import as_text, canonical
-from transform.sync.hosts.opening import open_host
+from transform.sync.editors.opening import open_host
 from transform.sync.plan import Change
 from transform.sync.state.base import Base
 from transform.sync.units import KEYED, Output, Place

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from posixpath import normpath
 
 from transform.core.diagnostics import Findings
-from transform.sync.locations import Locations
 from transform.sync.state.ledger import Ledger
 from transform.sync.state.record_files import record_file
+from transform.sync.target import Locations
 
 
 def report_untracked(ledger: Ledger, source: str, locations: Locations, findings: Findings) -> None:

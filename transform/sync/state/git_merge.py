@@ -9,7 +9,7 @@ from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text, canonical
-from transform.sync.hosts.opening import by_host, open_host
+from transform.sync.editors.opening import by_host, open_host
 from transform.sync.plan import Write
 from transform.sync.state.base import Base, checksum
 from transform.sync.state.history import History

@@ -9,7 +9,6 @@ from transform.core.names import is_job_name
 from transform.core.paths import basename, parent, suffix
 from transform.formats import markdown
 from transform.formats.text import decode
-from transform.sync.locations import CONFIG, STATE, Locations
 from transform.sync.state.base import Detail, checksum, rows_of
 from transform.sync.state.format1 import parse_format1
 from transform.sync.state.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record, by_place
@@ -19,6 +18,7 @@ from transform.sync.state.record_files import (
     render_records,
     unreadable,
 )
+from transform.sync.target import CONFIG, STATE, Locations
 from transform.sync.units import KEYED, Edits, Kind, Place, Unit, digest
 from transform.sync.workspace import Workspace
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from transform.core.diagnostics import TransformError
-from transform.sync.hosts.blocks import BlockFile
-from transform.sync.hosts.host import Host
-from transform.sync.hosts.opening import by_host, open_host
+from transform.sync.editors.base import Host
+from transform.sync.editors.blocks import BlockFile
+from transform.sync.editors.opening import by_host, open_host
 from transform.sync.plan import Write
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger

@@ -1,0 +1,1 @@
+"""`transform convert`: write one provider's files for others."""

@@ -1,0 +1,67 @@
+"""What an agent already has by hand, or from another tool.
+
+Where that means the same as what we would write, it is adopted as it is spelled, and no conflict.
+"""
+
+from transform.core.diagnostics import Findings, TransformError
+from transform.core.nodes import Value
+from transform.core.tree import Tree
+from transform.formats import structured
+from transform.formats.text import decode
+from transform.providers.documents import globs
+from transform.providers.documents.parse import Parser, at
+from transform.providers.losses import Losses
+from transform.providers.model import Document, Fields, Hook
+from transform.providers.profile.load import Profiles
+from transform.providers.profile.schema import Documents, Hooks, Kind, Profile, Servers
+from transform.providers.read import Reader
+
+
+class Existing:
+    def __init__(self, target: Tree, profiles: Profiles) -> None:
+        self._target, self._profiles = target, profiles
+        self._settings: dict[str, Value] = {}
+
+    def document(self, path: str, ours: str, kind: Kind, profile: Profile, form: Documents) -> str:
+        """The text of the file at `path` if it means the same as `ours`, and else `ours`."""
+        if self._target.find(path) != path:
+            return ours
+        parser = Parser(profile, kind, form, self._profiles)
+        try:
+            theirs = decode(self._target.read(path).data)
+            if theirs == ours:
+                return ours
+            old, new = (parser.parse("", path, text) for text in (theirs, ours))
+        except TransformError:
+            return ours  # a conflict, which shows both
+        if kind is Kind.RULE and not old.description and "description" not in form.written_as:
+            new = new._replace(fields={k: v for k, v in new.fields.items() if k != "description"})
+        return theirs if _meaning(old) == _meaning(new) else ours
+
+    def server(self, name: str, ours: Fields, profile: Profile, form: Servers) -> Fields:
+        from transform.providers.settings.mcp import read_server
+
+        try:
+            theirs: Fields = at(self._parsed(form.path), (*form.key, name))
+            old, new = (read_server(name, entry, form, profile, ()) for entry in (theirs, ours))
+        except TransformError:
+            return ours
+        return theirs if old == new else ours
+
+    def hooks(self, profile: Profile, form: Hooks) -> list[Hook]:
+        """All that the agent runs, from whichever file."""
+        reader = Reader(profile, self._profiles, self._target, Findings(), Losses())
+        return list(reader.hooks(form.places))
+
+    def _parsed(self, path: str) -> Value:
+        if path not in self._settings:
+            self._settings[path] = {}  # if it cannot be read, whoever edits it says so
+            if found := self._target.find(path):
+                self._settings[path] = structured.parse(path, decode(self._target.read(found).data))
+        return self._settings[path]
+
+
+def _meaning(document: Document) -> Document:
+    scope = tuple(sorted(globs.expanded(document.globs)))
+    fields = {key: value for key, value in document.fields.items() if value not in (None, "")}
+    return document._replace(body=document.body.strip(), fields=fields, globs=scope, head="")

@@ -1,0 +1,1 @@
+"""Rules, skills, commands, subagents and instructions, read from and written as files."""

@@ -1,0 +1,1 @@
+"""`transform init`: move each agent's files into the neutral layout."""

@@ -1,0 +1,1 @@
+"""What a provider's YAML file may say, and how it is loaded."""

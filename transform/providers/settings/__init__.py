@@ -1,0 +1,1 @@
+"""MCP servers, hooks and ignore lists."""

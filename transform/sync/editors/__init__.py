@@ -1,0 +1,1 @@
+"""Find, change and merge the units inside one file."""

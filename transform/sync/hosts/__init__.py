@@ -1,1 +1,0 @@
-"""A host is one target file, seen as the units that it holds."""

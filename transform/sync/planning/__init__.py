@@ -1,0 +1,1 @@
+"""Decide what becomes of each unit. Nothing here writes to the target."""

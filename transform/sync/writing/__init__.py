@@ -1,0 +1,1 @@
+"""Carry out a plan, and take it back. Nothing else writes to the target."""
