@@ -4,7 +4,7 @@ from typing import Any
 
 from action.api import Repository
 from action.runner import Inputs, warn
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.git import git
 from transform.jobs.sources import pin_path
 from transform.report.summary import plural
@@ -24,7 +24,7 @@ def offer(inputs: Inputs, plan: Plan, markdown: str) -> str:
     folder, branch = plan.target, inputs.branch
     base = git(folder, "branch", "--show-current").strip()
     if base in ("", branch):
-        raise fault("a re-sync starts from the branch that it is for", "check that branch out")
+        raise user_error("a re-sync starts from the branch that it is for", "check that branch out")
     repository = Repository(inputs.repository, inputs.token)
     head = f"{inputs.repository.partition('/')[0]}:{branch}"
     pulls = list(repository.listing("pulls", head=head, state="all"))

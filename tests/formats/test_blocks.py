@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from transform.core.files import File
-from transform.sync.editors.blocks import BlockFile
+from transform.sync.editors.blocks import BlockEditor
 from transform.sync.state.record import NO_FLAGS, Record
-from transform.sync.units import Kind, Place, Unit
+from transform.sync.units import Place, Unit, UnitKind
 
-PLACE = Place("a.md", Kind.BLOCK, "kit/a")
+PLACE = Place("a.md", UnitKind.BLOCK, "kit/a")
 BEGIN, END = (f"<!-- transform:{side} kit/a -->" for side in ("begin", "end"))
 LINES = [
     "",
@@ -40,12 +40,12 @@ def markers(file):
 @given(documents(LINES), documents([*LINES, BEGIN, END]))
 def test_any_content_goes_into_any_document_and_out_again(mine, content):
     original, unit = File(mine.encode()), Unit("a.md", content.encode())
-    host = BlockFile("a.md", original, {})
+    host = BlockEditor("a.md", original, {})
     _, flags = host.put(PLACE, unit, None, NO_FLAGS)
     written = host.result()
     assert markers(written) == [BEGIN, END]
 
-    host = BlockFile("a.md", written, {})
+    host = BlockEditor("a.md", written, {})
     assert host.actual(PLACE, None) == host.comparable(unit.content)
     host.remove(PLACE, Record((), flags))
     assert host.result() == original

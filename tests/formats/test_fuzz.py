@@ -16,11 +16,11 @@ from transform.formats import structured
 from transform.formats.formatting import same_but_for_formatting
 from transform.formats.front_matter import Page
 from transform.providers.documents import globs
-from transform.sync.editors.blocks import BlockFile
-from transform.sync.editors.keys import KeyFile
+from transform.sync.editors.blocks import BlockEditor
+from transform.sync.editors.keys import KeyEditor
 from transform.sync.state.record import NO_FLAGS, Record
 from transform.sync.state.record_files import parse_records
-from transform.sync.units import Kind, Origin, Place, Unit, item_unit, key_unit
+from transform.sync.units import Origin, Place, Unit, UnitKind, item_unit, key_unit
 
 ROUNDS = 1500
 NOISE = [
@@ -104,7 +104,7 @@ def some_units(name, rng):
 
 
 def with_units(name, file, units, scaffolds):
-    host = KeyFile(name, file, scaffolds)
+    host = KeyEditor(name, file, scaffolds)
     for place, unit in units.items():
         host.put(place, unit, None, NO_FLAGS)
     return host.result()
@@ -119,7 +119,7 @@ def test_keys_come_and_go_without_a_trace(name):
         text = written.data.decode().replace("\r\n", "\n")
         assert ORACLES[name](text) == structured.parse(name, text)
 
-        host = KeyFile(name, written, scaffolds)
+        host = KeyEditor(name, written, scaffolds)
         for place, unit in units.items():
             assert json.loads(host.actual(place, None)) == json.loads(unit.content)
             host.remove(place, Record())
@@ -134,7 +134,7 @@ def test_damaged_settings_are_edited_or_refused(name):
         text, units = damaged(untidy(name, rng), rng), some_units(name, rng)
         with suppress(TransformError):
             written = with_units(name, File(text.encode()), units, {})
-            host = KeyFile(name, written, {})
+            host = KeyEditor(name, written, {})
             assert all(host.actual(place, None) for place in units)
             edited += 1
     assert edited > ROUNDS // 30
@@ -157,14 +157,14 @@ def test_front_matter_is_split_exactly_and_edited_in_place():
 
 def test_a_block_comes_and_goes_without_a_trace():
     rng = random.Random(2)
-    place, edited = Place("a.md", Kind.BLOCK, "kit/b"), 0
+    place, edited = Place("a.md", UnitKind.BLOCK, "kit/b"), 0
     for _ in range(ROUNDS):
         original = File(damaged(BLOCKS, rng).encode())
         unit = Unit("a.md", damaged("Ours\n", rng).encode())
         with suppress(TransformError):
-            host = BlockFile("a.md", original, {})
+            host = BlockEditor("a.md", original, {})
             _, flags = host.put(place, unit, None, NO_FLAGS)
-            host = BlockFile("a.md", host.result(), {})
+            host = BlockEditor("a.md", host.result(), {})
             host.remove(place, Record(flags=flags))
             assert host.result() == original
             edited += 1

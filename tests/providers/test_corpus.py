@@ -18,7 +18,7 @@ from transform.providers.documents.globs import expanded
 from transform.providers.documents.naming import slug
 from transform.providers.losses import Losses
 from transform.providers.profile.load import Profiles
-from transform.providers.read import Reader
+from transform.providers.read import ConfigReader
 
 SETS = {"cursor": ("cursor-rules", ".cursor", 257), "copilot": ("copilot", ".github", 415)}
 
@@ -34,7 +34,9 @@ def real(request, project, corpus):
 
 def read(root, provider):
     profiles, findings = Profiles(str(root)), Findings()
-    setup = Reader(profiles[provider], profiles, Tree(str(root)), findings, Losses()).read([""])
+    setup = ConfigReader(profiles[provider], profiles, Tree(str(root)), findings, Losses()).read(
+        [""]
+    )
     findings.raise_errors()
     return setup.documents
 

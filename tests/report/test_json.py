@@ -8,7 +8,7 @@ from tests.report.plans import first_plan, in_conflict, made_up, rendered
 from tests.support import REPOSITORY
 from transform.core.diagnostics import Severity
 from transform.sync.plan import Action
-from transform.sync.units import Kind
+from transform.sync.units import UnitKind
 
 SCHEMA = json.loads((REPOSITORY / "docs/report.schema.json").read_bytes())
 
@@ -51,7 +51,7 @@ def test_a_refusal_follows_the_schema(project):
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("action", Action), ("kind", set(Kind) - {Kind.SCAFFOLD}), ("severity", Severity)],
+    [("action", Action), ("kind", set(UnitKind) - {UnitKind.SCAFFOLD}), ("severity", Severity)],
 )
 def test_the_schema_names_every_value(name, values):
     assert set(SCHEMA["$defs"][name]["enum"]) == set(values)

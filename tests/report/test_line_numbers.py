@@ -1,6 +1,6 @@
 import pytest
 
-from transform.report.line_numbers import Layout
+from transform.report.line_numbers import LineNumbers
 
 TOML = '''\
 top = 1
@@ -36,4 +36,4 @@ run = "b"
     ],
 )
 def test_the_lines_of_a_key(path, text, keys, lines):
-    assert list(Layout(path, text).key_lines(keys)) == lines
+    assert list(LineNumbers(path, text).key_lines(keys)) == lines

@@ -6,8 +6,8 @@ from transform.core.diagnostics import Diagnostic, Severity
 from transform.report.terminal import inert, width
 
 
-def warning(code, cause, file, line=0):
-    return Diagnostic(cause, "", file, line, Severity.WARNING, code)
+def warning(code, cause, file, line=0, subject=""):
+    return Diagnostic(cause, "", file, line, Severity.WARNING, code, subject)
 
 
 def test_the_summary_tells_a_new_file_from_an_addition(project):
@@ -63,7 +63,7 @@ def test_a_conflict_shows_both_sides_and_the_ways_out(project):
 )
 def test_unresolved_references_are_grouped_with_the_commonest_first(references, title):
     found = [
-        warning("unresolved", f'"/{name}" has no new place', "x.md", line)
+        warning("unresolved", "has no new place", "x.md", line, f"/{name}")
         for line, name in enumerate(references, 1)
     ]
     rows = "  /b  x.md:2 and 1 more\n" * ("b" in references) + "  /a  x.md:1\n"

@@ -12,7 +12,7 @@ from functools import partial
 
 import transform
 from tests.sync.crashes import crashed
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.writing.recovery import rollback
 
 MAPPING = """
@@ -264,7 +264,7 @@ class Team:
     def check_nothing_is_lost(self):
         """After a kill, the tree counts as the next run's recovery will leave it."""
         files = self.files()
-        for write in rollback(Locations(str(self.project.root))):
+        for write in rollback(TargetFolders(str(self.project.root))):
             files[write.path] = write.after.data if write.after else b""
         text = b"".join(files.values()).decode()
         assert {line for line in self.typed if line not in text} == set(), self.log

@@ -11,7 +11,7 @@ import pytest
 
 import transform
 from tests.sync.crashes import crashed
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.writing.apply import commit, exclusive
 
 
@@ -83,10 +83,10 @@ def test_a_full_disk_changes_nothing(pending, monkeypatch):
 
 
 def test_a_target_that_changed_since_the_plan_is_refused(pending):
-    plan, locations = transform.plan(), Locations(str(pending.root))
+    plan, folders = transform.plan(), TargetFolders(str(pending.root))
     before = pending.write({"MINE.md": "typed meanwhile\n", "out/new/deep/c.md": "x"}).snapshot()
-    with pytest.raises(transform.TransformError) as raised, exclusive(locations):
-        commit(locations, plan.writes, "apply")
+    with pytest.raises(transform.TransformError) as raised, exclusive(folders):
+        commit(folders, plan.writes, "apply")
     assert [found.file for found in raised.value.diagnostics] == ["MINE.md", "out/new/deep/c.md"]
     assert pending.snapshot() == before
 

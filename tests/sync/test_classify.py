@@ -2,7 +2,7 @@ import pytest
 
 from transform.sync.planning.classify import classify
 from transform.sync.state.base import Base, Detail, rows_of
-from transform.sync.units import Edits
+from transform.sync.units import EditPolicy
 
 
 @pytest.mark.parametrize(
@@ -22,10 +22,10 @@ from transform.sync.units import Edits
 )
 def test_the_decision_table(base, actual, desired, merging, guarding):
     base = base and Base((rows_of(base, Detail.NONE),))
-    assert classify(base, actual, desired, Edits.MERGE) == merging
-    assert classify(base, actual, desired, Edits.GUARD) == guarding
+    assert classify(base, actual, desired, EditPolicy.MERGE) == merging
+    assert classify(base, actual, desired, EditPolicy.GUARD) == guarding
 
 
 @pytest.mark.parametrize("base", [Base(), Base((rows_of(b"\0", Detail.NONE),))])
 def test_a_lost_or_binary_base_cannot_be_merged_from(base):
-    assert classify(base, b"a", b"b", Edits.MERGE) == "conflict"
+    assert classify(base, b"a", b"b", EditPolicy.MERGE) == "conflict"

@@ -6,13 +6,13 @@ import pytest
 
 import transform
 from tests.support import FIXTURES, actions
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 
 
 @pytest.fixture
 def old(project):
     project.copy("format-1/tree").commit()
-    journal = f"{Locations(str(project.root)).local}/journal"
+    journal = f"{TargetFolders(str(project.root)).local}/journal"
     shutil.copytree(FIXTURES / "format-1/journal", journal)
     return project
 
@@ -56,7 +56,7 @@ def test_its_journal_is_listed_and_undone(old):
 
 
 def test_its_interrupted_run_is_taken_back(old):
-    journal = f"{Locations(str(old.root)).local}/journal"
+    journal = f"{TargetFolders(str(old.root)).local}/journal"
     shutil.move(f"{journal}/2", f"{journal}/pending")
     transform.apply()
     assert old.read("NOTES.md") == "# Notes\n" and "kit" not in old.read("transform.yaml")

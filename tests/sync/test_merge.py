@@ -25,9 +25,9 @@ def test_merges_agree_with_git(tmp_path):
             (tmp_path / name).write_text(text)
         git = subprocess.run(["git", "merge-file", "-p", *texts], cwd=tmp_path, capture_output=True)
         merged = merge_lines(**texts)
-        assert bool(merged.clashes) == bool(git.returncode), texts
-        assert merged.clashes or merged.content == git.stdout, texts
-        outcomes.add(bool(merged.clashes))
+        assert bool(merged.conflict_hunks) == bool(git.returncode), texts
+        assert merged.conflict_hunks or merged.content == git.stdout, texts
+        outcomes.add(bool(merged.conflict_hunks))
     assert outcomes == {True, False}
 
 
@@ -48,12 +48,12 @@ def test_a_last_line_without_its_end_does_not_join_a_marker():
     ],
 )
 def test_values_merge_key_by_key(base, yours, source, merged):
-    clashes = []
-    value = merge_values(base, yours, source, clashes)
-    assert (None if clashes else value) == merged
+    conflict_hunks = []
+    value = merge_values(base, yours, source, conflict_hunks)
+    assert (None if conflict_hunks else value) == merged
 
 
 def test_a_clash_is_masked_by_what_stands_around_it():
     base, yours, source = (f"args:\n- --token\n- hunter{n}hunter\n" for n in "123")
     merged = merge_lines(base, yours, source)
-    assert "hunter" not in repr(merged.clashes) and b"hunter2" in merged.content
+    assert "hunter" not in repr(merged.conflict_hunks) and b"hunter2" in merged.content

@@ -77,7 +77,7 @@ def test_guarded_files_come_back_and_their_edits_are_conflicts(project):
 def test_a_conflict_stops_everything_and_shows_both_sides(clashing):
     assert "changed both by hand and in the source" in clashing.refused()
     (conflict,) = transform.plan().conflicts
-    assert conflict.clashes == ((2, "mine\n", "theirs\n"),)
+    assert conflict.conflict_hunks == ((2, "mine\n", "theirs\n"),)
 
 
 def test_a_skipped_conflict_keeps_its_base(clashing):

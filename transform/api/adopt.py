@@ -2,8 +2,8 @@
 
 import os
 
-from transform.api.running import StrPath, carry_out, locate
-from transform.core.diagnostics import fault, located
+from transform.api.running import StrPath, locate, run_request
+from transform.core.diagnostics import located, user_error
 from transform.core.files import File
 from transform.core.paths import inside, slashed
 from transform.core.tree import Tree
@@ -11,13 +11,13 @@ from transform.formats.text import Text, as_text, canonical, decode
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
-from transform.providers.adopt import Edit, carry_converted, carry_text
+from transform.providers.adopt import HandEdit, carry_converted, carry_text
 from transform.providers.profile.load import Profiles
-from transform.sync.editors.opening import open_host
+from transform.sync.editors.opening import open_editor
 from transform.sync.plan import Action, Change, OnConflict, Plan, Write
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.units import KEYED, Coverage, Origin, Output, Place, Unit
 from transform.sync.workspace import Workspace
 
@@ -27,25 +27,25 @@ def adopt(path: StrPath, *, target: StrPath | None = None, dry_run: bool = False
 
     A relative path starts at the working directory, or at the target if one is given.
     """
-    locations = locate(target)
-    location = os.path.realpath(os.path.join(locations.root if target else "", path))
-    file, workspace = inside(locations.root, slashed(location)), Workspace(locations)
+    folders = locate(target)
+    location = os.path.realpath(os.path.join(folders.root if target else "", path))
+    file, workspace = inside(folders.root, slashed(location)), Workspace(folders)
     jobs, ledgers = read_jobs(workspace), load_ledgers(workspace)
     owners = [j for j in jobs if j in ledgers and any(p.path == file for p in ledgers[j].records)]
     if not file or not owners:
-        raise fault("no job generates this file", "edit it freely", os.fspath(path))
+        raise user_error("no job generates this file", "edit it freely", os.fspath(path))
     policy = Policy(OnConflict.SKIP, reset=frozenset({file}))
-    previews = {name: plan_jobs(locations, Request(name, policy=policy)) for name in owners}
+    previews = {name: plan_jobs(folders, Request(name, policy=policy)) for name in owners}
     for name, planned in previews.items():
         _refuse_removals(planned, ledgers[name], file)
     name, preview = next(((n, p) for n, p in previews.items() if _edits(p, file)), ("", None))
     if preview is None:
-        return Plan(locations.root, applied=not dry_run)
+        return Plan(folders.root, applied=not dry_run)
     reset = next(write for write in preview.writes if write.path == file)
     with located(file):
-        output = _Carrier(locations, jobs[name], ledgers[name], reset).carry(_edits(preview, file))
+        output = _Carrier(folders, jobs[name], ledgers[name], reset).carry(_edits(preview, file))
     request = Request(name, policy=policy, one_off=OneOff("adopt", lambda inputs: output))
-    return carry_out(locations, request, f"adopt {file}", dry_run=dry_run)
+    return run_request(folders, request, f"adopt {file}", dry_run=dry_run)
 
 
 def _refuse_removals(preview: Plan, ledger: Ledger, file: str) -> None:
@@ -54,7 +54,7 @@ def _refuse_removals(preview: Plan, ledger: Ledger, file: str) -> None:
         if change.place.path == file and change.place in ledger.records:
             cause = f"{change.place} was removed or replaced, which cannot be carried back"
             source = ", ".join(change.origin.sources) or "the source"
-            raise fault(cause, f"make that change in {source}, and run apply", file)
+            raise user_error(cause, f"make that change in {source}, and run apply", file)
 
 
 def _edits(preview: Plan, file: str) -> list[Change]:
@@ -62,10 +62,10 @@ def _edits(preview: Plan, file: str) -> list[Change]:
 
 
 class _Carrier:
-    def __init__(self, locations: Locations, job: Job, ledger: Ledger, reset: Write) -> None:
+    def __init__(self, folders: TargetFolders, job: Job, ledger: Ledger, reset: Write) -> None:
         """`reset` is the write that would discard the edits."""
-        self._root, self._job, self._ledger, self._reset = locations.root, job, ledger, reset
-        self._source = Tree(os.path.join(locations.root, job.source))
+        self._root, self._job, self._ledger, self._reset = folders.root, job, ledger, reset
+        self._source = Tree(os.path.join(folders.root, job.source))
 
     def carry(self, changes: list[Change]) -> Output:
         files: dict[str, File] = {}
@@ -89,28 +89,28 @@ class _Carrier:
         sources = change.origin.sources
         if len(sources) != 1:
             cause = f"{change.place} is not made from one file"
-            raise fault(cause, "undo the edit there, with apply --reset")
+            raise user_error(cause, "undo the edit there, with apply --reset")
         found = self._source.find(sources[0])
         path = found and inside(self._root, self._source.locate(found))
         if not found or not path:
             cause = f"its source is in {self._job.source}, outside this project"
-            raise fault(cause, "make the change there")
+            raise user_error(cause, "make the change there")
         return path, found
 
     def _carried(self, change: Change, source: str, data: bytes) -> bytes:
         place, record = change.place, self._ledger.records.get(change.place)
         sides = (self._reset.after, self._reset.before)
-        generated, edited = (open_host(place, f, {}).actual(place, record) or b"" for f in sides)
+        generated, edited = (open_editor(place, f, {}).actual(place, record) or b"" for f in sides)
         if record is None or not record.base.equals(generated):
             cause = f"{source} has changed too, so the edit cannot be told apart"
-            raise fault(cause, "make the change there, and run apply with --reset")
+            raise user_error(cause, "make the change there, and run apply with --reset")
         if canonical(data) == generated and as_text(data) is None:
             return edited
         saved = Text.decode(data)
-        edit = Edit(place, decode(generated), decode(edited), source, saved.content)
+        edit = HandEdit(place, decode(generated), decode(edited), source, saved.content)
         if not self._job.provider:
             if place.kind in KEYED:
-                raise fault("a mapping's keys cannot be carried back", "make the change there")
+                raise user_error("a mapping's keys cannot be carried back", "make the change there")
             return saved.encode(carry_text(edit))
         profiles = Profiles(self._root)
         files = {profiles[name].file: profiles[name] for name in self._job.to}

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from transform.core.data import MAPPINGS
-from transform.core.diagnostics import fault, suggest
+from transform.core.diagnostics import suggest, user_error
 from transform.mapping.load import built_in_names, load_mapping
 from transform.mapping.schema import Mapping
 
@@ -18,7 +18,7 @@ def mappings() -> dict[str, str]:
 def mapping_text(name: str) -> str:
     """A built-in mapping's file, to copy and change."""
     if name not in built_in_names():
-        raise fault(f'there is no built-in mapping "{name}"', suggest(name, built_in_names()))
+        raise user_error(f'there is no built-in mapping "{name}"', suggest(name, built_in_names()))
     return (MAPPINGS / f"{name}.yaml").read_text(encoding="utf-8")
 
 

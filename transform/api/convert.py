@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from transform.api.running import carry_out, locate
+from transform.api.running import locate, run_request
 from transform.api.sync import Options, make_request
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.sync.plan import Plan
 
 
@@ -21,13 +21,13 @@ def convert(
 
     With `strict`, a plan that has losses is returned without being applied.
     """
-    locations = locate(options.get("target"))
+    folders = locate(options.get("target"))
     provider = provider.strip().lower()
     request = make_request(job_name(provider), {"from": provider, "to": names(to)}, options)
     command = f"convert {request.name}"
-    if strict and (plan := carry_out(locations, request, command, dry_run=True)).losses:
+    if strict and (plan := run_request(folders, request, command, dry_run=True)).losses:
         return plan
-    return carry_out(locations, request, command, dry_run=dry_run)
+    return run_request(folders, request, command, dry_run=dry_run)
 
 
 def job_name(provider: str) -> str:
@@ -38,5 +38,5 @@ def names(given: str | Iterable[str]) -> list[str]:
     entries = [given] if isinstance(given, str) else given
     found = [name.strip().lower() for entry in entries for name in entry.split(",") if name.strip()]
     if not found:
-        raise fault("no provider is named", 'choose from "transform providers"')
+        raise user_error("no provider is named", 'choose from "transform providers"')
     return list(dict.fromkeys(found))

@@ -12,12 +12,12 @@ from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.legacy.epics import check_epics
 from transform.providers.detect import detect
-from transform.providers.doctor import lint
-from transform.providers.losses import some
+from transform.providers.doctor import examine
+from transform.providers.losses import short_list
 from transform.providers.profile.load import NEUTRAL, OWN_PROFILES, Profiles
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.target import CONFIG
-from transform.sync.units import Kind
+from transform.sync.units import UnitKind
 from transform.sync.workspace import Workspace
 
 _APPLY = 'run "transform apply"'
@@ -36,25 +36,25 @@ class Checkup:
 
 def doctor(*, target: StrPath | None = None) -> Checkup:
     """Each fault comes with its fix. Nothing is written."""
-    locations, findings = locate(target), Findings()
-    tree, profiles = Tree(locations.root, checkout=locations.checkout), Profiles(locations.root)
+    folders, findings = locate(target), Findings()
+    tree, profiles = Tree(folders.root, checkout=folders.checkout), Profiles(folders.root)
     jobs: dict[str, Job] = {}
     generated: set[str] = set()
     with findings.collecting():
-        if jobs := read_jobs(Workspace(locations)):
-            plan = plan_jobs(locations, Request())
+        if jobs := read_jobs(Workspace(folders)):
+            plan = plan_jobs(folders, Request())
             findings.add(*_drift(plan))
             converted = (change for change in plan.changes if jobs[change.job].provider)
-            generated = {c.place.path for c in converted if c.place.kind is Kind.FILE}
+            generated = {c.place.path for c in converted if c.place.kind is UnitKind.FILE}
     names: list[str] = []
     with findings.collecting():
         found = detect(tree, profiles)
         recorded = [name for job in jobs.values() if job.provider for name in job.to]
         shared = [NEUTRAL] * bool(tree.has(profiles.shared) or tree.has(parent(OWN_PROFILES)))
         names = sorted({*found, *shared, *(name for name in recorded if name in profiles)})
-        findings.add(*lint(tree, profiles, names, generated))
+        findings.add(*examine(tree, profiles, names, generated))
         if NEUTRAL in found and not any(job.provider for job in jobs.values()):
-            cause = f"no job brings {some(found[NEUTRAL])} to an agent"
+            cause = f"no job brings {short_list(found[NEUTRAL])} to an agent"
             findings.add(Diagnostic(cause, 'run "transform init"', CONFIG, code="unloaded"))
     with findings.collecting():
         check_epics(tree, findings)

@@ -10,7 +10,7 @@ from operator import getitem
 from typing import NamedTuple
 
 from transform.api.running import StrPath, locate
-from transform.core.diagnostics import Diagnostic, TransformError, fault, located
+from transform.core.diagnostics import Diagnostic, TransformError, located, user_error
 from transform.core.files import File, read_file
 from transform.core.paths import inside
 from transform.formats import structured
@@ -20,13 +20,13 @@ from transform.jobs.config import read_jobs
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.report.hunks import content
-from transform.report.line_numbers import Layout
-from transform.sync.editors.base import Host
-from transform.sync.editors.opening import by_host, open_host
+from transform.report.line_numbers import LineNumbers
+from transform.sync.editors.base import FileEditor
+from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.state.record import FOUND
-from transform.sync.units import Kind, Origin, Place
+from transform.sync.units import Origin, Place, UnitKind
 from transform.sync.workspace import Workspace
 
 
@@ -77,22 +77,22 @@ def explain(path: StrPath, line: int = 0, *, target: StrPath | None = None) -> E
     workspace = Workspace(locate(target))
     name, location = _find(os.fspath(path), workspace)
     if os.path.isdir(location):
-        raise fault("is a folder", "name a file in it", name)
+        raise user_error("is a folder", "name a file in it", name)
     file = read_file(location, name)
     plan, obstacles = _plan(workspace)
     with located(name):
         units = list(_Subject(name, file, line, plan).units(load_ledgers(workspace)))
     if file is None and not units:
-        raise fault("does not exist, and no job writes it", "check the path", name)
+        raise user_error("does not exist, and no job writes it", "check the path", name)
     if line > (length := len(split_lines(content(file) or ""))):
-        raise fault(f"has no line {line}", f"it ends at line {length}", name)
+        raise user_error(f"has no line {line}", f"it ends at line {length}", name)
     wanted = [unit for unit in units if not line or line in unit.lines]
     sources = {job.name: job.source for job in plan.jobs}
     return Explanation(name, line, wanted, _made_from(location, plan), sources, obstacles)
 
 
 def _find(path: str, workspace: Workspace) -> tuple[str, str]:
-    root = workspace.locations.root
+    root = workspace.folders.root
     location, in_target = (os.path.realpath(os.path.join(start, path)) for start in (".", root))
     candidates = [location, in_target] if inside(root, location) else [in_target, location]
     location = next(filter(os.path.exists, candidates), candidates[0])
@@ -100,9 +100,9 @@ def _find(path: str, workspace: Workspace) -> tuple[str, str]:
 
 
 def _plan(workspace: Workspace) -> tuple[Plan, tuple[Diagnostic, ...]]:
-    nothing = Plan(workspace.locations.root)
+    nothing = Plan(workspace.folders.root)
     try:
-        return plan_jobs(workspace.locations, Request()) if read_jobs(workspace) else nothing, ()
+        return plan_jobs(workspace.folders, Request()) if read_jobs(workspace) else nothing, ()
     except TransformError as error:
         return nothing, error.diagnostics
 
@@ -122,29 +122,29 @@ class _Subject:
     def __init__(self, path: str, file: File | None, line: int, plan: Plan) -> None:
         self._path, self._file, self._line, self._plan = path, file, line, plan
         self._text = content(file) or ""
-        self._layout = Layout(path, self._text)
+        self._layout = LineNumbers(path, self._text)
         self._items: dict[tuple[str, ...], dict[str, int]] = {}
         self._changes = {(c.job, c.place): c for c in plan.changes if c.place.path == path}
 
     def units(self, ledgers: dict[str, Ledger]) -> Iterator[Provenance]:
         recorded = set()
         for ledger in ledgers.values():
-            for places in by_host(place for place in ledger.records if place.path == self._path):
-                host = open_host(places[0], self._file, {})
+            for places in by_editor(place for place in ledger.records if place.path == self._path):
+                editor = open_editor(places[0], self._file, {})
                 recorded.update(places)
                 owned = (place for place in places if FOUND not in ledger.records[place].flags)
-                yield from (self._recorded(ledger, host, place) for place in owned)
+                yield from (self._recorded(ledger, editor, place) for place in owned)
         for job, place in self._changes:
             if place not in recorded:
                 yield self._with_origin(Provenance(job, place, State.UNWRITTEN))
         for name in self._layout.blocks:
-            if (place := Place(self._path, Kind.BLOCK, name)) not in recorded:
+            if (place := Place(self._path, UnitKind.BLOCK, name)) not in recorded:
                 job = name.partition("/")[0]
                 yield Provenance(job, place, State.UNRECORDED, self._layout.lines(place))
 
-    def _recorded(self, ledger: Ledger, host: Host, place: Place) -> Provenance:
+    def _recorded(self, ledger: Ledger, editor: FileEditor, place: Place) -> Provenance:
         record = ledger.records[place]
-        actual = host.actual(place, record)
+        actual = editor.actual(place, record)
         if actual is None:
             return self._with_origin(Provenance(ledger.job, place, State.DELETED))
         state = State.PRISTINE if record.base.equals(actual) else State.EDITED
@@ -157,7 +157,7 @@ class _Subject:
         return self._with_origin(found)
 
     def _lines(self, place: Place, actual: bytes) -> Sequence[int]:
-        if place.kind is not Kind.ITEM:
+        if place.kind is not UnitKind.ITEM:
             return self._layout.lines(place)
         keys = tuple(place.keys)
         if keys not in self._items:
@@ -171,7 +171,7 @@ class _Subject:
             return None
         old, new = (split_lines(side.decode(errors="replace")) for side in (base, actual))
         index = self._line - self._layout.first_line(place)
-        if place.kind not in (Kind.FILE, Kind.BLOCK) or index not in range(len(new)):
+        if place.kind not in (UnitKind.FILE, UnitKind.BLOCK) or index not in range(len(new)):
             return None
         return not any(start <= index < start + n for _, start, n in matching_runs(old, new))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from transform.api.running import StrPath, carry_out, locate
+from transform.api.running import StrPath, locate, run_request
 from transform.jobs.request import Request
 from transform.sync.plan import Plan
 from transform.sync.planning.job_state import Policy
@@ -13,12 +13,12 @@ from transform.sync.writing.undo import plan_undo
 
 def undo(*, target: StrPath | None = None, dry_run: bool = False) -> Plan:
     """Restore the tree as it was before the last run. Refused if that would discard an edit."""
-    locations = locate(target)
+    folders = locate(target)
     if dry_run:
-        return plan_undo(locations)[1]
-    with exclusive(locations):
-        run, plan = plan_undo(locations)
-        commit(locations, plan.writes, f"undo {run.command}", undoing=run)
+        return plan_undo(folders)[1]
+    with exclusive(folders):
+        run, plan = plan_undo(folders)
+        commit(folders, plan.writes, f"undo {run.command}", undoing=run)
     return replace(plan, applied=True)
 
 
@@ -27,7 +27,7 @@ def remove(
 ) -> Plan:
     """Take out a job's unedited content, or with `keep` only its markers, and forget the job."""
     request = Request(job, remove=True, policy=Policy(keep=keep))
-    return carry_out(locate(target), request, f"remove {job}", dry_run=dry_run)
+    return run_request(locate(target), request, f"remove {job}", dry_run=dry_run)
 
 
 def log(*, target: StrPath | None = None) -> list[Run]:

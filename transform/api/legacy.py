@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from transform.core.diagnostics import fault, suggest
+from transform.core.diagnostics import suggest, user_error
 from transform.core.paths import inside, slashed
 from transform.legacy.filters import Filters
 from transform.legacy.library import Library
@@ -30,7 +30,7 @@ def search(
 ) -> Results:
     """The files that fit best, each with its best passage. `budget` is in bytes of JSON."""
     if limit < 1:
-        raise fault("the limit is below 1", "ask for at least one hit")
+        raise user_error("the limit is below 1", "ask for at least one hit")
     kinds, statuses = ((it,) if isinstance(it, str) else tuple(it) for it in (kind, status))
     filters = Filters(kinds, statuses, str(since), str(until))
     results = _library(root, layout, everything).search(query, filters, limit)
@@ -57,19 +57,19 @@ def graduate(
     """Make a lesson or an ADR that quotes and cites `PATH[:FIRST[-LAST]]`, once."""
     from datetime import date
 
-    from transform.api.running import carry_out, locate
+    from transform.api.running import locate, run_request
     from transform.jobs.request import OneOff, Request
     from transform.legacy.graduation import FORMS, Graduation
 
     if form not in FORMS:
-        raise fault(f'"{form}" is not a kind of document to make', suggest(form, FORMS))
-    locations, cited = locate(target), slashed(os.fspath(source))
-    is_from_root = os.path.exists(f"{locations.root}/{cited.rsplit(':', 1)[0]}")
+        raise user_error(f'"{form}" is not a kind of document to make', suggest(form, FORMS))
+    folders, cited = locate(target), slashed(os.fspath(source))
+    is_from_root = os.path.exists(f"{folders.root}/{cited.rsplit(':', 1)[0]}")
     if os.path.isabs(cited) or not is_from_root:
-        cited = inside(locations.root, os.path.realpath(cited)) or cited
+        cited = inside(folders.root, os.path.realpath(cited)) or cited
     graduation = Graduation(cited, form, date.today().isoformat(), title, to)
     request = Request(one_off=OneOff("graduate", graduation.generate), allow_secrets=allow_secrets)
-    return carry_out(locations, request, f"graduate {cited}", dry_run=dry_run)
+    return run_request(folders, request, f"graduate {cited}", dry_run=dry_run)
 
 
 def _library(root: "StrPath | None", layout: "StrPath", everything: bool) -> Library:

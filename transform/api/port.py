@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterable
 from typing import Unpack
 
-from transform.api.running import StrPath, carry_out, locate
+from transform.api.running import StrPath, locate, run_request
 from transform.api.sync import Options, make_request
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.names import kebab
 from transform.core.paths import inside, relative
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.sources import recorded_source
 from transform.sync.plan import Plan
-from transform.sync.target import CONFIG, Locations
+from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.workspace import Workspace
 
 
@@ -27,29 +27,31 @@ def port_python(
 
     Both start at the working directory, unless `source` or `target` says where they start.
     """
-    locations = locate(options.get("target"))
+    folders = locate(options.get("target"))
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
     given = [os.fspath(path) for path in several]
     if not given:
-        raise fault("there is nothing to port", "name a file or a folder")
-    folder = _folder(to, locations.root if options.get("target") else os.getcwd(), locations)
-    source = os.fspath(options.get("source") or _source_of(given, locations.root))
+        raise user_error("there is nothing to port", "name a file or a folder")
+    folder = _folder(to, folders.root if options.get("target") else os.getcwd(), folders)
+    source = os.fspath(options.get("source") or _source_of(given, folders.root))
     if not options.get("source"):
         given = [relative(os.path.realpath(path), source) for path in given]
     name = options.get("job") or kebab(f"port {folder}")[:64].rstrip("-")
-    if earlier := read_jobs(Workspace(locations)).get(name):
+    if earlier := read_jobs(Workspace(folders)).get(name):
         if not options.get("job") and earlier.to != (folder,):
-            raise fault(f'the job "{name}" writes elsewhere', "name this one with --job", CONFIG)
-        given = list(dict.fromkeys([*_still_there(earlier, source, locations), *given]))
+            raise user_error(
+                f'the job "{name}" writes elsewhere', "name this one with --job", CONFIG
+            )
+        given = list(dict.fromkeys([*_still_there(earlier, source, folders), *given]))
     request = make_request(name, {"port": given, "to": folder}, options | {"source": source})
-    return carry_out(locations, request, f"port {name}", dry_run=dry_run)
+    return run_request(folders, request, f"port {name}", dry_run=dry_run)
 
 
-def _folder(to: StrPath, start: str, locations: Locations) -> str:
-    folder = inside(locations.root, os.path.realpath(os.path.join(start, to)))
+def _folder(to: StrPath, start: str, folders: TargetFolders) -> str:
+    folder = inside(folders.root, os.path.realpath(os.path.join(start, to)))
     if folder is None:
         fix = "choose a folder inside it, or pass --target"
-        raise fault("is outside the target", fix, os.fspath(to))
+        raise user_error("is outside the target", fix, os.fspath(to))
     return folder or "."
 
 
@@ -60,8 +62,8 @@ def _source_of(paths: list[str], root: str) -> str:
     return os.path.commonpath([os.path.dirname(place) for place in places])
 
 
-def _still_there(earlier: Job, source: str, locations: Locations) -> list[str]:
-    if recorded_source(source, locations) != earlier.source:
+def _still_there(earlier: Job, source: str, folders: TargetFolders) -> list[str]:
+    if recorded_source(source, folders) != earlier.source:
         return []
     is_remote = not os.path.isdir(source)
     return [path for path in earlier.port if is_remote or os.path.exists(f"{source}/{path}")]

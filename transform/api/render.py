@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from transform.api.running import StrPath
 from transform.core.data import TEMPLATES
-from transform.core.diagnostics import Findings, fault, located
+from transform.core.diagnostics import Findings, located, user_error
 from transform.core.files import read_file
 from transform.core.templates import Templates
 from transform.core.tree import Tree
@@ -16,7 +16,7 @@ from transform.mapping import comments
 from transform.mapping.filters import FILTERS
 from transform.mapping.functions import functions
 from transform.mapping.live.history import History
-from transform.sync.target import Locations, project_root
+from transform.sync.target import TargetFolders, project_root
 from transform.sync.units import Inputs
 
 _REGION, _PLACEHOLDERS = "context", ("auto-injected",)
@@ -36,7 +36,7 @@ def render(
     """
     file, values = os.fspath(file), dict(vars or {})
     folder = project_root(os.getcwd()) if root is None else os.fspath(root)
-    project = Tree(Locations(folder).root)
+    project = Tree(TargetFolders(folder).root)
     inputs = Inputs(project, project, Findings(), allow_secrets=allow_secrets)
     if file.endswith(".j2"):
         return _rendered(file, values, inputs)
@@ -55,7 +55,7 @@ def render(
 
 def _rendered(template: str, values: Mapping[str, object], inputs: Inputs) -> str:
     if not template.endswith(".j2"):
-        raise fault("is not named as a template", "end its name in .j2", template)
+        raise user_error("is not named as a template", "end its name in .j2", template)
     _read(template)
     history = History(inputs.target.root)
     available = functions(inputs) | {"git_status": history.git_status, "commits": history.commits}
@@ -66,6 +66,6 @@ def _rendered(template: str, values: Mapping[str, object], inputs: Inputs) -> st
 
 def _read(path: str) -> str:
     if (file := read_file(path, path)) is None:
-        raise fault("there is no such file", "check the path", path)
+        raise user_error("there is no such file", "check the path", path)
     with located(path):
         return decode(file.data)

@@ -7,7 +7,7 @@ from transform.core.diagnostics import TransformError
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.sync.plan import Plan
-from transform.sync.target import Locations, project_root
+from transform.sync.target import TargetFolders, project_root
 from transform.sync.writing.apply import commit, exclusive
 from transform.sync.writing.journal import Journal
 
@@ -22,33 +22,33 @@ class ConflictError(Exception):
         super().__init__("\n".join(f"{c.place}: {c.reason}" for c in plan.conflicts))
 
 
-def locate(target: StrPath | None) -> Locations:
-    return Locations(project_root(os.getcwd()) if target is None else os.fspath(target))
+def locate(target: StrPath | None) -> TargetFolders:
+    return TargetFolders(project_root(os.getcwd()) if target is None else os.fspath(target))
 
 
-def carry_out(locations: Locations, request: Request, command: str, *, dry_run: bool) -> Plan:
+def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:
     """Plan, and write unless `dry_run`. A run with nothing to write takes no lock."""
     if dry_run:
-        return plan_jobs(locations, request)
-    journal = Journal(locations)
+        return plan_jobs(folders, request)
+    journal = Journal(folders)
     start = journal.position()
-    plan = _plan_undisturbed(locations, request, journal)
+    plan = _plan_undisturbed(folders, request, journal)
     if plan is None or (plan.writes and not plan.blocked):
-        with exclusive(locations):
+        with exclusive(folders):
             if plan is None or journal.position() != start:
-                plan = plan_jobs(locations, request)
+                plan = plan_jobs(folders, request)
             if plan.writes and not plan.blocked:
-                commit(locations, plan.writes, command)
+                commit(folders, plan.writes, command)
     if plan.blocked:
         raise ConflictError(plan)
     return replace(plan, applied=True)
 
 
-def _plan_undisturbed(locations: Locations, request: Request, journal: Journal) -> Plan | None:
+def _plan_undisturbed(folders: TargetFolders, request: Request, journal: Journal) -> Plan | None:
     """None if another run was writing meanwhile, so that what we saw proves nothing."""
     quiet = journal.position()._replace(pending=False)
     try:
-        plan = plan_jobs(locations, request) if journal.position() == quiet else None
+        plan = plan_jobs(folders, request) if journal.position() == quiet else None
     except TransformError:
         if journal.position() == quiet:
             raise

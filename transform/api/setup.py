@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from transform.api.convert import job_name, names
-from transform.api.running import ConflictError, StrPath, carry_out, locate
-from transform.core.diagnostics import fault
+from transform.api.running import ConflictError, StrPath, locate, run_request
+from transform.core.diagnostics import user_error
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
@@ -16,7 +16,7 @@ from transform.providers.profile.load import NEUTRAL, Profiles
 from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.target import CONFIG, Locations
+from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.workspace import Workspace
 
 
@@ -37,8 +37,8 @@ class Detection(NamedTuple):
 
 
 def detect_providers(*, target: StrPath | None = None) -> Detection:
-    locations = locate(target)
-    workspace, profiles = Workspace(locations), Profiles(locations.root)
+    folders = locate(target)
+    workspace, profiles = Workspace(folders), Profiles(folders.root)
     tree = workspace.tree()
     found = {name: paths for name, paths in detect(tree, profiles).items() if name != NEUTRAL}
     job = read_jobs(workspace).get(job_name(NEUTRAL))
@@ -59,12 +59,14 @@ def init(
 
     `sources` are the providers to gather from: by default, all that are found.
     """
-    locations, name = locate(target), job_name(NEUTRAL)
-    workspace, profiles = Workspace(locations), Profiles(locations.root)
-    _refuse_rivals(locations, read_jobs(workspace))
+    folders, name = locate(target), job_name(NEUTRAL)
+    workspace, profiles = Workspace(folders), Profiles(folders.root)
+    _refuse_rivals(folders, read_jobs(workspace))
     found, agents, _, recorded = detect_providers(target=target)
     if not (targets := names(to) if to else list(recorded) or agents):
-        raise fault("no agent's own files were found", "name the agents to write for with --to")
+        raise user_error(
+            "no agent's own files were found", "name the agents to write for with --to"
+        )
     # The targets too, since what is written for them makes the next run find them.
     known = [name for name in (*found, *targets) if profiles[name].role != "package"]
     chosen = names(sources) if sources else known
@@ -79,20 +81,22 @@ def init(
         policy=Policy(OnConflict(on_conflict)),
         one_off=OneOff("init", partial(gather, chosen, targets, owned)),
     )
-    return carry_out(locations, request, "init", dry_run=dry_run)
+    return run_request(folders, request, "init", dry_run=dry_run)
 
 
-def _refuse_rivals(locations: Locations, jobs: dict[str, Job]) -> None:
+def _refuse_rivals(folders: TargetFolders, jobs: dict[str, Job]) -> None:
     """Files cannot move while a job converts them, or while they hold a hand edit."""
     for name, job in jobs.items():
         is_ours = name == job_name(NEUTRAL)
         if job.provider and not is_ours and job.source == ".":
             cause = f"the job {name} converts files that would move"
-            raise fault(cause, f'run "transform remove {name}" first', CONFIG)
+            raise user_error(cause, f'run "transform remove {name}" first', CONFIG)
         if is_ours and job.source != ".":
-            raise fault(f"the job {name} reads {job.source}", "rename or remove that job", CONFIG)
+            raise user_error(
+                f"the job {name} reads {job.source}", "rename or remove that job", CONFIG
+            )
         if is_ours:
-            plan = plan_jobs(locations, Request(name))
-            records = Ledger(Workspace(locations), name).records
+            plan = plan_jobs(folders, Request(name))
+            records = Ledger(Workspace(folders), name).records
             if any(change.place in records for change in plan.conflicts):
                 raise ConflictError(plan)

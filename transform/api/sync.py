@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
-from transform.api.running import StrPath, carry_out, locate
+from transform.api.running import StrPath, locate, run_request
 from transform.core.paths import relative, safe_path
 from transform.jobs.request import Request
 from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 
 
 class Options(TypedDict, total=False):
@@ -39,10 +39,10 @@ def apply(
     mapping: StrPath | None = None, *, dry_run: bool = False, **options: Unpack[Options]
 ) -> Plan:
     """Carry out the plan, and record the job. Raises `ConflictError` if a conflict stops it."""
-    locations = locate(options.get("target"))
-    name, definition = _define(os.fspath(mapping), locations) if mapping else ("", {})
+    folders = locate(options.get("target"))
+    name, definition = _define(os.fspath(mapping), folders) if mapping else ("", {})
     request = make_request(name, definition, options)
-    return carry_out(locations, request, f"apply {request.name}".strip(), dry_run=dry_run)
+    return run_request(folders, request, f"apply {request.name}".strip(), dry_run=dry_run)
 
 
 def check(
@@ -77,12 +77,12 @@ def _several(values: Iterable[str]) -> Iterable[str]:
     return [values] if isinstance(values, str) else values
 
 
-def _define(mapping: str, locations: Locations) -> tuple[str, dict[str, object]]:
+def _define(mapping: str, folders: TargetFolders) -> tuple[str, dict[str, object]]:
     """A mapping's name, and how transform.yaml refers to it."""
     from transform.mapping.load import built_in_names, load_mapping, locate_mapping
 
     if mapping in built_in_names():
         return mapping, {"mapping": mapping}
     location = locate_mapping(mapping, os.getcwd())
-    name = load_mapping(location, locations.root).settings.value.name
-    return name, {"mapping": relative(location, locations.root)}
+    name = load_mapping(location, folders.root).settings.value.name
+    return name, {"mapping": relative(location, folders.root)}

@@ -39,10 +39,10 @@ def emit(result: bytes | str, output: str | None = None) -> None:
             with open(output, "wb") as file:
                 file.write(_encoded(result))
     except OSError as error:
-        from transform.core.diagnostics import fault
+        from transform.core.diagnostics import user_error
 
         cause = f"cannot take the report: {error.strerror}"
-        raise fault(cause, "send it elsewhere", output or "standard output") from None
+        raise user_error(cause, "send it elsewhere", output or "standard output") from None
 
 
 def complain(diagnostics: Iterable["Diagnostic"]) -> None:

@@ -54,7 +54,7 @@ class TransformError(Exception):
         super().__init__("\n".join(map(str, self.diagnostics)))
 
 
-def fault(cause: str, fix: str = "", file: str = "", line: int = 0) -> TransformError:
+def user_error(cause: str, fix: str = "", file: str = "", line: int = 0) -> TransformError:
     return TransformError([Diagnostic(cause, fix, file, line)])
 
 
@@ -88,7 +88,7 @@ def located(file: str, line: int = 0) -> AbstractContextManager[None]:
 def conflict_error(line: int, file: str = "") -> TransformError:
     """For a conflict from git that starts in this line, counted from 0."""
     cause = "holds conflict markers from git"
-    return fault(cause, "resolve that conflict, and run again", file, line + 1)
+    return user_error(cause, "resolve that conflict, and run again", file, line + 1)
 
 
 class Findings:

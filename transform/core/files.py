@@ -5,7 +5,7 @@ import stat
 from typing import NamedTuple
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 O_BINARY: int = getattr(os, "O_BINARY", 0)
 TEMPORARY = ".transform-tmp-"
@@ -36,14 +36,16 @@ def read_file(location: str, shown: str) -> File | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise fault(f"cannot be read: {error.strerror}", "fix that and run again", shown) from None
+        raise user_error(
+            f"cannot be read: {error.strerror}", "fix that and run again", shown
+        ) from None
 
 
 def _read(location: str, status: os.stat_result, shown: str) -> File:
     if not stat.S_ISREG(status.st_mode):
-        raise fault("is a folder or a device, where a file is needed", "move it away", shown)
+        raise user_error("is a folder or a device, where a file is needed", "move it away", shown)
     if status.st_size > limits.FILE_BYTES:
-        raise fault(f"is larger than {limits.FILE_BYTES >> 20} MiB", "leave it out", shown)
+        raise user_error(f"is larger than {limits.FILE_BYTES >> 20} MiB", "leave it out", shown)
     descriptor = os.open(location, os.O_RDONLY | O_BINARY)
     try:
         data = os.read(descriptor, status.st_size + 1)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import ancestors
 
 _SETTINGS = (
@@ -102,7 +102,7 @@ def _run(
             start_new_session=unattended,  # or ssh would wait for an answer on the terminal
         )
     except FileNotFoundError:
-        raise fault("git is needed here, and is not on PATH", "install git") from None
+        raise user_error("git is needed here, and is not on PATH", "install git") from None
     if done.returncode not in fine:
         raise _failure(folder, os.fsdecode(done.stderr))
     return done.stdout
@@ -110,4 +110,4 @@ def _run(
 
 def _failure(folder: str, complaint: str) -> TransformError:
     cause = f"git failed: {' '.join(complaint.split())}"
-    return fault(cause, 'run again once "git status" works in this folder', folder)
+    return user_error(cause, 'run again once "git status" works in this folder', folder)

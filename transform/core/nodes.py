@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 Value = Any
 """What JSON can hold."""
@@ -28,7 +28,7 @@ class Node:
             self.children[len(self.value)] = child
             self.value.append(child.value)
         elif key in self.children:
-            raise fault(f'the key "{key}" appears twice', "keep one", line=child.line)
+            raise user_error(f'the key "{key}" appears twice', "keep one", line=child.line)
         else:
             self.children[key] = child
             self.value[key] = child.value
@@ -43,4 +43,6 @@ class Node:
 
 def check_depth(depth: int, line: int) -> None:
     if depth > limits.NESTING:
-        raise fault(f"is nested more than {limits.NESTING} levels deep", "flatten it", line=line)
+        raise user_error(
+            f"is nested more than {limits.NESTING} levels deep", "flatten it", line=line
+        )

@@ -4,7 +4,7 @@ import os
 import re
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 _PLAIN = re.compile(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
 _CONTROL = r"[\x00-\x1f\x7f\\\ud800-\udfff]"
@@ -17,19 +17,21 @@ _GIT_FOLDER = (
 def safe_path(path: str) -> str:
     """Normalise a path that must stay inside its root, or refuse it."""
     if path.count("/") > limits.NESTING:
-        raise fault(f"a path is more than {limits.NESTING} folders deep", "flatten it")
+        raise user_error(f"a path is more than {limits.NESTING} folders deep", "flatten it")
     if _PLAIN.fullmatch(f"/{path}"):
         return path
     if re.search(_CONTROL, path):
-        raise fault(
+        raise user_error(
             f"the path {path!a} holds a backslash, a control character or bytes that are not UTF-8",
             "rename it, and separate folders with /",
         )
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if not parts or ".." in parts or path[0] == "/" or path[1:2] == ":" or parts[0] == "~":
-        raise fault(f'the path "{path}" is not inside its root', "use a relative path without ..")
+        raise user_error(
+            f'the path "{path}" is not inside its root', "use a relative path without .."
+        )
     if re.search(_GIT_FOLDER, path):
-        raise fault(f'the path "{path}" may lead into .git', "choose another place")
+        raise user_error(f'the path "{path}" may lead into .git', "choose another place")
     return "/".join(parts)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.paths import safe_path, suffix
 
 _TOKEN = re.compile(r"(\{\*\*[^{}]*\}/?|\{[^{}]*\}|\*\*/?|[*?{}])")
@@ -39,7 +39,7 @@ class Pattern(NamedTuple):
             found = regex.fullmatch(expression.pattern, path, flags, timeout=limits.SECONDS)
         except TimeoutError:
             cause = f'"{self.text}" takes too long to match against {path}'
-            raise fault(cause, "use fewer wildcards") from None
+            raise user_error(cause, "use fewer wildcards") from None
         return found.groupdict("") if found else None
 
     def may_reach(self, path: str, *, is_folder: bool = False) -> bool:
@@ -62,12 +62,14 @@ def pattern(text: str) -> Pattern:
     if len(pieces) == 1:
         return Pattern(text, segments, (), None)
     if len(pieces) // 2 > limits.WILDCARDS:
-        raise fault(f'"{text}" has more than {limits.WILDCARDS} wildcards', "split the rule")
+        raise user_error(f'"{text}" has more than {limits.WILDCARDS} wildcards', "split the rule")
     parts = (_token(p, text) if i % 2 else re.escape(p) for i, p in enumerate(pieces))
     try:
         regex = re.compile("".join(parts), re.IGNORECASE | re.DOTALL)
     except re.error:
-        raise fault(f'"{text}" uses a capture twice', "give each capture its own name") from None
+        raise user_error(
+            f'"{text}" uses a capture twice', "give each capture its own name"
+        ) from None
     repetitions = len(re.findall(r"(?:\.|\[\^/\])[*+]", regex.pattern))
     return Pattern(text, segments, tuple(regex.groupindex), regex, repetitions > _HARMLESS)
 
@@ -79,7 +81,7 @@ def _token(token: str, text: str) -> str:
     if "," in name:
         return "(?:" + "|".join(re.escape(c).replace(r"\*", "[^/]*") for c in name.split(",")) + ")"
     if not name.removeprefix("**").isidentifier():
-        raise fault(f'"{text}" has a malformed capture', "write {name}, {**name} or {a,b}")
+        raise user_error(f'"{text}" has a malformed capture', "write {name}, {**name} or {a,b}")
     if not name.startswith("**"):
         return f"(?P<{name}>[^/]+)"
     many = f"(?P<{name[2:]}>.+)"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from transform.core.budget import Budget
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 
 class Regexes:
@@ -21,6 +21,8 @@ class Regexes:
                 return regex.subn(expression, new, text, flags=regex.MULTILINE, timeout=seconds)
         except TimeoutError:
             fix = 'avoid a repetition inside a repetition, such as "(a+)+"'
-            raise fault(f'the pattern "{expression}" takes too long', fix) from None
+            raise user_error(f'the pattern "{expression}" takes too long', fix) from None
         except (regex.error, IndexError) as error:
-            raise fault(f'"new" is not a valid replacement: {error}', r"write \\ for \ ") from None
+            raise user_error(
+                f'"new" is not a valid replacement: {error}', r"write \\ for \ "
+            ) from None

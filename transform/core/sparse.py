@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.git import git_folder, git_paths, git_root, read_blobs
 from transform.core.paths import ancestors, inside, parent, slashed
@@ -44,7 +44,9 @@ class SparseFiles:
         if entry.blob not in self._blobs:
             self._blobs |= read_blobs(self._root, self._blobs_near(location))
         if entry.mode not in _MODES or entry.blob not in self._blobs:
-            raise fault("is outside the sparse checkout, and git has no copy to read", WIDEN, shown)
+            raise user_error(
+                "is outside the sparse checkout, and git has no copy to read", WIDEN, shown
+            )
         return File(self._blobs[entry.blob], _MODES[entry.mode])
 
     def links(self, folder: str) -> set[str]:

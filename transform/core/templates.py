@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from transform.core import limits
 from transform.core.budget import Budget
-from transform.core.diagnostics import TransformError, fault, located, suggest
+from transform.core.diagnostics import TransformError, located, suggest, user_error
 from transform.core.files import read_file
 from transform.core.paths import inside, safe_path
 
@@ -103,7 +103,7 @@ class Templates:
             readable = location.endswith(".j2") and inside(folder, location)
             if readable and (file := read_file(location, name)):
                 return self._decode(file.data), name, None
-        raise fault(f'there is no template "{name}"', "put a .j2 file beside the mapping")
+        raise user_error(f'there is no template "{name}"', "put a .j2 file beside the mapping")
 
 
 @lru_cache(maxsize=256)
@@ -126,7 +126,9 @@ def _bounded(pieces: Iterator[str]) -> Iterator[str]:
     size = 0
     for piece in pieces:
         if (size := size + len(piece.encode())) > limits.FILE_BYTES:
-            raise fault(f"the template yields more than {limits.FILE_BYTES >> 20} MiB", "split it")
+            raise user_error(
+                f"the template yields more than {limits.FILE_BYTES >> 20} MiB", "split it"
+            )
         yield piece
 
 
@@ -142,12 +144,12 @@ def _explained(error: Exception, known: Sequence[str]) -> TransformError:
     if isinstance(error, TransformError):
         return error
     if isinstance(error, TimeoutError):
-        return fault("the template takes too long", "make its loops shorter, or nest fewer")
+        return user_error("the template takes too long", "make its loops shorter, or nest fewer")
     message = getattr(error, "message", None) or str(error) or type(error).__name__
     if name := re.fullmatch(r"'(\w+)' is undefined", message):
         cause = f'the template uses "{name[1]}", which is not defined'
-        return fault(cause, suggest(name[1], known))
+        return user_error(cause, suggest(name[1], known))
     if name := re.fullmatch(r"'[\w. ]+' has no attribute '(.+)'", message):
         cause = f'the template uses "{name[1]}", which is not there'
-        return fault(cause, f'add it, or write .{name[1]} | default("")')
-    return fault(f"the template failed: {message.rstrip('.')}", "fix the template")
+        return user_error(cause, f'add it, or write .{name[1]} | default("")')
+    return user_error(f"the template failed: {message.rstrip('.')}", "fix the template")

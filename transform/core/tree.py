@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from transform.core import limits
 from transform.core.checkout import Checkout
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.files import TEMPORARY, File, is_lfs_pointer
 from transform.core.git import is_checkout
 from transform.core.paths import basename, inside, join, parent, safe_path, slashed
@@ -92,7 +92,7 @@ class Tree:
         self.opened[location] = path
         file = self.overlay.get(location) or self.checkout.read(location, self.shown(path))
         if file is None:
-            raise fault("vanished while it was being read", "run again", self.shown(path))
+            raise user_error("vanished while it was being read", "run again", self.shown(path))
         if is_lfs_pointer(file.data):
             self.obstacles[path] = Obstacle.LFS_POINTER
         elif b"<<<<<<< " in file.data:

@@ -6,7 +6,7 @@ from typing import Any
 
 from transform.core import limits
 from transform.core.conflicts import git_conflicts
-from transform.core.diagnostics import conflict_error, fault
+from transform.core.diagnostics import conflict_error, user_error
 from transform.core.nodes import Node, Value, check_depth
 
 _WORDS: dict[str, Value] = {
@@ -52,10 +52,10 @@ def parse_yaml(text: str) -> Node:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line, text.rstrip().count("\n")) + 1 if mark else 0
         fix = _way_out("\n".join(text.split("\n")[max(0, line - 2) : line]))
-        raise fault(f"is not valid YAML: {error.problem}", fix, line=line) from None
+        raise user_error(f"is not valid YAML: {error.problem}", fix, line=line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
-        raise fault(f"is not valid YAML: {error.reason}", "remove them", line=line) from None
+        raise user_error(f"is not valid YAML: {error.reason}", "remove them", line=line) from None
 
 
 def _way_out(lines: str) -> str:
@@ -82,7 +82,7 @@ class _Composer:
                 continue
             if root is not None:
                 line = event.start_mark.line + 1
-                raise fault("holds more than one YAML document", "keep one", line=line)
+                raise user_error("holds more than one YAML document", "keep one", line=line)
             root = self._node(next(self._events), 0)
         return root or Node(None, 0, 0, 1)
 
@@ -107,7 +107,7 @@ class _Composer:
 
     def _alias(self, name: str, node: Node, depth: int) -> Node:
         if name not in self._anchors:
-            raise fault(f"*{name} names no anchor", "quote the value", line=node.line)
+            raise user_error(f"*{name} names no anchor", "quote the value", line=node.line)
         anchored, size, height = self._anchors[name]
         self._size += size
         self._aliased += size
@@ -115,7 +115,7 @@ class _Composer:
         check_depth(depth + height, node.line)
         if self._aliased > limits.ALIASED_NODES:
             cause = f"its aliases expand to more than {limits.ALIASED_NODES:,} values"
-            raise fault(cause, "use fewer aliases", line=node.line)
+            raise user_error(cause, "use fewer aliases", line=node.line)
         node.value = anchored.value
         return node
 
@@ -125,7 +125,7 @@ class _Composer:
         while not type(event := next(self._events)).__name__.endswith("EndEvent"):
             if is_mapping and type(event).__name__ != "ScalarEvent":
                 cause, line = "a key is not plain text", event.start_mark.line + 1
-                raise fault(cause, "quote a value that starts with {{", line=line)
+                raise user_error(cause, "quote a value that starts with {{", line=line)
             child = self._node(next(self._events) if is_mapping else event, depth + 1)
             child.head, child.line = event.start_mark.index, event.start_mark.line + 1
             node.adopt(event.value if is_mapping else None, child)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import suffix
 from transform.formats import markdown
 from transform.formats.front_matter import Page
@@ -29,7 +29,7 @@ class Block(NamedTuple):
     start: int
     end: int
     body: str
-    shielded: bool
+    hidden_from_prettier: bool
 
 
 class BlockSyntax:
@@ -63,7 +63,7 @@ class BlockSyntax:
                         f'the block "{name}" is also on line {line_at(text, blocks[name].start)}'
                     )
                 fix = "keep one begin marker and one end marker"
-                raise fault(cause, fix, line=line_at(text, marker.start()))
+                raise user_error(cause, fix, line=line_at(text, marker.start()))
         if opened:
             raise _unclosed(text, opened, "outside a code fence")
         return blocks
@@ -75,7 +75,7 @@ class BlockSyntax:
             for start, end in self.fences(text).ranges:
                 if start < begin < end:
                     cause = f'the code fence that opens here hides the block "{name}"'
-                    raise fault(cause, "close it above the block", line=line_at(text, start))
+                    raise user_error(cause, "close it above the block", line=line_at(text, start))
 
     def outside(self, text: str) -> str:
         """The text without its blocks."""
@@ -98,11 +98,11 @@ class BlockSyntax:
         content = trimmed(markdown.close_fence(content) if self.is_markdown else content)
         return spliced(content, [(m.start(), m.start(), "quoted ") for m in self._markers(content)])
 
-    def frame(self, name: str, body: str, *, shielded: bool) -> str:
+    def frame(self, name: str, body: str, *, hidden_from_prettier: bool) -> str:
         begin, end = (self._comment.format(f"transform:{k} {name}") for k in ("begin", "end"))
         if not self.is_markdown:
             return begin + body + end
-        if shielded:
+        if hidden_from_prettier:
             begin, end = begin + _SHIELD[0], _SHIELD[1] + end
         return f"{begin}\n{body}\n{end}" if body else f"{begin}\n{end}"
 
@@ -124,14 +124,14 @@ class BlockSyntax:
 
 def _block(text: str, begin: re.Match[str], end: re.Match[str]) -> Block:
     inner = trimmed(text[line_end(text, begin.start()) : line_start(text, end.start())])
-    shielded = inner.startswith(_SHIELD[0]) and inner.endswith(_SHIELD[1])
-    if shielded:
+    hidden_from_prettier = inner.startswith(_SHIELD[0]) and inner.endswith(_SHIELD[1])
+    if hidden_from_prettier:
         inner = inner[len(_SHIELD[0]) : -len(_SHIELD[1])]
     start = line_start(text, begin.start())
-    return Block(begin[2], start, line_end(text, end.start()), trimmed(inner), shielded)
+    return Block(begin[2], start, line_end(text, end.start()), trimmed(inner), hidden_from_prettier)
 
 
 def _unclosed(text: str, begin: re.Match[str], where: str) -> TransformError:
     cause = f'the block "{begin[2]}" has no end marker {where}'
     fix = f'put "transform:end {begin[2]}" back where the block ends, and close any fence in it'
-    return fault(cause, fix, line=line_at(text, begin.start()))
+    return user_error(cause, fix, line=line_at(text, begin.start()))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml, plain_value
 from transform.formats.text import Splice, line_at, spliced
@@ -63,7 +63,7 @@ class Page(NamedTuple):
 
     def meta(self) -> Meta:
         if self.is_unreadable and re.match(r"\s*---[ \t]*\n[\w-]+:", self.body):
-            raise fault("the front matter never closes", "end it with a line of ---", line=1)
+            raise user_error("the front matter never closes", "end it with a line of ---", line=1)
         return Meta({key: _value(key, entry) for key, entry in self._entries().items()})
 
     def line_of(self, key: str) -> int:
@@ -104,7 +104,7 @@ class Page(NamedTuple):
             key = entry[1] or entry[2] or entry[3]
             if key in entries:
                 line = line_at(self.head, entry.start())
-                raise fault(f'the front matter has "{key}" twice', "keep one", line=line)
+                raise user_error(f'the front matter has "{key}" twice', "keep one", line=line)
             entries[key] = entry
         return entries
 

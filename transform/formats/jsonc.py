@@ -3,7 +3,7 @@
 import json
 import re
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
@@ -127,4 +127,4 @@ class _Parser:
     def _unexpected(self, expected: str) -> TransformError:
         where = "here" if self._token else "where the file ends"
         cause = f"is not valid JSON: {expected} should stand {where}"
-        return fault(cause, "repair the file and run again", line=self._line)
+        return user_error(cause, "repair the file and run again", line=self._line)

@@ -5,7 +5,7 @@ from importlib import import_module
 from operator import getitem
 from typing import Protocol, cast
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Value
 from transform.core.paths import basename, suffix
 from transform.formats.comments import Comments, rescued
@@ -83,7 +83,7 @@ def rewrite(path: str, text: str, wanted: Value) -> str:
             return written
     except TransformError:
         pass
-    raise fault(
+    raise user_error(
         "cannot be edited without changing values that are not ours",
         "write the entries that are to change out in full, without anchors or aliases",
     )
@@ -91,5 +91,5 @@ def rewrite(path: str, text: str, wanted: Value) -> str:
 
 def _syntax(path: str) -> _Syntax:
     if not is_structured(path):
-        raise fault("is not named as JSON, TOML or YAML", f"use one of {', '.join(_SYNTAXES)}")
+        raise user_error("is not named as JSON, TOML or YAML", f"use one of {', '.join(_SYNTAXES)}")
     return cast(_Syntax, import_module(f"transform.formats.{_SYNTAXES[suffix(path)]}"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import webencodings
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.formats.lines import matching_runs, split_lines
 
 _BOMS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
@@ -26,10 +26,10 @@ class Text(NamedTuple):
             raw, encoding = webencodings.decode(data, webencodings.UTF8, "strict")
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            raise fault("is not UTF-8 text", "save it as UTF-8", line=line) from None
+            raise user_error("is not UTF-8 text", "save it as UTF-8", line=line) from None
         if "\0" in raw:
             line = raw.count("\n", 0, raw.index("\0")) + 1
-            raise fault("holds NUL bytes, so it is not text", "save it as UTF-8", line=line)
+            raise user_error("holds NUL bytes, so it is not text", "save it as UTF-8", line=line)
         content = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
         return cls(content, raw, encoding.codec_info.name, "\ufeff" * data.startswith(_BOMS))
 

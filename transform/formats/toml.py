@@ -8,7 +8,7 @@ from datetime import date, time
 from functools import reduce
 from operator import getitem
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
@@ -24,11 +24,11 @@ def parse(text: str) -> Value:
         cause, _, place = str(error).partition(" (at ")
         found = re.search(r"line (\d+)", place)
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
-        raise fault(f"is not valid TOML: {cause}", "repair the file", line=line) from None
+        raise user_error(f"is not valid TOML: {cause}", "repair the file", line=line) from None
     except ValueError:  # Python converts no more than a few thousand digits
-        raise fault("holds a number that is too long", "quote it") from None
+        raise user_error("holds a number that is too long", "quote it") from None
     except RecursionError:
-        raise fault("is nested too deeply", "flatten it") from None
+        raise user_error("is nested too deeply", "flatten it") from None
     level, depth = [value], 0
     while level := [inner for outer in level for inner in _members(outer)]:
         depth += 1
@@ -64,7 +64,7 @@ def inline(value: Value) -> str:
     if isinstance(value, float):
         return repr(value)
     if value is None:
-        raise fault("cannot take the value null", "TOML has no null; leave it out")
+        raise user_error("cannot take the value null", "TOML has no null; leave it out")
     return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from transform.core.checkout import Checkout
-from transform.core.diagnostics import Findings, fault
+from transform.core.diagnostics import Findings, user_error
 from transform.core.paths import join
 from transform.core.patterns import pattern
 from transform.core.tree import Overlay, Tree
@@ -40,7 +40,7 @@ class Generation(NamedTuple):
         """Also returns every tree that was read through."""
         given = Tree(self.source.folder, self.view(()), self.source.label, self.source_checkout)
         if not os.path.isdir(given.root) and not given.glob(pattern("**")):
-            raise fault("the source is not a folder", "fix the path", given.label)
+            raise user_error("the source is not a folder", "fix the path", given.label)
         root = self.generator.root(given)
         whole = self._generate(given, root, {})
         private = private_sources(whole.source, whole.output)

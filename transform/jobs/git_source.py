@@ -5,7 +5,7 @@ import re
 import shutil
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.git import git, git_paths, is_checkout, is_repository
 from transform.core.paths import inside, join, relative, safe_path, slashed
 from transform.sync.units import digest
@@ -36,7 +36,7 @@ class GitSource(NamedTuple):
             if not is_repository(url) and not is_checkout(url):
                 return None
         if ref and not re.fullmatch(_REF, ref):
-            raise fault(f'"{ref}" is not a git ref', "name a branch, a tag or a commit")
+            raise user_error(f'"{ref}" is not a git ref', "name a branch, a tag or a commit")
         folder = (found["folder"] or "").strip("/")
         return cls(url, ref, "" if folder in ("", ".") else safe_path(folder))
 
@@ -90,7 +90,7 @@ def _fetch(home: str, source: GitSource, wanted: str) -> tuple[str, str]:
         shown = GitSource(source.url).recorded(os.getcwd())
         cause = f"cannot fetch {wanted} from {shown}: {error.diagnostics[0].cause}"
         fix = "check the address, the ref and your access"
-        raise fault(cause.replace(source.url, shown), fix) from None
+        raise user_error(cause.replace(source.url, shown), fix) from None
 
 
 def _repository(home: str, url: str) -> str:
@@ -153,4 +153,4 @@ def _refuse_missing_links(folder: str, source: GitSource) -> None:
     for path in filter(None, paths):
         if inside(join(folder, source.folder), f"{folder}/{path}") is not None:
             cause = f'"{path}" in the source is a symbolic link, which cannot be made here'
-            raise fault(cause, f"on Windows, turn on Developer Mode and delete {folder}")
+            raise user_error(cause, f"on Windows, turn on Developer Mode and delete {folder}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.sync.target import CONFIG
@@ -33,7 +33,7 @@ def in_order(jobs: Sequence[str], needs: Mapping[str, Mapping[str, str]]) -> lis
         cycle = error.args[1]
         links = [f"{b} reads {needs[b][a]} from {a}" for a, b in pairwise(cycle)]
         cause = f"the jobs feed each other: {', and '.join(links)}"
-        raise fault(cause, "narrow a pattern, or remove one job", CONFIG) from None
+        raise user_error(cause, "narrow a pattern, or remove one job", CONFIG) from None
     ordered: dict[str, None] = {}
 
     def place(job: str) -> None:

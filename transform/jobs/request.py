@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from transform.core.diagnostics import fault, suggest
+from transform.core.diagnostics import suggest, user_error
 from transform.core.names import is_job_name
 from transform.core.secrets import secret_lines
 from transform.jobs.config import Job
 from transform.jobs.sources import recorded_source
 from transform.sync.planning.job_state import Policy
-from transform.sync.target import CONFIG, Locations
+from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.units import Inputs, Output
 
 
@@ -42,35 +42,37 @@ class Request(NamedTuple):
 
 
 def select_jobs(
-    request: Request, recorded: Mapping[str, Job], locations: Locations
+    request: Request, recorded: Mapping[str, Job], folders: TargetFolders
 ) -> dict[str, Job]:
     """The jobs to run, with the request's changes made to them."""
     name = request.name
     if request.one_off and not name:
         return {}
     if name and not is_job_name(name):
-        raise fault(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
+        raise user_error(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
     if request.once and (name in recorded or not request.definition):
         fix = "drop --once, or first run transform remove --keep"
-        raise fault("--once is for a job that is not recorded", fix, CONFIG)
+        raise user_error("--once is for a job that is not recorded", fix, CONFIG)
     if not request.definition and not recorded:
         fix = "name a mapping, or pass the right --target"
-        raise fault("no job is recorded here", fix, locations.root)
+        raise user_error("no job is recorded here", fix, folders.root)
     if not request.definition and name and name not in recorded:
-        raise fault(f'there is no job "{name}"', suggest(name, recorded), CONFIG)
+        raise user_error(f'there is no job "{name}"', suggest(name, recorded), CONFIG)
     names = [name] if name else list(recorded)
     if len(names) > 1 and (request.source or request.variables):
-        raise fault("--source and --var change one job, and several are recorded", "add --job")
-    return {name: _changed(recorded.get(name), request, locations) for name in names}
+        raise user_error("--source and --var change one job, and several are recorded", "add --job")
+    return {name: _changed(recorded.get(name), request, folders) for name in names}
 
 
-def _changed(job: Job | None, request: Request, locations: Locations) -> Job:
+def _changed(job: Job | None, request: Request, folders: TargetFolders) -> Job:
     keys = job.model_dump(exclude_defaults=True, by_alias=True) if job else {}
     if job and request.definition and not keys.keys() >= request.definition.keys():
-        raise fault(f'the job "{request.name}" is of another kind', "choose another --job", CONFIG)
+        raise user_error(
+            f'the job "{request.name}" is of another kind', "choose another --job", CONFIG
+        )
     keys |= request.definition
     keys["vars"] = {**keys.get("vars", {}), **request.variables}
-    if request.source and (source := recorded_source(request.source, locations)) != keys.get(
+    if request.source and (source := recorded_source(request.source, folders)) != keys.get(
         "source"
     ):
         keys |= {"source": source, "remote": ""}
@@ -79,5 +81,5 @@ def _changed(job: Job | None, request: Request, locations: Locations) -> Job:
     for name, value in () if request.once or keys.get("allow_secrets") else keys["vars"].items():
         if secret_lines(f'{name}: "{value}"', settings=True):
             cause = f'the variable "{name}" holds a literal credential, and would be recorded'
-            raise fault(cause, "pass a reference such as ${NAME}, --once or --allow-secrets")
+            raise user_error(cause, "pass a reference such as ${NAME}, --once or --allow-secrets")
     return Job.model_validate(keys)

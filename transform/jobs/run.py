@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from transform.core.checkout import Checkout
-from transform.core.diagnostics import Findings, fault, suggest
+from transform.core.diagnostics import Findings, suggest, user_error
 from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs, record_jobs
@@ -22,8 +22,8 @@ from transform.sync.guards.tracked import report_untracked
 from transform.sync.plan import JobSummary, Plan
 from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import Planner
-from transform.sync.planning.project_tools import Foreseen, Surroundings, foreseen
-from transform.sync.target import CONFIG, STATE, Locations
+from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
+from transform.sync.target import CONFIG, STATE, TargetFolders
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
 
@@ -43,29 +43,29 @@ class _Assumptions:
     """What a plan depends on, although it is known only once the plan has been made."""
 
     order: list[str]
-    settings: Foreseen = field(default_factory=dict)
+    settings: PlannedSettings = field(default_factory=dict)
     released: frozenset[Place] = frozenset()
     unrecorded: frozenset[str] = frozenset()
     staying: dict[str, Missing] = field(default_factory=dict)
 
 
-def plan_jobs(locations: Locations, request: Request) -> Plan:
-    workspace = Workspace(locations)
+def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
+    workspace = Workspace(folders)
     recorded = read_jobs(workspace)
-    protected = partial(protected_paths, Tree(locations.root, checkout=locations.checkout))
+    protected = partial(protected_paths, Tree(folders.root, checkout=folders.checkout))
     if request.remove:
         return _plan_removal(workspace, request, recorded, protected)
-    tasks = _prepare(workspace, request, select_jobs(request, recorded, locations))
+    tasks = _prepare(workspace, request, select_jobs(request, recorded, folders))
     needs, assumed = Needs(), _Assumptions(list(tasks))
     # This ends, since what has been learnt only grows, and the order follows from it.
     while True:
         attempt = _Attempt(workspace, request, assumed, protected)
         attempt.run(tasks, recorded)
-        _learn_needs(needs, tasks, locations.root)
+        _learn_needs(needs, tasks, folders.root)
         learnt = attempt.learnt(in_order(list(tasks), needs))
         if learnt == assumed:
             return attempt.finish(tasks, recorded)
-        assumed, workspace = learnt, Workspace(locations)
+        assumed, workspace = learnt, Workspace(folders)
 
 
 class _Attempt:
@@ -76,9 +76,9 @@ class _Attempt:
     ) -> None:
         self._workspace, self._request, self._assumed = workspace, request, assumed
         self._findings = Findings()
-        surroundings = Surroundings(workspace.locations, assumed.settings)
+        tools = ProjectTools(workspace.folders, assumed.settings)
         self._planner = Planner(
-            workspace, self._findings, request.policy, assumed.order, protected, surroundings
+            workspace, self._findings, request.policy, assumed.order, protected, tools
         )
         self._summaries: list[JobSummary] = []
         self._missing: dict[str, Missing] = {}
@@ -96,7 +96,7 @@ class _Attempt:
     def learnt(self, order: list[str]) -> _Assumptions:
         return _Assumptions(
             order,
-            settings={**foreseen(self._workspace.writes), **self._assumed.settings},
+            settings={**planned_settings(self._workspace.writes), **self._assumed.settings},
             released=self._assumed.released | self._planner.released,
             unrecorded=self._assumed.unrecorded | self._planner.unrecorded,
             staying=self._missing | self._assumed.staying,
@@ -112,7 +112,9 @@ class _Attempt:
                 findings.warn("kept", cause, "it stays where it is", path, missing.line)
         findings.raise_errors()
         for path in sorted(request.policy.reset.difference(*(t.written for t in tasks.values()))):
-            raise fault(f'no job writes "{path}"', "give --reset a file's path from the target")
+            raise user_error(
+                f'no job writes "{path}"', "give --reset a file's path from the target"
+            )
         if tasks and not request.once:
             self._record(tasks, recorded)
         return _plan(self._workspace, self._planner, request, findings, self._summaries)
@@ -124,7 +126,7 @@ class _Attempt:
             task.source,
             partial(planner.view_for, name, self._assumed.released),
             source_checkout=task.checkout,
-            target_checkout=self._workspace.locations.checkout,
+            target_checkout=self._workspace.folders.checkout,
             only=self._request.only,
             allow_secrets=job.allow_secrets,
         )
@@ -144,10 +146,10 @@ class _Attempt:
         )
 
     def _run_one_off(self, one_off: OneOff) -> Output:
-        request, locations = self._request, self._workspace.locations
+        request, folders = self._request, self._workspace.folders
         if request.name:
             view = self._planner.view_for(request.name, self._assumed.released)
-            target = Tree(locations.root, view, checkout=locations.checkout)
+            target = Tree(folders.root, view, checkout=folders.checkout)
         else:
             target = self._workspace.tree()
         inputs = Inputs(
@@ -169,10 +171,10 @@ class _Attempt:
         for name, task in tasks.items():
             workspace.keep(pin_path(name), task.source.pin)
             if recorded.get(name) != task.job:
-                _warn_of_ci(task, workspace.locations, findings)
+                _warn_of_ci(task, workspace.folders, findings)
             if self._request.tracked:
                 ledger = self._planner.ledger(name)
-                report_untracked(ledger, task.job.source, workspace.locations, findings)
+                report_untracked(ledger, task.job.source, workspace.folders, findings)
         self._planner.save(jobs)
         record_jobs(workspace, recorded, jobs)
         for name in sorted(self._planner.owners() - jobs.keys()):
@@ -181,13 +183,13 @@ class _Attempt:
 
 
 def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dict[str, _Task]:
-    findings, tasks, locations = Findings(), {}, workspace.locations
+    findings, tasks, folders = Findings(), {}, workspace.folders
     for name, job in jobs.items():
         with findings.collecting("" if request.definition else CONFIG):
-            generator = generator_for(job, locations.root)
+            generator = generator_for(job, folders.root)
             source = open_source(name, job, workspace, update=request.update, given=request.source)
-            if source.folder == locations.root:
-                checkout = locations.checkout
+            if source.folder == folders.root:
+                checkout = folders.checkout
             else:
                 checkout = Checkout(source.folder, exported=source.exported)
             job = job.model_copy(update={"remote": source.remote})
@@ -208,10 +210,12 @@ def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -
     if ignored:
         cause = f"{IGNORED} and all else that {name} reads, and git may share the copies"
         fix = "track it, have git ignore the copies too, or name its folder with --source"
-        raise fault(cause, fix, source.shown(ignored[0]))
+        raise user_error(cause, fix, source.shown(ignored[0]))
     if owns_anything:
         cause = f"yields nothing, which would remove all that {name} wrote"
-        raise fault(cause, f"check the source, or run transform remove {name}", source.label or ".")
+        raise user_error(
+            cause, f"check the source, or run transform remove {name}", source.label or "."
+        )
 
 
 def _summary(name: str, source: str, output: Output, *, is_first_run: bool) -> JobSummary:
@@ -225,13 +229,13 @@ def _learn_needs(needs: Needs, tasks: dict[str, _Task], root: str) -> None:
                 needs.setdefault(reader, {}).setdefault(writer, path)
 
 
-def _warn_of_ci(task: _Task, locations: Locations, findings: Findings) -> None:
+def _warn_of_ci(task: _Task, folders: TargetFolders, findings: Findings) -> None:
     effect = "so a fresh clone or CI cannot re-sync"
     if obstacle := task.source.local_only:
         fix = "move it in, give --source as a git URL, or use --once"
         findings.warn("portable", f"the source {obstacle}, {effect}", fix, task.job.source)
-    mapping = os.path.abspath(os.path.join(locations.root, task.job.mapping))
-    if inside(locations.git_root or locations.root, mapping) is None:
+    mapping = os.path.abspath(os.path.join(folders.root, task.job.mapping))
+    if inside(folders.git_root or folders.root, mapping) is None:
         cause = f"the mapping is outside the target, {effect}"
         findings.warn("portable", cause, "move it in", task.job.mapping)
 
@@ -240,11 +244,11 @@ def _plan_removal(
     workspace: Workspace, request: Request, recorded: dict[str, Job], protected: Protection
 ) -> Plan:
     name, findings = request.name, Findings()
-    surroundings = Surroundings(workspace.locations, {})
-    planner = Planner(workspace, findings, request.policy, [name], protected, surroundings)
+    tools = ProjectTools(workspace.folders, {})
+    planner = Planner(workspace, findings, request.policy, [name], protected, tools)
     known = {*recorded, *planner.owners()}
     if name not in known:
-        raise fault(f'there is no job "{name}"', suggest(name, known), CONFIG)
+        raise user_error(f'there is no job "{name}"', suggest(name, known), CONFIG)
     planner.catch_up(recorded)
     planner.plan(name, Output())
     findings.raise_errors()
@@ -264,7 +268,7 @@ def _plan(
 ) -> Plan:
     workspace.refuse_hidden_writes()
     return Plan(
-        workspace.locations.root,
+        workspace.folders.root,
         tuple(summaries),
         tuple(planner.changes),
         tuple(write for _, write in sorted(workspace.writes.items())),

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from transform.core.diagnostics import Findings, fault, suggest
+from transform.core.diagnostics import Findings, suggest, user_error
 from transform.legacy.store import Condition, Store
 
 _DATE = r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"
@@ -19,7 +19,7 @@ class Filters(NamedTuple):
         """A kind is that of a folder, in the singular or plural, or a document's own type."""
         for date in filter(None, (self.since, self.until)):
             if not re.fullmatch(_DATE, date):
-                raise fault(f'"{date}" is not a date', "write YYYY-MM-DD, YYYY-MM or YYYY")
+                raise user_error(f'"{date}" is not a date', "write YYYY-MM-DD, YYYY-MM or YYYY")
         kinds = tuple(form for kind in self.kinds for form in _forms(kind))
         statuses = tuple(map(str.lower, self.statuses))
         parts = [

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from transform.core.data import TEMPLATES
-from transform.core.diagnostics import TransformError, fault, located
+from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.names import kebab
 from transform.core.paths import basename, join, parent, safe_path, suffix
 from transform.core.secrets import PRIVATE_FILE
@@ -78,9 +78,11 @@ def read_excerpt(tree: Tree, source: str) -> Excerpt:
     lines = re.search(r":(\d{1,9})(?:-(\d{1,9}))?$", source)
     given = source[: lines.start()] if lines else source
     if (path := tree.find(given)) is None:
-        raise fault("is not a file in the project", "give PATH or PATH:FIRST-LAST of a hit", given)
+        raise user_error(
+            "is not a file in the project", "give PATH or PATH:FIRST-LAST of a hit", given
+        )
     if PRIVATE_FILE.search(path):
-        raise fault("holds one person's settings", "quote a shared file", path)
+        raise user_error("holds one person's settings", "quote a shared file", path)
     data = tree.read(path).data
     with located(path):
         text = decode(data)
@@ -88,7 +90,7 @@ def read_excerpt(tree: Tree, source: str) -> Excerpt:
     if lines:
         first, last = int(lines[1]), int(lines[2] or lines[1])
         if not 1 <= first <= last <= len(lengths):
-            raise fault(f"has no lines {first}-{last}", f"stay within 1-{len(lengths)}", path)
+            raise user_error(f"has no lines {first}-{last}", f"stay within 1-{len(lengths)}", path)
         start, end, cited = (
             sum(lengths[: first - 1]),
             sum(lengths[:last]),
@@ -98,7 +100,7 @@ def read_excerpt(tree: Tree, source: str) -> Excerpt:
         head = Page.split(text).head if markdown.is_markdown(path) else ""
         start, end, cited = len(head), len(text), path
     if not text[start:end].strip():
-        raise fault("has no text to quote there", "choose other lines", cited)
+        raise user_error("has no text to quote there", "choose other lines", cited)
     return Excerpt(path, text, start, end, cited, sha256(data).hexdigest())
 
 

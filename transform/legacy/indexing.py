@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import safe_path
 from transform.core.progress import track
 from transform.core.secrets import PRIVATE_FILE
@@ -105,7 +105,7 @@ def _batches(tree: Tree, listing: Listing, paths: Iterable[tuple[int, str]]) -> 
 def _text(tree: Tree, path: str) -> str:
     data = tree.read(safe_path(path)).data
     if len(data) > MAX_FILE_BYTES:
-        raise fault(f"is larger than {MAX_FILE_BYTES >> 20} MiB", "split it")
+        raise user_error(f"is larger than {MAX_FILE_BYTES >> 20} MiB", "split it")
     return decode(data)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from transform.core.data import MAPPINGS
-from transform.core.diagnostics import Findings, fault, located, suggest
+from transform.core.diagnostics import Findings, located, suggest, user_error
 from transform.core.files import read_file
 from transform.core.nodes import Value
 from transform.core.paths import basename, join, parent, safe_path
@@ -91,7 +91,7 @@ def named_layout(name: str) -> Layout:
     """A built-in layout, or the one in a file."""
     known = {layout.name: layout for layout in (*built_in_layouts(), ANY_FOLDER)}
     if name not in known and not os.path.isfile(name):
-        raise fault(f'there is no layout "{name}"', suggest(name, known))
+        raise user_error(f'there is no layout "{name}"', suggest(name, known))
     return known.get(name) or _load(name, _SEARCH_KEYS)
 
 
@@ -100,12 +100,12 @@ def _load(location: str, keys: Collection[str]) -> Layout:
     with located(location):
         document = parse_yaml(decode(file.data) if file else "")
     if not isinstance(document.value, dict):
-        raise fault("is not a layout", "write keys such as root and kinds", location, 1)
+        raise user_error("is not a layout", "write keys such as root and kinds", location, 1)
     findings, values = Findings(), {}
     for key, value in document.value.items():
         with findings.collecting(location, document.children[key].line):
             if key not in keys:
-                raise fault(f'unknown key "{key}"', suggest(key, keys))
+                raise user_error(f'unknown key "{key}"', suggest(key, keys))
             values[key] = _field(key, value)
     findings.raise_errors()
     return Layout(os.path.splitext(os.path.basename(location))[0], **values)
@@ -120,7 +120,7 @@ def _field(key: str, value: Value) -> Value:
     elif type(value) is type(default):
         return value
     form = {tuple: "a path or a list of paths", bool: "true or false", str: "text"}[type(default)]
-    raise fault(f'"{key}" has the wrong form', f"write {form}")
+    raise user_error(f'"{key}" has the wrong form', f"write {form}")
 
 
 def children(tree: Tree, folder: str) -> list[str]:

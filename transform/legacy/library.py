@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
-from transform.core.diagnostics import Findings, fault
+from transform.core.diagnostics import Findings, user_error
 from transform.core.tree import Tree
 from transform.legacy.citations import cite
 from transform.legacy.filters import Filters
@@ -26,7 +26,7 @@ _PROBLEMS_SHOWN = 5
 class Library:
     def __init__(self, root: str, layout: str = "", *, everything: bool = False) -> None:
         if not os.path.isdir(root):
-            raise fault("is not a folder", "fix --root", root)
+            raise user_error("is not a folder", "fix --root", root)
         self._tree, self._findings = Tree(root), Findings()
         layouts = (named_layout(layout),) if layout else built_in_layouts()
         sites = find_sites(self._tree, layouts) or [_whole(root, layouts[0] if layout else None)]
@@ -77,7 +77,7 @@ def _whole(root: str, chosen: Layout | None) -> Site:
     """The root as a site, where no layout's folder was found in it."""
     if chosen and chosen.root:
         cause = f'has no "{chosen.root[0]}" in the layout {chosen.name}'
-        raise fault(cause, "fix --root, or drop --layout", root)
+        raise user_error(cause, "fix --root, or drop --layout", root)
     return Site(chosen or ANY_FOLDER, "")
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.paths import ancestors, basename, inside, join, parent
 from transform.core.tree import Tree
 from transform.formats.text import as_text
@@ -29,7 +29,7 @@ def protected_paths(project: Tree, folder: str = "") -> dict[str, str]:
         for path, why in _protected(tree, site):
             real = os.path.realpath(join(tree.root, path))
             if inside(real, project.root) is not None:
-                raise fault(f"the target is read-only: {why}", "choose another", project.root)
+                raise user_error(f"the target is read-only: {why}", "choose another", project.root)
             if place := inside(project.root, real):
                 protected[place] = why
     return protected
@@ -88,8 +88,8 @@ def _is_canonical(tree: Tree, site: Site, name: str) -> bool:
 def _is_ours(tree: Tree, folder: str) -> bool:
     """A folder that a job has filled is no history, or that job could not run twice."""
     from transform.sync.state.ledger import load_ledgers
-    from transform.sync.target import Locations
+    from transform.sync.target import TargetFolders
     from transform.sync.workspace import Workspace
 
-    ledgers = load_ledgers(Workspace(Locations(tree.root))).values()
+    ledgers = load_ledgers(Workspace(TargetFolders(tree.root))).values()
     return any(place.path.startswith(f"{folder}/") for it in ledgers for place in it.records)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.legacy.tokens import RUNS, fold, humps, pairs
 
 MAX_CHARACTERS = 1000
@@ -66,10 +66,10 @@ class Query(NamedTuple):
 def parse_query(typed: str, count: Callable[[str], int]) -> Query:
     """`count` tells how many files match an expression."""
     if len(typed) > MAX_CHARACTERS:
-        raise fault(f"the query is longer than {MAX_CHARACTERS:,} characters", "give keywords")
+        raise user_error(f"the query is longer than {MAX_CHARACTERS:,} characters", "give keywords")
     text = fold(typed.encode(errors="replace").decode())  # a shell can pass any bytes
     if not (pieces := re.findall(r'(?<!\S)["“]([^"“”]+)["”](?!\S)|(\S+)', text)):
-        raise fault("the query is empty", "give a few keywords")
+        raise user_error("the query is empty", "give a few keywords")
     pieces = [piece for piece in pieces if piece[1].lower() not in _STOP_WORDS] or pieces
     terms: dict[Term, int] = {}
     unmatched = []

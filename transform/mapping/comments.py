@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import plain_value
 from transform.formats import markdown
@@ -30,8 +30,8 @@ def lifted(page: Page, keep: Iterable[str]) -> Page:
         if not comment["end"] or known.setdefault(key.lower(), value) != value:
             line = line_at(page.text, len(page.head) + comment.start())
             if comment["end"]:
-                raise fault(f'"{key}" already has another value', "keep one", line=line)
-            raise fault(f'the comment with "{key}" never closes', "end it with -->", line=line)
+                raise user_error(f'"{key}" already has another value', "keep one", line=line)
+            raise user_error(f'the comment with "{key}" never closes', "end it with -->", line=line)
         values[key.lower()] = "" if value is None else value
         cuts.append(comment.span())
     return Page(page.head, _without(page.body, cuts)).edited(values) if values else page

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from transform.core import names
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.patterns import pattern
 from transform.formats import markdown
 from transform.formats.text import spliced, trimmed
@@ -17,7 +17,7 @@ from transform.formats.yaml import scalar_text
 def _naming(convert: Callable[[str], str]) -> Callable[[Any], str]:
     def name(value: Any) -> str:
         if not (result := convert(str(value))):
-            raise fault(f'"{value}" has no letter or digit to make a name from', "rename it")
+            raise user_error(f'"{value}" has no letter or digit to make a name from', "rename it")
         return result
 
     return name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.tree import Tree
 from transform.sync.state.ledger import generated_files
 from transform.sync.units import Inputs
@@ -29,7 +29,7 @@ def functions(inputs: Inputs) -> Functions:
         return ""
 
     def fail(cause: str, fix: str = "", path: str = "", line: int = 0) -> str:
-        raise fault(str(cause), str(fix), shown(path), int(line))
+        raise user_error(str(cause), str(fix), shown(path), int(line))
 
     return {
         **_live(inputs.target, inputs),
@@ -65,4 +65,4 @@ def _refuse_history(*arguments: object, **options: object) -> None:
     cause = (
         "git status and commits change with each commit, so a synced file would never be current"
     )
-    raise fault(cause, "use them in a prompt, with transform render")
+    raise user_error(cause, "use them in a prompt, with transform render")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from transform.core.diagnostics import Findings, fault, located, suggest
+from transform.core.diagnostics import Findings, located, suggest, user_error
 from transform.core.paths import basename, join
 from transform.core.patterns import pattern
 from transform.core.progress import track
@@ -30,7 +30,7 @@ def source_root(mapping: Loaded, given: Tree) -> str:
             return root
     holder = f", or the folder that holds its {settings.root[0]}" if settings.root else ""
     cause = f'is not a source for {settings.name}: it has no "{lacking[0]}"'
-    raise fault(cause, f"point --source at such a tree{holder}", given.label or ".")
+    raise user_error(cause, f"point --source at such a tree{holder}", given.label or ".")
 
 
 def groups(mapping: Loaded) -> set[str]:

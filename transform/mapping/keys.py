@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, time
 
-from transform.core.diagnostics import fault, suggest
+from transform.core.diagnostics import suggest, user_error
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import Doubtful
 from transform.mapping.schema import Rule
@@ -19,10 +19,10 @@ def key_units(rule: Rule, to: str, at: list[str], value: Value, origin: Origin) 
     for key in key_path(rule.select):
         if not isinstance(value, dict) or key not in value:
             known = value if isinstance(value, dict) else ()
-            raise fault(f'{origin} has no key "{key}"', suggest(key, known))
+            raise user_error(f'{origin} has no key "{key}"', suggest(key, known))
         value = value[key]
     if not at and not isinstance(value, dict):
-        raise fault(f"{origin} is not a mapping of keys", 'name its key with "at"')
+        raise user_error(f"{origin} is not a mapping of keys", 'name its key with "at"')
 
     _refuse_doubtful(value, origin)
 
@@ -42,7 +42,7 @@ def _refuse_doubtful(value: Value, origin: Origin) -> None:
     """Keys pass through JSON's types, and nothing may come out as another value."""
     if isinstance(value, Doubtful | date | time):
         cause = f"{origin} has the date, tagged value or oddly written number {value}"
-        raise fault(cause, "quote it, or write it as a plain number")
+        raise user_error(cause, "quote it, or write it as a plain number")
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             _refuse_doubtful(inner, origin)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from transform.core.data import MAPPINGS, TEMPLATES
-from transform.core.diagnostics import Findings, TransformError, fault, located, suggest
+from transform.core.diagnostics import Findings, TransformError, located, suggest, user_error
 from transform.core.files import read_file
 from transform.core.models import M, validate
 from transform.core.nodes import Node
@@ -51,7 +51,7 @@ def locate_mapping(name: str, folder: str) -> str:
     if os.path.isfile(path := os.path.join(folder, name)):
         return os.path.realpath(path)
     fix = "check the path" if "." in name else suggest(name, built_in_names())
-    raise fault(f'"{name}" is neither a built-in mapping nor a file', fix)
+    raise user_error(f'"{name}" is neither a built-in mapping nor a file', fix)
 
 
 def is_built_in(location: str) -> bool:
@@ -97,7 +97,9 @@ def _entries(
 
 def _settings(node: Node, file: str, findings: Findings) -> Mapping:
     if not isinstance(node.value, dict):
-        raise fault("is not a mapping", 'start from one that "transform mappings" lists', file, 1)
+        raise user_error(
+            "is not a mapping", 'start from one that "transform mappings" lists', file, 1
+        )
     known = {key: value for key, value in node.value.items() if key in Mapping.model_fields}
     for value in (node.value, known):
         with findings.collecting():
@@ -109,9 +111,9 @@ def _parent(name: str, location: str, target: str, children: tuple[str, ...]) ->
     folder = os.path.dirname(location)
     parent = locate_mapping(name, folder)
     if parent in (*children, location):
-        raise fault(f'extending "{name}" leads in a circle', "remove one extends")
+        raise user_error(f'extending "{name}" leads in a circle', "remove one extends")
     if not (is_built_in(parent) or inside(folder, parent) or inside(target, parent)):
-        raise fault(f'"{name}" is outside the target and the mapping\'s folder', "copy it in")
+        raise user_error(f'"{name}" is outside the target and the mapping\'s folder', "copy it in")
     return parent
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from transform.core.diagnostics import Findings, fault, located
+from transform.core.diagnostics import Findings, located, user_error
 from transform.core.names import kebab
 from transform.core.paths import basename, inside, safe_path, suffix
 from transform.core.patterns import Pattern, pattern
@@ -141,7 +141,9 @@ class Matcher:
                 delivery = deliveries.setdefault((to, block), Delivery(declared, to, block, own))
                 if delivery.sources and not _joins(rule, captures):
                     cause = f"{next(iter(delivery.sources))} and {path} both go to {to}"
-                    raise fault(cause, "add a capture that tells them apart, or set join: true")
+                    raise user_error(
+                        cause, "add a capture that tells them apart, or set join: true"
+                    )
                 delivery.sources[path] = own
         return list(deliveries.values())
 
@@ -194,7 +196,7 @@ class Matcher:
             default = "generated" if named else kebab(path[: len(path) - len(suffix(path))])
             block = self._templates.inline(rule.id, values) if rule.id else default
             if not re.fullmatch(r"[\w./-]*\w", block) or "--" in block:
-                raise fault(
+                raise user_error(
                     f'"{block}" cannot name a block', 'give an id of letters, digits and "-"'
                 )
         return to, block
@@ -210,7 +212,7 @@ class Matcher:
 
 def _rounds(value: Any) -> list[tuple[Any, Any]]:
     if isinstance(value, str):
-        raise fault("for_each gives a text", "write an expression for a list, without {{ }}")
+        raise user_error("for_each gives a text", "write an expression for a list, without {{ }}")
     return list(value.items() if isinstance(value, Mapping) else enumerate(value))
 
 

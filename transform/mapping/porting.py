@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from transform.core.diagnostics import Diagnostic, Findings, fault, located
+from transform.core.diagnostics import Diagnostic, Findings, located, user_error
 from transform.core.names import snake
 from transform.core.paths import basename, safe_path
 from transform.core.templates import Templates
@@ -61,7 +61,7 @@ class Porter:
             (path,) = delivery.sources
             shown, original = self._source.shown(path), self._read(path)
         else:
-            raise fault(f"several modules go to {delivery.to}", "give each a file of its own")
+            raise user_error(f"several modules go to {delivery.to}", "give each a file of its own")
         self._texts[shown] = original, text
         present = pins(original, shown) if step.exclude or step.override else {}
         for key, titles in (("exclude", step.exclude), ("override", step.override)):

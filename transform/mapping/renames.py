@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from transform.core.diagnostics import fault, suggest
+from transform.core.diagnostics import suggest, user_error
 from transform.core.paths import parent
 
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
@@ -34,7 +34,7 @@ class Renames:
         words, table = {b"", *_words(text)}, {}
         for catalog in catalogs:
             if (index := self._tables.get(catalog)) is None:
-                raise fault(f'there is no catalog "{catalog}"', suggest(catalog, self._tables))
+                raise user_error(f'there is no catalog "{catalog}"', suggest(catalog, self._tables))
             for word in words & index.keys():
                 for old, meanings in index[word].items():
                     if old in text and (new := _nearest(meanings, path)) is not None:

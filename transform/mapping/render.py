@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from transform.core.diagnostics import Findings, fault, located
+from transform.core.diagnostics import Findings, located, user_error
 from transform.core.paths import safe_path
 from transform.core.regexes import Regexes
 from transform.core.templates import Templates
@@ -18,7 +18,7 @@ from transform.mapping.python_edits import Move
 from transform.mapping.references import Rewriter
 from transform.mapping.renames import Renames
 from transform.mapping.steps import AFTER_REFERENCES, STEPS, Scope
-from transform.sync.units import Inputs, Kind, Origin, Placement, Unit
+from transform.sync.units import Inputs, Origin, Placement, Unit, UnitKind
 
 
 class Renderer:
@@ -48,7 +48,9 @@ class Renderer:
             body = _joined([page.body for page in self._pages(delivery).values()], delivery.to)
             if body.strip():
                 mode, placement = self._mode(delivery), self._placement(delivery)
-                unit = Unit(delivery.to, body.encode(), origin, Kind.BLOCK, delivery.block, mode)
+                unit = Unit(
+                    delivery.to, body.encode(), origin, UnitKind.BLOCK, delivery.block, mode
+                )
                 yield unit._replace(placement=placement)
         else:
             otherwise = rule.otherwise and safe_path(self._inline(delivery, "otherwise"))
@@ -85,7 +87,7 @@ class Renderer:
             return first.text.encode()
         body = _joined([page.body for page in (first, *rest)], delivery.to)
         if structured.is_structured(delivery.to) and not structured.parses(delivery.to, body):
-            raise fault(f"joined, the sources make no valid {delivery.to}", "use write: keys")
+            raise user_error(f"joined, the sources make no valid {delivery.to}", "use write: keys")
         return (f"{first.head}\n{body}" if first.head else body).encode()
 
     def _keys(self, delivery: Delivery, origin: Origin) -> Iterator[Unit]:

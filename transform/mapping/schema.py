@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from transform.core.models import InvalidValue, JobName, Model, Regex, Strings
 from transform.mapping.shapes import check_shape
-from transform.sync.units import Edits
+from transform.sync.units import EditPolicy
 
 
 def _about(description: str, default: Any) -> Any:
@@ -239,7 +239,7 @@ class Mapping(Model):
     root: Strings = _about("Folders below --source that may be the real source.", ())
     requires: Strings = _about("Patterns that any true source matches.", ())
     missing: Literal["error", "warn"] = _about("What a rule that matches nothing is.", "error")
-    edits: Edits = _about("Whether hand edits are merged, or are conflicts.", Edits.MERGE)
+    edits: EditPolicy = _about("Whether hand edits are merged, or are conflicts.", EditPolicy.MERGE)
     groups: dict[str, Group] = _about("Conditions for groups of rules.", {})
     references: References = _about("Rewrites beyond those that the rules imply.", References())
     rules: tuple[Rule, ...] = ()

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from transform.core.diagnostics import Findings, fault
+from transform.core.diagnostics import Findings, user_error
 from transform.core.names import kebab
 from transform.core.paths import basename, join, parent, safe_path
 from transform.core.patterns import pattern
@@ -61,7 +61,7 @@ def _files(given: str, inputs: Inputs) -> list[str]:
     # Hidden folders below the one given hold environments and caches.
     found = [path for path in found if wanted == given or "/." not in f"/{path[len(wanted) - 7 :]}"]
     if not found:
-        raise fault("holds no Python file", "correct the path", source.shown(given))
+        raise user_error("holds no Python file", "correct the path", source.shown(given))
     return found
 
 

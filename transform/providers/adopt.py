@@ -5,31 +5,30 @@ from functools import reduce
 from typing import NamedTuple
 
 from transform.core.codes import LossCode
-from transform.core.diagnostics import TransformError, fault
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Value
 from transform.core.paths import parent
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
 from transform.formats.text import spliced, trimmed
 from transform.providers.documents import instruction_text
-from transform.providers.documents.parse import Parser, at
+from transform.providers.documents.parse import DocumentParser, at
 from transform.providers.documents.placeholders import translated
-from transform.providers.documents.render import Composer, comments
-from transform.providers.losses import overlook
-from transform.providers.model import Document, Fields, Reach, Server
+from transform.providers.documents.render import DocumentRenderer, comments
+from transform.providers.losses import ignore_loss
+from transform.providers.model import Audience, Document, Fields, Server
 from transform.providers.profile.load import Profiles
-from transform.providers.profile.path_template import shelf
-from transform.providers.profile.schema import Documents, Kind, Profile
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
 from transform.providers.settings.hooks import read_hooks, write_hook
 from transform.providers.settings.mcp import read_servers, write_server
 from transform.sync.editors.merge import merge_lines
-from transform.sync.units import Kind as UnitKind
-from transform.sync.units import Place, item_identity
+from transform.sync.units import Place, UnitKind, item_identity
 
 _BY_HAND = "make the change in the source, and run apply with --reset for this file"
 
 
-class Edit(NamedTuple):
+class HandEdit(NamedTuple):
     """A unit as it was generated and as it is now, and the source that it came from."""
 
     place: Place
@@ -39,7 +38,7 @@ class Edit(NamedTuple):
     source_text: str
 
 
-def carry_text(edit: Edit) -> str:
+def carry_text(edit: HandEdit) -> str:
     """The source with the edit, where the unit is the source's text or a part of it."""
     if edit.generated == edit.source_text and not edit.place.part:
         return edit.edited
@@ -49,7 +48,7 @@ def carry_text(edit: Edit) -> str:
     return _merged(edit, edit.generated, edit.edited, edit.source_text)
 
 
-def carry_converted(edit: Edit, source: Profile, target: Profile, profiles: Profiles) -> str:
+def carry_converted(edit: HandEdit, source: Profile, target: Profile, profiles: Profiles) -> str:
     """The source with the edit, which is translated back from `target`'s format."""
     if edit.place.kind is UnitKind.KEY:
         return _carry_server(edit, source, target, profiles)
@@ -59,53 +58,53 @@ def carry_converted(edit: Edit, source: Profile, target: Profile, profiles: Prof
     theirs = _shelved(target, edit.place.path) or _shelved(profiles.neutral, edit.place.path)
     if edit.place.kind is UnitKind.BLOCK or not ours or not theirs:
         return carry_text(edit)
-    if ours.kind is theirs.kind is Kind.SKILL and edit.generated == edit.source_text:
+    if ours.kind is theirs.kind is DocumentKind.SKILL and edit.generated == edit.source_text:
         return edit.edited
-    reader = Parser(*theirs[:3], profiles)
+    reader = DocumentParser(*theirs[:3], profiles)
     before, after = (reader.parse(theirs.name, edit.place.path, text) for text in edit[1:3])
-    old = Parser(*ours[:3], profiles).parse(ours.name, edit.source_path, edit.source_text)
+    old = DocumentParser(*ours[:3], profiles).parse(ours.name, edit.source_path, edit.source_text)
     if set(comments(after)) - set(comments(before)):
         raise _lost("it adds a comment to the front matter")
     bodies = [before.body, after.body]
-    if old.kind is Kind.COMMAND:
-        syntaxes = theirs.form.placeholders, ours.form.placeholders
-        bodies = [translated(body, *syntaxes, lambda path: True, overlook) for body in bodies]
+    if old.kind is DocumentKind.COMMAND:
+        syntaxes = theirs.fmt.placeholders, ours.fmt.placeholders
+        bodies = [translated(body, *syntaxes, lambda path: True, ignore_loss) for body in bodies]
     new = _changed(old, before, after)._replace(body=_merged(edit, bodies[0], bodies[1], old.body))
-    access = theirs.form.access
-    if access.style == "permissions" and access.deny in target.own(after.reach.own):
+    access = theirs.fmt.access
+    if access.style == "permissions" and access.deny in target.own(after.audience.own):
         new = new._replace(tools=old.tools)  # "ask" for this agent must not mean "allow" for others
     return _rewritten(edit, old, new, ours)
 
 
 class _Shelved(NamedTuple):
     profile: Profile
-    kind: Kind
-    form: Documents
+    kind: DocumentKind
+    fmt: DocumentFormat
     name: str
 
 
 def _shelved(profile: Profile, path: str) -> _Shelved | None:
     """What kind of document a path is to a provider."""
-    for kind in Kind:
-        form = profile.documents(kind)
-        for stand in map(shelf, form.own_places if form else ()):
+    for kind in DocumentKind:
+        fmt = profile.documents(kind)
+        for stand in map(path_template, fmt.own_places if fmt else ()):
             _, found, within = f"/{path}".partition(f"/{stand.folder}/")
-            if form and found and (name := stand.name(within)):
-                return _Shelved(profile, kind, form, name)
+            if fmt and found and (name := stand.name(within)):
+                return _Shelved(profile, kind, fmt, name)
     return None
 
 
-def _merged(edit: Edit, generated: str, edited: str, text: str) -> str:
+def _merged(edit: HandEdit, generated: str, edited: str, text: str) -> str:
     if generated == edited:
         return text
     base, yours = (trimmed(_relinked(side, edit)) for side in (generated, edited))
     merged = merge_lines(base, yours, trimmed(text))
-    if merged.clashes or merged.content is None:
-        raise fault("the edit is in or next to lines that the source does not hold", _BY_HAND)
+    if merged.conflict_hunks or merged.content is None:
+        raise user_error("the edit is in or next to lines that the source does not hold", _BY_HAND)
     return text[: len(text) - len(text.lstrip("\n"))] + merged.content.decode()
 
 
-def _relinked(text: str, edit: Edit) -> str:
+def _relinked(text: str, edit: HandEdit) -> str:
     """With its links as they are written from the source's folder."""
     path, folder = edit.place.path, parent(edit.source_path)
     keeps_neighbours = path.rpartition("/")[2] == edit.source_path.rpartition("/")[2]
@@ -121,7 +120,7 @@ def _relinked(text: str, edit: Edit) -> str:
 def _changed(old: Document, before: Document, after: Document) -> Document:
     """`old`, with what differs between `before` and `after`."""
     if before.name != after.name:
-        raise fault("the edit renames it", "rename its source instead")
+        raise user_error("the edit renames it", "rename its source instead")
     changes = {
         part: getattr(after, part)
         for part in ("activation", "globs", "tools")
@@ -129,7 +128,7 @@ def _changed(old: Document, before: Document, after: Document) -> Document:
     }
     fields = _applied(old.fields, before.fields, after.fields)
     return old._replace(
-        fields=fields, reach=_reach(old.reach, before.reach, after.reach), **changes
+        fields=fields, audience=_reach(old.audience, before.audience, after.audience), **changes
     )
 
 
@@ -138,31 +137,31 @@ def _applied(old: Fields, before: Fields, after: Fields) -> Fields:
     return kept | {key: value for key, value in after.items() if before.get(key) != value}
 
 
-def _reach(old: Reach, before: Reach, after: Reach) -> Reach:
+def _reach(old: Audience, before: Audience, after: Audience) -> Audience:
     own = {
         name: _applied(old.own.get(name, {}), before.own.get(name, {}), after.own.get(name, {}))
         for name in (*old.own, *after.own)
     }
-    return Reach(old.providers, {name: keys for name, keys in own.items() if keys})
+    return Audience(old.providers, {name: keys for name, keys in own.items() if keys})
 
 
-def _rewritten(edit: Edit, old: Document, new: Document, ours: _Shelved) -> str:
+def _rewritten(edit: HandEdit, old: Document, new: Document, ours: _Shelved) -> str:
     """Only the keys that change are touched, so that comments and spellings stay."""
     page, path = Page.split(edit.source_text), edit.source_path
     if new._replace(body="") == old._replace(body="") and not structured.is_structured(path):
         return page.head + new.body
-    if not ours.profile.is_layout and new.reach.own.keys() - old.reach.own.keys():
+    if not ours.profile.is_layout and new.audience.own.keys() - old.audience.own.keys():
         raise _lost("the edit sets a key that only that agent has")
-    if ours.kind is Kind.SKILL:
-        sides = [document.fields | dict(document.reach.own) for document in (old, new)]
+    if ours.kind is DocumentKind.SKILL:
+        sides = [document.fields | dict(document.audience.own) for document in (old, new)]
     else:
-        composer = Composer(ours.profile, ours.profile, ours.form)
+        composer = DocumentRenderer(ours.profile, ours.profile, ours.fmt)
         composed = composer.compose(new, new.body, _refuse)
-        if ours.form.header != "yaml":
+        if ours.fmt.header != "yaml":
             return composed
-        was = composer.compose(old, old.body, overlook)
+        was = composer.compose(old, old.body, ignore_loss)
         if structured.is_structured(path):
-            values = (structured.parse(ours.form.path, text) for text in (was, composed))
+            values = (structured.parse(ours.fmt.path, text) for text in (was, composed))
             wanted = _applied(structured.parse(path, edit.source_text), next(values), next(values))
             return structured.rewrite(path, edit.source_text, wanted)
         sides = [Page.split(text).meta() for text in (was, composed)]
@@ -170,16 +169,16 @@ def _rewritten(edit: Edit, old: Document, new: Document, ours: _Shelved) -> str:
     return Page(page.head, new.body).edited(changed, drop=sides[0].keys() - sides[1].keys()).text
 
 
-def _carry_server(edit: Edit, source: Profile, target: Profile, profiles: Profiles) -> str:
+def _carry_server(edit: HandEdit, source: Profile, target: Profile, profiles: Profiles) -> str:
     keys, path = edit.place.keys, edit.source_path
     theirs = [f for f in target.mcp if edit.place.path in f.own_places and list(f.key) == keys[:-1]]
-    ours = [form for form in source.mcp if path in form.own_places]
+    ours = [fmt for fmt in source.mcp if path in fmt.own_places]
     if not theirs or not ours:
         raise _lost("it is not an MCP server")
 
     def servers(settings: Value, profile: Profile) -> dict[str, Server]:
-        form = ours[0] if profile is source else theirs[0]
-        return {s.name: s for s in read_servers(path, settings, form, profile, profiles)}
+        fmt = ours[0] if profile is source else theirs[0]
+        return {s.name: s for s in read_servers(path, settings, fmt, profile, profiles)}
 
     before, after = (servers(_nested(keys, json.loads(s)), target)[keys[-1]] for s in edit[1:3])
     settings = structured.parse(path, edit.source_text)
@@ -187,16 +186,16 @@ def _carry_server(edit: Edit, source: Profile, target: Profile, profiles: Profil
     new = old._replace(
         transport=after.transport if after.transport != before.transport else old.transport,
         fields=_applied(old.fields, before.fields, after.fields),
-        reach=_reach(old.reach, before.reach, after.reach),
+        audience=_reach(old.audience, before.audience, after.audience),
     )
-    was = write_server(old, ours[0], source, source, overlook) or {}
+    was = write_server(old, ours[0], source, source, ignore_loss) or {}
     entry = write_server(new, ours[0], target, source, _refuse) or {}
     listed = at(settings, ours[0].key)
     listed[old.name] = _applied(listed[old.name], was, entry)
     return structured.rewrite(path, edit.source_text, settings)
 
 
-def _carry_hook(edit: Edit, source: Profile, target: Profile, profiles: Profiles) -> str:
+def _carry_hook(edit: HandEdit, source: Profile, target: Profile, profiles: Profiles) -> str:
     keys, path, ours, theirs = edit.place.keys, edit.source_path, source.hooks, target.hooks
     if not ours or not theirs or tuple(keys[: len(theirs.key)]) != theirs.key:
         raise _lost("it is not a hook")
@@ -213,7 +212,7 @@ def _carry_hook(edit: Edit, source: Profile, target: Profile, profiles: Profiles
     new = old._replace(
         matcher=after[0].matcher if after[0].matcher != before[0].matcher else old.matcher,
         fields=_applied(old.fields, before[0].fields, after[0].fields),
-        reach=_reach(old.reach, before[0].reach, after[0].reach),
+        audience=_reach(old.audience, before[0].audience, after[0].audience),
     )
     _, item = write_hook(new, ours, target, source, _refuse) or ([], {})
     entries = at(settings, tuple(old.origin.keys))
@@ -226,7 +225,7 @@ def _nested(keys: list[str], value: Value) -> Value:
 
 
 def _lost(cause: str) -> TransformError:
-    return fault(f"the edit cannot be carried back: {cause}", _BY_HAND)
+    return user_error(f"the edit cannot be carried back: {cause}", _BY_HAND)
 
 
 def _refuse(code: LossCode, cause: str, fix: str) -> None:

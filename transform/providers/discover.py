@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
-from transform.providers.profile.path_template import Shelf
-from transform.providers.profile.schema import Kind, Profile
+from transform.providers.profile.path_template import PathTemplate
+from transform.providers.profile.schema import DocumentKind, Profile
 from transform.sync.target import CONFIG
 
 
@@ -34,8 +34,8 @@ def project_folders(tree: Tree, profiles: Iterable[Profile], apart: str = "") ->
 
 def _first_names(profile: Profile) -> set[str]:
     """A plain word such as `skills` marks no project."""
-    forms = (profile.instructions, *map(profile.documents, Kind))
-    places = (place for form in forms if form for place in form.own_places)
+    formats = (profile.instructions, *map(profile.documents, DocumentKind))
+    places = (place for fmt in formats if fmt for place in fmt.own_places)
     return {name for place in places if "." in (name := place.partition("/")[0].lower())}
 
 
@@ -46,7 +46,7 @@ class Found(NamedTuple):
     """The other files of a skill's folder."""
 
 
-def on_shelf(paths: list[str], folder: str, shelf: Shelf) -> list[Found]:
+def on_shelf(paths: list[str], folder: str, shelf: PathTemplate) -> list[Found]:
     """The documents among the files below a shelf's folder."""
     start = len(folder) + 1
     names = {path: name for path in paths if (name := shelf.name(path[start:]))}

@@ -16,44 +16,49 @@ from transform.providers.discover import project_folders
 from transform.providers.documents import instruction_text
 from transform.providers.documents.skills import DESCRIPTION_LENGTH, folder_name
 from transform.providers.losses import Losses
-from transform.providers.model import Document, Setup
+from transform.providers.model import AgentConfig, Document
 from transform.providers.profile.load import Profiles
-from transform.providers.profile.path_template import shelf
-from transform.providers.profile.schema import Documents, Instructions, Kind, Profile
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import (
+    DocumentFormat,
+    DocumentKind,
+    InstructionFormat,
+    Profile,
+)
 from transform.providers.profile.slots import filled
-from transform.providers.read import Reader
+from transform.providers.read import ConfigReader
 
 _AN_OVERLAP = "some paragraphs"
 
 
-def lint(
+def examine(
     tree: Tree, profiles: Profiles, names: Collection[str], generated: Collection[str]
 ) -> list[Diagnostic]:
     """`generated` are files whose faults would only repeat those of their sources."""
-    return list(_Linter(tree, profiles, generated).lint([profiles[name] for name in names]))
+    return list(_Doctor(tree, profiles, generated).examine([profiles[name] for name in names]))
 
 
-class _Linter:
+class _Doctor:
     def __init__(self, tree: Tree, profiles: Profiles, generated: Collection[str]) -> None:
         self._tree, self._profiles, self._generated = tree, profiles, generated
         self._findings = Findings()
         self._linked: set[str] = set()
         self._repeats: dict[tuple[str, str, str], list[str]] = defaultdict(list)
 
-    def lint(self, profiles: list[Profile]) -> Findings:
+    def examine(self, profiles: list[Profile]) -> Findings:
         projects = project_folders(self._tree, profiles)
         for profile in profiles:
-            reader = Reader(profile, self._profiles, self._tree, self._findings, Losses())
-            setup = reader.read(projects)
-            self._unloaded(setup)
-            for path in sorted({t.path for t in setup.texts} | {d.path for d in setup.documents}):
+            reader = ConfigReader(profile, self._profiles, self._tree, self._findings, Losses())
+            config = reader.read(projects)
+            self._unloaded(config)
+            for path in sorted({t.path for t in config.texts} | {d.path for d in config.documents}):
                 self._links(path)
-            for document in setup.documents:
-                form = profile.documents(document.kind)
-                if form and document.is_on_a_shelf and document.path not in self._generated:
-                    self._document(document, form, profile)
+            for document in config.documents:
+                fmt = profile.documents(document.kind)
+                if fmt and document.is_on_a_shelf and document.path not in self._generated:
+                    self._document(document, fmt, profile)
             if profile.role == "agent":
-                self._always_on(setup, projects)
+                self._always_on(config, projects)
                 self._hooks(reader, profile)
         for (what, first, second), agents in self._repeats.items():
             cause = f"{', '.join(agents)} would get {what} twice, here and in {first}"
@@ -65,13 +70,13 @@ class _Linter:
     def _fault(self, code: DiagnosticCode, cause: str, fix: str, file: str, line: int = 0) -> None:
         self._findings.add(Diagnostic(cause, fix, file, line, code=code))
 
-    def _unloaded(self, setup: Setup) -> None:
-        profile, tree = setup.profile, self._tree
+    def _unloaded(self, config: AgentConfig) -> None:
+        profile, tree = config.profile, self._tree
         pointers = "\n".join(
             instruction_text.text_of(tree, path) for path in self._loaded(profile, "")
         )
         for path in present(tree, profile.never_loaded):
-            if path not in setup.coverage.mapped and path not in pointers:
+            if path not in config.coverage.mapped and path not in pointers:
                 home = profile.instructions.path if profile.instructions else "its place"
                 fix = (
                     f"move it to {home}, or point to it from there"
@@ -81,9 +86,11 @@ class _Linter:
                 self._fault("unloaded", f"{profile.name} never loads this", fix, path)
         left = set(present(tree, profile.left_behind))
         shelves = [
-            shelf(f.own_places[0]) for f in map(profile.documents, Kind) if f and f.own_places
+            path_template(f.own_places[0])
+            for f in map(profile.documents, DocumentKind)
+            if f and f.own_places
         ]
-        for path in (path for path in setup.coverage.unmapped if path not in left):
+        for path in (path for path in config.coverage.unmapped if path not in left):
             holders = [stand for stand in shelves if f"/{stand.folder}/" in f"/{path}"]
             if holders and markdown.is_markdown(path) and basename(path) not in pointers:
                 name = holders[0].path(basename(path).partition(".")[0])
@@ -109,18 +116,16 @@ class _Linter:
                     "link", f"{link.written} leads nowhere", "correct or remove it", path, line
                 )
 
-    def _document(self, document: Document, form: Documents, profile: Profile) -> None:
+    def _document(self, document: Document, fmt: DocumentFormat, profile: Profile) -> None:
         path = document.path
-        if form.limit and len(document.body) > form.limit:
-            cause = (
-                f"has {len(document.body):,} characters, and {profile.name} takes {form.limit:,}"
-            )
+        if fmt.limit and len(document.body) > fmt.limit:
+            cause = f"has {len(document.body):,} characters, and {profile.name} takes {fmt.limit:,}"
             self._fault("size", cause, "shorten or split it", path)
-        if document.kind is Kind.SKILL:
+        if document.kind is DocumentKind.SKILL:
             self._skill(document)
-        elif (form.requires or form.header == "lines") and markdown.is_markdown(path):
+        elif (fmt.requires or fmt.header == "lines") and markdown.is_markdown(path):
             page = Page.split(instruction_text.text_of(self._tree, path))
-            lacking = [key for key in form.requires if not page.meta().get(key)]
+            lacking = [key for key in fmt.requires if not page.meta().get(key)]
             if lacking or not page.head:
                 what = " or ".join(lacking) or "front matter"
                 self._fault(
@@ -147,46 +152,48 @@ class _Linter:
             cause = "a byte order mark or a blank line hides the front matter from some agents"
             self._fault("unloaded", cause, "save it as UTF-8, starting with ---", path, 1)
 
-    def _candidates(self, form: Instructions, folder: str) -> list[str]:
+    def _candidates(self, fmt: InstructionFormat, folder: str) -> list[str]:
         """In the order in which an agent that takes only one would look."""
-        places = (*form.also, *form.loads, *[form.path] * bool(form.path))
+        places = (*fmt.also, *fmt.loads, *[fmt.path] * bool(fmt.path))
         return [path for place in places if (path := self._tree.find(join(folder, place)))]
 
     def _loaded(self, profile: Profile, folder: str) -> list[str]:
         """The instruction files that an agent reads in a folder, with all that they import."""
-        tree, form = self._tree, profile.instructions
-        paths = self._candidates(form, folder) if form else []
-        if form and form.first_only:
+        tree, fmt = self._tree, profile.instructions
+        paths = self._candidates(fmt, folder) if fmt else []
+        if fmt and fmt.first_only:
             return paths[:1]
-        for path in paths if form and form.imports else ():  # grows as it goes
+        for path in paths if fmt and fmt.imports else ():  # grows as it goes
             goals = sorted(instruction_text.imports(path, instruction_text.text_of(tree, path)))
             found = (tree.find(g) for g in goals if tree.has(g, folders=False))
             paths += [goal for goal in found if goal and goal not in paths]
         return list({tree.locate(path): path for path in paths}.values())
 
-    def _always_on(self, setup: Setup, projects: list[str]) -> None:
-        profile, form, sizes = setup.profile, setup.profile.instructions, dict[str, int]()
-        for folder in projects if form and form.nested else [""]:
+    def _always_on(self, config: AgentConfig, projects: list[str]) -> None:
+        profile, fmt, sizes = config.profile, config.profile.instructions, dict[str, int]()
+        for folder in projects if fmt and fmt.nested else [""]:
             loaded = self._loaded(profile, folder)
-            rules = (d.path for d in setup.documents if d.is_always_on and d.folder == folder)
+            rules = (d.path for d in config.documents if d.is_always_on and d.folder == folder)
             self._find_repeats(profile, dict.fromkeys([*loaded, *rules]))
-            if form and form.first_only:
-                self._first_only(profile, self._candidates(form, folder))
-            if form and form.imports and loaded:
-                self._import(profile, form, folder, loaded)
+            if fmt and fmt.first_only:
+                self._first_only(profile, self._candidates(fmt, folder))
+            if fmt and fmt.imports and loaded:
+                self._import(profile, fmt, folder, loaded)
             sizes[folder] = sum(len(self._tree.read(path).data) for path in loaded)
             total = sum(sizes.get(above, 0) for above in _from_root(folder))
-            if form and loaded and 0 < form.limit < total:
-                cause = f"{profile.name} loads {form.limit:,} of the {total:,} bytes down to here"
+            if fmt and loaded and 0 < fmt.limit < total:
+                cause = f"{profile.name} loads {fmt.limit:,} of the {total:,} bytes down to here"
                 self._fault("size", cause, "move text into rules or skills", loaded[0])
 
-    def _import(self, profile: Profile, form: Instructions, folder: str, loaded: list[str]) -> None:
+    def _import(
+        self, profile: Profile, fmt: InstructionFormat, folder: str, loaded: list[str]
+    ) -> None:
         tree, shared = self._tree, self._tree.find(join(folder, self._profiles.shared))
         if shared and instruction_text.text_of(tree, shared) not in (
             instruction_text.text_of(tree, p) for p in loaded
         ):
             cause = f"{profile.name} reads this file, and so not {shared}"
-            fix = f"if it should, add the line {filled(form.imports, basename(shared))}"
+            fix = f"if it should, add the line {filled(fmt.imports, basename(shared))}"
             self._findings.warn("not-imported", cause, fix, loaded[0])
 
     def _first_only(self, profile: Profile, paths: list[str]) -> None:
@@ -211,7 +218,7 @@ class _Linter:
             what = "the same text" if is_copy else _AN_OVERLAP
             self._repeats[what, min(pair), max(pair)].append(profile.name)
 
-    def _hooks(self, reader: Reader, profile: Profile) -> None:
+    def _hooks(self, reader: ConfigReader, profile: Profile) -> None:
         files: dict[tuple[str, str], list[str]] = defaultdict(list)
         for hook in reader.hooks(profile.hooks.places if profile.hooks else ()):
             files[hook.action].append(hook.origin.path)

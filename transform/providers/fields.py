@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Mapping
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
-from transform.providers.losses import Lose
-from transform.providers.model import EVERYONE, Fields, Reach
-from transform.providers.profile.schema import Keyed, Profile
+from transform.providers.losses import ReportLoss
+from transform.providers.model import EVERYONE, Audience, Fields
+from transform.providers.profile.schema import KeyedSection, Profile
 
 PROVIDERS = "providers"
 
@@ -29,55 +29,62 @@ def _outside_brackets(text: str) -> list[str]:
 
 def read_fields(
     native: Mapping[str, Value],
-    form: Keyed,
+    fmt: KeyedSection,
     profile: Profile,
     providers: Container[str],
     *,
     flat: bool = False,
-) -> tuple[Fields, Reach]:
+) -> tuple[Fields, Audience]:
     """With `flat`, keys that the profile does not list count as neutral too."""
     fields: Fields = {}
     own: dict[str, Fields] = {}
     for key, value in native.items():
-        if neutral := form.read_as.get(key.lower()):
+        if neutral := fmt.read_as.get(key.lower()):
             fields.setdefault(neutral, value)
-        elif profile.is_layout and isinstance(value, dict) and _is_section(key, form, providers):
+        elif profile.is_layout and isinstance(value, dict) and _is_section(key, fmt, providers):
             own[profile.calls.get(key, key)] = value
-        elif flat or profile.is_layout or form.open:
+        elif flat or profile.is_layout or fmt.open:
             fields[key] = value
         else:
             own.setdefault(profile.name, {})[key] = value
-    audience = words(fields.pop(PROVIDERS)) if PROVIDERS in fields else ()
-    audience = tuple(dict.fromkeys(profile.calls.get(name, name) for name in audience))
-    if "*" in audience:
-        audience = ()
-    elif form.open and (unknown := [name for name in audience if name not in providers]):
-        raise fault(f'there is no provider "{unknown[0]}"', 'see "transform providers"')
-    return fields, Reach(audience, own) if audience or own else EVERYONE
+    names = words(fields.pop(PROVIDERS)) if PROVIDERS in fields else ()
+    names = tuple(dict.fromkeys(profile.calls.get(name, name) for name in names))
+    if "*" in names:
+        names = ()
+    elif fmt.open and (unknown := [name for name in names if name not in providers]):
+        raise user_error(f'there is no provider "{unknown[0]}"', 'see "transform providers"')
+    return fields, Audience(names, own) if names or own else EVERYONE
 
 
-def _is_section(key: str, form: Keyed, providers: Container[str]) -> bool:
+def _is_section(key: str, fmt: KeyedSection, providers: Container[str]) -> bool:
     """Another tool's layout also has sections for providers that we do not know."""
-    return not form.open or key in providers
+    return not fmt.open or key in providers
 
 
 def write_fields(
-    fields: Fields, reach: Reach, form: Keyed, source: Profile, target: Profile, lose: Lose
+    fields: Fields,
+    audience: Audience,
+    fmt: KeyedSection,
+    source: Profile,
+    target: Profile,
+    report_loss: ReportLoss,
 ) -> Fields:
-    known, keeps_all = form.written_as, form.open
+    known, keeps_all = fmt.written_as, fmt.open
     native = {known.get(key, key): v for key, v in fields.items() if keeps_all or key in known}
-    if reach is EVERYONE and len(native) == len(fields):
+    if audience is EVERYONE and len(native) == len(fields):
         return native
     if target.is_layout:
         return (
-            native | ({PROVIDERS: list(reach.providers)} if reach.providers else {}) | {**reach.own}
+            native
+            | ({PROVIDERS: list(audience.providers)} if audience.providers else {})
+            | {**audience.own}
         )
-    own = target.own(reach.own)
+    own = target.own(audience.own)
     dropped = [key for key in fields if not (keeps_all or key in known or key in own)]
     if not source.is_layout and source.name not in target.names:
-        dropped += source.own(reach.own)
+        dropped += source.own(audience.own)
     if dropped:
-        lose("key", f"{quoted(dropped)} cannot be expressed", "it is left out")
+        report_loss("key", f"{quoted(dropped)} cannot be expressed", "it is left out")
     return native | own
 
 

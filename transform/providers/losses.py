@@ -8,7 +8,7 @@ from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.tree import Tree
 from transform.providers.profile.schema import Profile
 
-Lose = Callable[[LossCode, str, str], None]
+ReportLoss = Callable[[LossCode, str, str], None]
 """Takes the kind of loss, its cause and a way out."""
 
 _MOST_NAMED = 5
@@ -41,7 +41,7 @@ class Losses:
         if profile is not None and profile.name not in providers:
             providers.append(profile.name)
 
-    def of(self, path: str, profile: Profile | None, subject: str = "") -> Lose:
+    def of(self, path: str, profile: Profile | None, subject: str = "") -> ReportLoss:
         """Return a function that records losses in a file, or in the part that `subject` names."""
 
         def report_loss(code: LossCode, cause: str, fix: str) -> None:
@@ -68,11 +68,11 @@ class Losses:
             )
 
 
-def overlook(code: LossCode, cause: str, fix: str) -> None:
-    """Stands in for `Lose` where the losses of a translation concern nobody."""
+def ignore_loss(code: LossCode, cause: str, fix: str) -> None:
+    """Stands in for `ReportLoss` where the losses of a translation concern nobody."""
 
 
-def some(names: Iterable[str]) -> str:
+def short_list(names: Iterable[str]) -> str:
     """Join the first few names with commas, and count the rest."""
     found = list(names)
     listed = ", ".join(found[:_MOST_NAMED])

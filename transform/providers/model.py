@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.nodes import Value
-from transform.providers.profile.schema import Activation, Kind, Profile
+from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.sync.units import Coverage, Place
 
 Fields = dict[str, Value]
@@ -18,7 +18,7 @@ _DEEDS = "command", "args", "prompt", "url"
 _AT_THE_ROOT = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
 
 
-class Reach(NamedTuple):
+class Audience(NamedTuple):
     """Whom something is for, and the keys that are for one provider alone."""
 
     providers: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class Reach(NamedTuple):
         )
 
 
-EVERYONE = Reach()
+EVERYONE = Audience()
 
 
 class Toolset(NamedTuple):
@@ -45,12 +45,12 @@ class Toolset(NamedTuple):
 class Document(NamedTuple):
     """A rule, skill, command or subagent."""
 
-    kind: Kind
+    kind: DocumentKind
     name: str
     path: str
     body: str
     fields: Fields
-    reach: Reach = EVERYONE
+    audience: Audience = EVERYONE
     folder: str = ""
     """The nested project that it belongs to."""
     place: str = ""
@@ -70,14 +70,14 @@ class Document(NamedTuple):
 
     @property
     def is_always_on(self) -> bool:
-        return self.kind is Kind.RULE and self.activation is Activation.ALWAYS
+        return self.kind is DocumentKind.RULE and self.activation is Activation.ALWAYS
 
     @property
     def description(self) -> str:
         return str(self.fields.get("description") or "")
 
 
-class Text(NamedTuple):
+class InstructionFile(NamedTuple):
     """Always-on instructions for a folder."""
 
     path: str
@@ -90,7 +90,7 @@ class Server(NamedTuple):
     name: str
     transport: str
     fields: Fields
-    reach: Reach
+    audience: Audience
     origin: Place
 
 
@@ -99,23 +99,23 @@ class Hook(NamedTuple):
     matcher: str
     type: str
     fields: Fields
-    reach: Reach
+    audience: Audience
     origin: Place
 
     @property
     def action(self) -> tuple[str, str]:
         """Equal for two hooks that do the same thing on the same event, however they spell it."""
         does = [self.fields[key] for key in _DEEDS if key in self.fields]
-        words = " ".join(map(str, does or [self.fields, self.reach.own])).replace('"', "")
+        words = " ".join(map(str, does or [self.fields, self.audience.own])).replace('"', "")
         return self.event, _AT_THE_ROOT.sub("", words)
 
     @property
-    def moment(self) -> tuple[tuple[str, str], frozenset[str], str]:
+    def identity(self) -> tuple[tuple[str, str], frozenset[str], str]:
         """Equal for two hooks that also fire for the same tools, on the same condition."""
         return self.action, frozenset(self.matcher.split("|")), str(self.fields.get("if", ""))
 
 
-class Ignored(NamedTuple):
+class IgnorePatterns(NamedTuple):
     """Lines in the syntax of .gitignore."""
 
     text: str
@@ -123,13 +123,13 @@ class Ignored(NamedTuple):
 
 
 @dataclass(slots=True)
-class Setup:
+class AgentConfig:
     """All that was read for one provider."""
 
     profile: Profile
-    texts: list[Text] = field(default_factory=list)
+    texts: list[InstructionFile] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     servers: list[Server] = field(default_factory=list)
     hooks: list[Hook] = field(default_factory=list)
-    ignored: list[Ignored] = field(default_factory=list)
+    ignored: list[IgnorePatterns] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)

@@ -16,20 +16,27 @@ from transform.formats import structured
 from transform.formats.text import decode, trimmed
 from transform.providers.discover import Found, on_shelf
 from transform.providers.documents import instruction_text
-from transform.providers.documents.parse import Parser, at
+from transform.providers.documents.parse import DocumentParser, at
 from transform.providers.documents.skills import says_manual
 from transform.providers.fields import quoted, words
 from transform.providers.losses import Losses
-from transform.providers.model import Document, Hook, Ignored, Server, Setup, Text
+from transform.providers.model import (
+    AgentConfig,
+    Document,
+    Hook,
+    IgnorePatterns,
+    InstructionFile,
+    Server,
+)
 from transform.providers.profile.load import Profiles
-from transform.providers.profile.path_template import shelf
+from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import (
     MANUAL,
-    Documents,
-    Instructions,
-    Kind,
-    Located,
+    DocumentFormat,
+    DocumentKind,
+    InstructionFormat,
     Profile,
+    Section,
 )
 from transform.sync.units import Place
 
@@ -39,7 +46,7 @@ _PRIVATE = "one person's settings"
 _CLUTTER = frozenset({".gitkeep", ".ds_store", "thumbs.db", "readme.md"})
 
 
-class Reader:
+class ConfigReader:
     def __init__(
         self,
         profile: Profile,
@@ -53,19 +60,19 @@ class Reader:
         """With `private`, files of one person's settings are read too."""
         self._profile, self._profiles, self._tree = profile, profiles, tree
         self._findings, self._losses, self._private = findings, losses, private
-        self._setup = Setup(profile)
+        self._setup = AgentConfig(profile)
         self._coverage = self._setup.coverage
         self._strays: set[str] = set()
         self._has_index = False
 
-    def read(self, projects: list[str]) -> Setup:
+    def read(self, projects: list[str]) -> AgentConfig:
         profile = self._profile
         for project in projects:
             if profile.instructions and (profile.instructions.nested or not project):
                 self._instructions(profile.instructions, project)
-            for kind in Kind:
-                if form := profile.documents(kind):
-                    self._documents(profile, kind, form, project)
+            for kind in DocumentKind:
+                if fmt := profile.documents(kind):
+                    self._documents(profile, kind, fmt, project)
         if profile.rules and profile.rules.listed_in:
             self._listed_rules(profile.rules.listed_in.file, profile.rules.listed_in.key)
         self._indexed_rules()
@@ -80,21 +87,21 @@ class Reader:
     def hooks(self, places: Iterable[str]) -> Iterator[Hook]:
         from transform.providers.settings.hooks import read_hooks
 
-        if form := self._profile.hooks:
-            context = form, self._profile, self._profiles
+        if fmt := self._profile.hooks:
+            context = fmt, self._profile, self._profiles
             yield from self._entries(places, lambda path, data: read_hooks(path, data, *context))
 
     def _text(self, path: str) -> str:
         self._coverage.mapped.add(path)
         return decode(self._tree.read(path).data)
 
-    def _instructions(self, form: Instructions, project: str) -> None:
+    def _instructions(self, fmt: InstructionFormat, project: str) -> None:
         tree, shared = self._tree, self._profiles.shared
-        places = (*form.own_places, shared) if form.imports else form.own_places
+        places = (*fmt.own_places, shared) if fmt.imports else fmt.own_places
         found = {path: place for place in places if (path := tree.find(join(project, place)))}
         seen, imported = set(), set()
         for path, place in found.items():
-            is_unused = form.imports and place == shared and len(found) > 1 and path not in imported
+            is_unused = fmt.imports and place == shared and len(found) > 1 and path not in imported
             if is_unused or tree.locate(path) in seen:
                 continue
             seen.add(tree.locate(path))
@@ -103,20 +110,22 @@ class Reader:
                 if (other := join(parent(path), parts.text.strip())) in found:
                     imported.add(other)  # a link that git checked out as text
                     continue
-                imported |= instruction_text.imports(path, parts.text) if form.imports else set()
+                imported |= instruction_text.imports(path, parts.text) if fmt.imports else set()
                 self._has_index |= parts.has_index
                 self._setup.documents += (
-                    Document(Kind.RULE, name, path, body, {}, folder=project, place=place)
+                    Document(DocumentKind.RULE, name, path, body, {}, folder=project, place=place)
                     for name, body in parts.rules.items()
                 )
                 if body := instruction_text.without_imports(path, parts.text, set(found)):
-                    self._setup.texts.append(Text(path, project, body, place))
+                    self._setup.texts.append(InstructionFile(path, project, body, place))
 
-    def _documents(self, profile: Profile, kind: Kind, form: Documents, project: str) -> None:
-        tree, parser = self._tree, Parser(profile, kind, form, self._profiles)
+    def _documents(
+        self, profile: Profile, kind: DocumentKind, fmt: DocumentFormat, project: str
+    ) -> None:
+        tree, parser = self._tree, DocumentParser(profile, kind, fmt, self._profiles)
         seen = set()
-        for place in form.own_places:
-            stand = shelf(place)
+        for place in fmt.own_places:
+            stand = path_template(place)
             if not project:
                 tree.watched.add(pattern(f"{stand.folder}/**"))
             elif not stand.folder.startswith("."):
@@ -128,15 +137,15 @@ class Reader:
             paths = sorted(filter(self._is_new, tree.walk(folder)))
             self._strays.update(paths)
             for found in track(on_shelf(paths, folder, stand), "Reading"):
-                if kind is not Kind.RULE and self._is_about_the_folder(found.path):
+                if kind is not DocumentKind.RULE and self._is_about_the_folder(found.path):
                     continue
                 try:
                     document = parser.parse(found.name, found.path, self._text(found.path))
-                    if form.private and form.private.items() <= document.fields.items():
+                    if fmt.private and fmt.private.items() <= document.fields.items():
                         self._coverage.mapped.remove(found.path)
                         self._coverage.skipped[found.path] = _PRIVATE
                         continue
-                    document = self._with_files(document, found, form) if found.others else document
+                    document = self._with_files(document, found, fmt) if found.others else document
                 except TransformError as error:
                     self._findings.record(error, tree.shown(found.path))
                 else:
@@ -155,13 +164,13 @@ class Reader:
         name = basename(path)
         return name.lower() in _CLUTTER or name == self._profiles.shared
 
-    def _with_files(self, skill: Document, found: Found, form: Documents) -> Document:
+    def _with_files(self, skill: Document, found: Found, fmt: DocumentFormat) -> Document:
         start = len(parent(skill.path)) + 1
         files = {path[start:]: self._tree.read(path) for path in sorted(found.others)}
         self._coverage.mapped.update(found.others)
-        manual = form.manual_file
+        manual = fmt.manual_file
         if manual and manual.path in files and says_manual(manual, files[manual.path]):
-            if skill.kind is Kind.SKILL:
+            if skill.kind is DocumentKind.SKILL:
                 skill = skill._replace(fields=skill.fields | {MANUAL: True})
             else:
                 del files[manual.path]
@@ -173,7 +182,9 @@ class Reader:
         stand_ins = [
             document
             for document in documents
-            if skills and document.place in skills.own_places and document.kind is not Kind.SKILL
+            if skills
+            and document.place in skills.own_places
+            and document.kind is not DocumentKind.SKILL
         ]
         if not stand_ins:
             return
@@ -190,17 +201,19 @@ class Reader:
         """The rules that an earlier conversion could only point this agent to."""
         documents, neutral = self._setup.documents, self._profiles.neutral
         kept = [
-            d for d in documents if (d.kind, d.name) != (Kind.RULE, instruction_text.INDEX_RULE)
+            d
+            for d in documents
+            if (d.kind, d.name) != (DocumentKind.RULE, instruction_text.INDEX_RULE)
         ]
         if not neutral.rules or not (self._has_index or len(kept) < len(documents)):
             return
-        names = {d.name.replace("/", "-") for d in kept if d.kind is Kind.RULE}
+        names = {d.name.replace("/", "-") for d in kept if d.kind is DocumentKind.RULE}
         self._setup.documents = []
-        self._documents(neutral, Kind.RULE, neutral.rules, "")
+        self._documents(neutral, DocumentKind.RULE, neutral.rules, "")
         self._setup.documents = kept + [
             rule
             for rule in self._setup.documents
-            if rule.name.replace("/", "-") not in names and rule.reach.includes(self._profile)
+            if rule.name.replace("/", "-") not in names and rule.audience.includes(self._profile)
         ]
 
     def _listed_rules(self, file: str, key: tuple[str, ...]) -> None:
@@ -215,18 +228,18 @@ class Reader:
                 for path in filter(self._is_new, dict(self._tree.glob(pattern(entry)))):
                     name = path.rpartition(".")[0].replace("/.", "/").lstrip(".") or basename(path)
                     self._setup.documents.append(
-                        Document(Kind.RULE, name, path, self._text(path), {})
+                        Document(DocumentKind.RULE, name, path, self._text(path), {})
                     )
 
     def _settings(self, nested: list[str]) -> None:
-        profile, setup = self._profile, self._setup
-        forms: list[Located] = [f for f in (*profile.mcp, profile.hooks, profile.ignore) if f]
-        for place in {place for form in forms for place in form.own_places}:
+        profile, config = self._profile, self._setup
+        formats: list[Section] = [f for f in (*profile.mcp, profile.hooks, profile.ignore) if f]
+        for place in {place for fmt in formats for place in fmt.own_places}:
             self._strays.update(filter(None, (self._tree.find(join(p, place)) for p in nested)))
-        if any(self._paths(form.own_places) for form in profile.mcp):
+        if any(self._paths(fmt.own_places) for fmt in profile.mcp):
             self._servers()
         if profile.hooks and self._paths(profile.hooks.own_places):
-            setup.hooks += self.hooks(profile.hooks.own_places)
+            config.hooks += self.hooks(profile.hooks.own_places)
         if profile.ignore and self._paths(profile.ignore.own_places):
             self._ignored()
 
@@ -234,25 +247,25 @@ class Reader:
         from transform.providers.settings.mcp import read_servers
 
         profile, servers = self._profile, dict[str, Server]()
-        for form in profile.mcp:
-            for path in self._paths(form.own_places):
+        for fmt in profile.mcp:
+            for path in self._paths(fmt.own_places):
                 with self._findings.collecting(self._tree.shown(path)):
                     data = self._data(path)
-                    for server in read_servers(path, data, form, profile, self._profiles):
+                    for server in read_servers(path, data, fmt, profile, self._profiles):
                         servers.setdefault(server.name, server)
         self._setup.servers += servers.values()
 
     def _ignored(self) -> None:
         from transform.providers.settings.ignore import read_entries
 
-        form = self._profile.ignore
-        for path in self._paths(form.own_places) if form else ():
+        fmt = self._profile.ignore
+        for path in self._paths(fmt.own_places) if fmt else ():
             with self._findings.collecting(self._tree.shown(path)):
-                if form and form.key:
-                    lose = self._losses.of(path, None)
-                    self._setup.ignored += read_entries(path, self._data(path), form, lose)
+                if fmt and fmt.key:
+                    report_loss = self._losses.of(path, None)
+                    self._setup.ignored += read_entries(path, self._data(path), fmt, report_loss)
                 elif text := trimmed(instruction_text.take_apart(path, self._text(path)).text):
-                    self._setup.ignored.append(Ignored(text, Place(path)))
+                    self._setup.ignored.append(IgnorePatterns(text, Place(path)))
 
     def _unread_keys(self) -> None:
         for place, keys in self._profile.unread.items():
@@ -296,7 +309,7 @@ class Reader:
         return entries
 
 
-def _identity(document: Document) -> tuple[Kind, str, str]:
+def _identity(document: Document) -> tuple[DocumentKind, str, str]:
     return document.kind, document.folder, kebab(document.name)
 
 

@@ -6,9 +6,9 @@ from transform.core.nodes import Value
 from transform.formats.front_matter import Meta
 from transform.providers.documents.activation import is_true
 from transform.providers.fields import words
-from transform.providers.losses import Lose, overlook, some
+from transform.providers.losses import ReportLoss, ignore_loss, short_list
 from transform.providers.model import Fields, Toolset
-from transform.providers.profile.schema import Access, ToolNames
+from transform.providers.profile.schema import ToolAccess, ToolNames
 from transform.providers.profile.slots import filled, matcher
 
 _MCP = "mcp__<x>__<y>"
@@ -45,7 +45,7 @@ def _all(names: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for group in names for name in group))
 
 
-def read_toolset(meta: Meta, access: Access, table: ToolNames) -> tuple[Toolset, Fields]:
+def read_toolset(meta: Meta, access: ToolAccess, table: ToolNames) -> tuple[Toolset, Fields]:
     """Takes its keys out of `meta`. Also returns those that the toolset would not restore."""
     keys = {key.lower() for key in access.keys}
     given = Meta({key: meta.pop(key) for key in list(meta) if key.lower() in keys})
@@ -67,7 +67,7 @@ def read_toolset(meta: Meta, access: Access, table: ToolNames) -> tuple[Toolset,
     )
     restored = not table.names and not access.read_only.keys() & given.keys()
     return tools, {} if restored or write_toolset(
-        tools, access, table, overlook
+        tools, access, table, ignore_loss
     ) == given else given
 
 
@@ -87,33 +87,39 @@ def _forbids(verdict: Value) -> bool:
     return verdict in ("deny", False)
 
 
-def write_toolset(tools: Toolset, access: Access, table: ToolNames, lose: Lose) -> Fields:
+def write_toolset(
+    tools: Toolset, access: ToolAccess, table: ToolNames, report_loss: ReportLoss
+) -> Fields:
     if tools.allowed is None and tools.untranslated:
-        lose(
-            "access-widens", f"{_WIDENS}: {some(tools.untranslated)} cannot be denied", "review it"
+        report_loss(
+            "access-widens",
+            f"{_WIDENS}: {short_list(tools.untranslated)} cannot be denied",
+            "review it",
         )
         tools = tools._replace(untranslated=())
     if tools.allowed is None and not tools.denied:
         return {}
     if not access.allow:
-        return _read_only(tools, access, lose)
+        return _read_only(tools, access, report_loss)
     if not table.names and (access.deny or not tools.denied):
-        _lose_unnamed(tools.untranslated, lose)
+        _lose_unnamed(tools.untranslated, report_loss)
         lists = {access.allow: tools.allowed, access.deny: tools.denied or None}
         return {key: _styled(names, access) for key, names in lists.items() if names is not None}
-    granted = _granted(tools, table, lose)
+    granted = _granted(tools, table, report_loss)
     if access.style == "permissions":
         return {access.deny: _denials(tools, granted, table)}
     if tools.allowed is None:
-        lose("tool", "denied tools become a list of the others", "add any MCP tools that it needs")
+        report_loss(
+            "tool", "denied tools become a list of the others", "add any MCP tools that it needs"
+        )
     return {access.allow: _styled(granted, access)}
 
 
-def _styled(names: tuple[str, ...], access: Access) -> Value:
+def _styled(names: tuple[str, ...], access: ToolAccess) -> Value:
     return ", ".join(names) if names and access.style == "comma" else list(names)
 
 
-def _granted(tools: Toolset, table: ToolNames, lose: Lose) -> tuple[str, ...]:
+def _granted(tools: Toolset, table: ToolNames, report_loss: ReportLoss) -> tuple[str, ...]:
     """The agent's tools to allow. One that can do something denied is not among them."""
     denied = {tool.partition("(")[0] for tool in tools.denied}
     wanted = [
@@ -122,12 +128,12 @@ def _granted(tools: Toolset, table: ToolNames, lose: Lose) -> tuple[str, ...]:
     names = _all(native_names(tool, table) for tool in wanted)
     granted = tuple(name for name in names if denied.isdisjoint(neutral_names(name, table)))
     missing = [tool for tool in wanted if not set(native_names(tool, table)) & set(granted)]
-    _lose_unnamed((*missing, *tools.untranslated), lose)
+    _lose_unnamed((*missing, *tools.untranslated), report_loss)
     reached = _all(neutral_names(name, table) for name in granted)
     if extra := [tool for tool in reached if tool in table.names and tool not in wanted]:
-        lose(
+        report_loss(
             "access-widens",
-            f"{_WIDENS} to {some(extra)}",
+            f"{_WIDENS} to {short_list(extra)}",
             "the agent has one name for several tools",
         )
     return granted
@@ -144,19 +150,23 @@ def _denials(tools: Toolset, granted: tuple[str, ...], table: ToolNames) -> dict
     return verdicts | others | {name: "ask" for name in granted if name not in known}
 
 
-def _read_only(tools: Toolset, access: Access, lose: Lose) -> Fields:
+def _read_only(tools: Toolset, access: ToolAccess, report_loss: ReportLoss) -> Fields:
     edits = any(
         tool not in tools.denied and (tools.allowed is None or tool in tools.allowed)
         for tool in _EDITING
     )
     marks = access.read_only if access.enforced and not edits else {}
     if not marks:
-        lose("access-widens", f"{_WIDENS}: its tools cannot be restricted", "it can use them all")
+        report_loss(
+            "access-widens", f"{_WIDENS}: its tools cannot be restricted", "it can use them all"
+        )
     elif tools.allowed is not None or not set(tools.denied) <= set(_CHANGING):
-        lose("access-widens", f"{_WIDENS}: its tools cannot be listed", "it is only made read-only")
+        report_loss(
+            "access-widens", f"{_WIDENS}: its tools cannot be listed", "it is only made read-only"
+        )
     return dict(marks)
 
 
-def _lose_unnamed(tools: tuple[str, ...], lose: Lose) -> None:
+def _lose_unnamed(tools: tuple[str, ...], report_loss: ReportLoss) -> None:
     if tools:
-        lose("tool", f"there is no tool like {some(tools)}", "left out")
+        report_loss("tool", f"there is no tool like {short_list(tools)}", "left out")

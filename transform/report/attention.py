@@ -8,7 +8,7 @@ from transform.core.paths import suffix
 from transform.core.secrets import mask
 from transform.report.commands import commands
 from transform.report.summary import clipped, plural
-from transform.report.values import clashes
+from transform.report.values import conflict_hunks
 from transform.sync.editors.merge import marked
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
@@ -72,7 +72,7 @@ def refusal(errors: Sequence[Diagnostic]) -> Topic:
 
 
 def both_sides(change: Change) -> str:
-    lines = "".join(map(marked, clashes(change))).split("\n")[:-1]
+    lines = "".join(map(marked, conflict_hunks(change))).split("\n")[:-1]
     kept = [clipped(line, 400) for line in lines[:_EXCERPT_LINES]]
     if rest := len(lines) - len(kept):
         kept.append(f"and {plural(rest, 'more line')}")
@@ -105,7 +105,7 @@ def _is_in_markers(change: Change) -> bool:
 
 
 def _can_mark(change: Change) -> bool:
-    return any(clash.line for clash in change.clashes) and suffix(change.place.path) != ".json"
+    return any(hunk.line for hunk in change.conflict_hunks) and suffix(change.place.path) != ".json"
 
 
 def _commands(plan: Plan) -> Topic:

@@ -14,7 +14,7 @@ from transform.formats.lines import differences, split_lines
 from transform.report import Style, attention, summary
 from transform.report.commands import commands
 from transform.report.hunks import content, shown
-from transform.report.line_numbers import Layout
+from transform.report.line_numbers import LineNumbers
 from transform.report.summary import clipped, plural
 from transform.report.terminal import inert
 from transform.sync.plan import Action, Change, Plan, Role
@@ -78,23 +78,23 @@ def _written(kinds: Iterable[Iterator[Annotation]], target: str, verdict: str) -
     return "".join([*lines, f"{verdict}.\n"]).encode()
 
 
-def _layout(target: str, path: str) -> Layout:
-    return Layout(path, content(read_file(f"{target}/{path}", path)) or "")
+def _layout(target: str, path: str) -> LineNumbers:
+    return LineNumbers(path, content(read_file(f"{target}/{path}", path)) or "")
 
 
-def _conflict(change: Change, layout: Layout) -> Annotation:
-    within = max(0, change.clashes[0].line - 1) if change.clashes else 0
+def _conflict(change: Change, layout: LineNumbers) -> Annotation:
+    within = max(0, change.conflict_hunks[0].line - 1) if change.conflict_hunks else 0
     message = f"{change.place} {change.reason}\n{attention.both_sides(change)}".rstrip()
     line = layout.first_line(change.place) + within
     return Annotation("error", "Conflict", message, change.place.path, line)
 
 
-def _hand_edit(change: Change, layout: Layout, level: str) -> Annotation:
+def _hand_edit(change: Change, layout: LineNumbers, level: str) -> Annotation:
     message, line = f"{change.place} was {change.reason}", layout.first_line(change.place)
     return Annotation(level or "notice", "Hand edit", message, change.place.path, line)
 
 
-def _commands(plan: Plan, layout: Callable[[str], Layout]) -> Iterator[Annotation]:
+def _commands(plan: Plan, layout: Callable[[str], LineNumbers]) -> Iterator[Annotation]:
     for path, keys, text in commands(plan):
         line = next(iter(layout(path).key_lines(keys)), 0) if keys else 0
         yield Annotation("warning", "Will run", text or "is executable", path, line)

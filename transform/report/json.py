@@ -12,7 +12,7 @@ from transform.report.attention import refusal
 from transform.report.commands import commands
 from transform.report.hunks import shown
 from transform.report.terminal import UNSAFE
-from transform.report.values import clashes, key_changes
+from transform.report.values import conflict_hunks, key_changes
 from transform.sync.plan import Change, JobSummary, Plan, Role, Write
 
 VERSION = 1
@@ -73,7 +73,7 @@ def _change(change: Change) -> Value:
         "reason": change.reason,
         "rule": change.origin.rule,
         "sources": change.origin.sources,
-        "clashes": [clash._asdict() for clash in clashes(change)],
+        "clashes": [hunk._asdict() for hunk in conflict_hunks(change)],
         "keys": [key._asdict() for key in key_changes(change)],
     }
 

@@ -11,12 +11,12 @@ from transform.core.paths import suffix
 from transform.formats import structured
 from transform.formats.blocks import Block, BlockSyntax
 from transform.formats.lines import split_lines
-from transform.sync.units import Kind, Place
+from transform.sync.units import Place, UnitKind
 
 Keys = tuple[str | int, ...]
 
 
-class Layout:
+class LineNumbers:
     """One file's text. In a file that does not parse, nothing is found."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -24,16 +24,16 @@ class Layout:
 
     def lines(self, place: Place) -> Sequence[int]:
         """With a block's markers. For an item, the lines of its whole list."""
-        if place.kind is Kind.FILE:
+        if place.kind is UnitKind.FILE:
             return range(1, len(split_lines(self._text)) + 1)
-        if place.kind is not Kind.BLOCK:
+        if place.kind is not UnitKind.BLOCK:
             return self.key_lines(tuple(place.keys))
         block = self.blocks.get(place.part)
         return self._between(block.start, block.end) if block else ()
 
     def first_line(self, place: Place) -> int:
         """Where the unit's own text starts, or 0."""
-        if place.kind is Kind.BLOCK and (block := self.blocks.get(place.part)):
+        if place.kind is UnitKind.BLOCK and (block := self.blocks.get(place.part)):
             below_marker = self._text.index("\n", block.start)
             return self._line(self._text.find("\n" + block.body, below_marker) + 1)
         return next(iter(self.lines(place)), 0)

@@ -7,11 +7,16 @@ from transform.report.folders import folded
 from transform.report.summary import clipped, plural
 from transform.report.values import key_changes
 from transform.sync.plan import Action, Change, Plan
-from transform.sync.units import Kind
+from transform.sync.units import UnitKind
 
 _ROWS = 40
 _VALUES = 12
-_NOUNS = {Kind.FILE: "file", Kind.BLOCK: "block", Kind.KEY: "setting", Kind.ITEM: "setting"}
+_NOUNS = {
+    UnitKind.FILE: "file",
+    UnitKind.BLOCK: "block",
+    UnitKind.KEY: "setting",
+    UnitKind.ITEM: "setting",
+}
 # From the least risk to the most, which is the order of a report that is read from its end.
 _OUTCOMES = {
     Action.CREATE: "added to {}",
@@ -63,7 +68,7 @@ class Group(NamedTuple):
         changes = [change for path in paths for change in self.files[path]]
         if len(paths) > 1:
             return Row(name, plural(len(paths), "file"), _sources(changes), [])
-        blocks = [part_name(c) for c in changes if c.place.kind is Kind.BLOCK]
+        blocks = [part_name(c) for c in changes if c.place.kind is UnitKind.BLOCK]
         parts = plural(len(blocks), "block") if len(blocks) > 2 else ", ".join(blocks)
         return Row(name, parts * (self.noun != "file"), _detail(changes), _values(changes))
 

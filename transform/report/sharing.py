@@ -15,7 +15,7 @@ def shareable(plan: Plan) -> Plan:
 
 
 def _without_values(change: Change) -> Change:
-    return change._replace(clashes=(), values=None) if change.ignored else change
+    return change._replace(conflict_hunks=(), values=None) if change.ignored else change
 
 
 def _without_data(write: Write) -> Write:

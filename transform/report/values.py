@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from transform.core.nodes import Value
 from transform.core.secrets import MASK, mask
-from transform.sync.plan import Change, Clash
+from transform.sync.plan import Change, ConflictHunk
 from transform.sync.units import KEYED
 
 
@@ -46,12 +46,12 @@ def key_changes(change: Change) -> Iterator[KeyChange]:
         yield KeyChange(key, *(None if v is notpresent else _at(h, p) for v, h, p in sides))
 
 
-def clashes(change: Change) -> list[Clash]:
+def conflict_hunks(change: Change) -> list[ConflictHunk]:
     # A bare value shows that it is a credential only beside its key.
     key = f'"{change.place.keys[-1]}": ' if change.place.kind in KEYED else ""
     return [
-        Clash(clash.line, *(mask(key + side).removeprefix(key) for side in clash[1:]))
-        for clash in change.clashes
+        ConflictHunk(hunk.line, *(mask(key + side).removeprefix(key) for side in hunk[1:]))
+        for hunk in change.conflict_hunks
     ]
 
 

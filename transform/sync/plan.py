@@ -33,7 +33,7 @@ class OnConflict(StrEnum):
     OVERWRITE = "overwrite"
 
 
-class Clash(NamedTuple):
+class ConflictHunk(NamedTuple):
     """A stretch on which the user and the source disagree. `line` counts within the unit."""
 
     line: int
@@ -49,7 +49,7 @@ class Change(NamedTuple):
     action: Action
     origin: Origin = Origin()
     why: Reason = Reason.NONE
-    clashes: tuple[Clash, ...] = ()
+    conflict_hunks: tuple[ConflictHunk, ...] = ()
     values: tuple[bytes | None, bytes | None] | None = None
     """For a key or item that changes: its JSON before and after."""
     ignored: bool = False

@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from transform.core.checkout import Checkout
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.git import git_folder, git_root, is_checkout
 from transform.core.paths import ancestors, inside, slashed
 from transform.sync.plan import Role
@@ -14,11 +14,11 @@ STATE = ".transform"
 CONFIG = "transform.yaml"
 
 
-class Locations:
+class TargetFolders:
     def __init__(self, target: str) -> None:
         self.root = slashed(os.path.realpath(target))
         if not os.path.isdir(self.root):
-            raise fault("the target is not a folder", "create it, or fix --target", target)
+            raise user_error("the target is not a folder", "create it, or fix --target", target)
         self.git_root = git_root(self.root)
         self.checkout = Checkout(self.root)
 

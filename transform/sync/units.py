@@ -13,7 +13,7 @@ from transform.core.tree import Tree
 from transform.formats.edits import fingerprint
 
 
-class Kind(StrEnum):
+class UnitKind(StrEnum):
     FILE = "file"
     BLOCK = "block"
     KEY = "key"
@@ -22,30 +22,30 @@ class Kind(StrEnum):
     """A file, header or parent key made only to hold other units. It goes when they do."""
 
 
-KEYED = Kind.KEY, Kind.ITEM
+KEYED = UnitKind.KEY, UnitKind.ITEM
 
 
-class Edits(StrEnum):
+class EditPolicy(StrEnum):
     MERGE = "merge"
     GUARD = "guard"
 
 
 class Place(NamedTuple):
     path: str
-    kind: Kind = Kind.FILE
+    kind: UnitKind = UnitKind.FILE
     part: str = ""
     """A block's name, or a key path as a JSON list. An item's path ends in its value's digest."""
 
     @property
     def keys(self) -> list[str]:
         keys: list[str] = json.loads(self.part)
-        return keys[:-1] if self.kind is Kind.ITEM else keys
+        return keys[:-1] if self.kind is UnitKind.ITEM else keys
 
     @property
     def label(self) -> str:
         if self.kind in KEYED:
             keys = (f'"{key}"' if "." in key else key for key in self.keys)
-            return ".".join(keys) + "[]" * (self.kind is Kind.ITEM)
+            return ".".join(keys) + "[]" * (self.kind is UnitKind.ITEM)
         return self.part
 
     def __str__(self) -> str:
@@ -79,7 +79,7 @@ class Unit(NamedTuple):
     path: str
     content: bytes
     origin: Origin = Origin()
-    kind: Kind = Kind.FILE
+    kind: UnitKind = UnitKind.FILE
     part: str = ""
     mode: int = 0o644
     once: bool = False
@@ -101,12 +101,12 @@ def key_part(keys: Sequence[str]) -> str:
 
 def key_unit(path: str, keys: Sequence[str], value: Value, origin: Origin) -> Unit:
     content = json.dumps(value, ensure_ascii=False, default=str).encode()
-    return Unit(path, content, origin, Kind.KEY, key_part(keys))
+    return Unit(path, content, origin, UnitKind.KEY, key_part(keys))
 
 
 def item_unit(path: str, keys: Sequence[str], value: Value, origin: Origin) -> Unit:
     """One item of the list at `keys`."""
-    return key_unit(path, [*keys, item_identity(value)], value, origin)._replace(kind=Kind.ITEM)
+    return key_unit(path, [*keys, item_identity(value)], value, origin)._replace(kind=UnitKind.ITEM)
 
 
 def item_identity(value: Value) -> str:
@@ -155,7 +155,7 @@ class Output:
     """All that one job wants."""
 
     units: list[Unit] = field(default_factory=list)
-    edits: Edits = Edits.MERGE
+    edits: EditPolicy = EditPolicy.MERGE
     coverage: Coverage = field(default_factory=Coverage)
     follow_ups: list[str] = field(default_factory=list)
     taken: list[Place] = field(default_factory=list)

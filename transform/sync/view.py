@@ -6,9 +6,9 @@ from typing import Any
 from transform.core.diagnostics import Findings
 from transform.core.files import File
 from transform.sync.editors.base import Scaffolds
-from transform.sync.editors.opening import by_host, open_host
+from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, Record
-from transform.sync.units import Kind, Place
+from transform.sync.units import Place, UnitKind
 from transform.sync.workspace import Workspace
 
 
@@ -28,10 +28,10 @@ class View:
         self._files = workspace.overlay()
         self._parts: dict[str, dict[Place, Record]] = {}
         for place, record in records.items():
-            location = workspace.locations.locate(place.path)
+            location = workspace.folders.locate(place.path)
             if place in released:
                 record = record._replace(flags=record.flags | {ADOPTED, CLAIMED})
-            if place.kind is not Kind.FILE:
+            if place.kind is not UnitKind.FILE:
                 if not record.is_seed:
                     self._parts.setdefault(location, {})[place] = record
             elif ADOPTED not in record.flags and FOUND not in record.flags:
@@ -55,15 +55,17 @@ class View:
 
 def without_units(records: dict[Place, Record], file: File | None) -> File | None:
     """A file as it would be had we never written these units into it."""
-    made: Scaffolds = {p.part: record for p, record in records.items() if p.kind is Kind.SCAFFOLD}
-    for places in by_host(records):
-        host = open_host(places[0], file, dict(made))
+    made: Scaffolds = {
+        p.part: record for p, record in records.items() if p.kind is UnitKind.SCAFFOLD
+    }
+    for places in by_editor(records):
+        editor = open_editor(places[0], file, dict(made))
         for place in places:
-            if host.actual(place, records[place]) is None:
+            if editor.actual(place, records[place]) is None:
                 continue
-            if (CLAIMED if place.kind is Kind.BLOCK else ADOPTED) in records[place].flags:
-                host.release(place)
+            if (CLAIMED if place.kind is UnitKind.BLOCK else ADOPTED) in records[place].flags:
+                editor.release(place)
             else:
-                host.remove(place, records[place])
-        file = host.result()
+                editor.remove(place, records[place])
+        file = editor.result()
     return file

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from transform.core.diagnostics import Diagnostic, TransformError, fault
+from transform.core.diagnostics import Diagnostic, TransformError, user_error
 from transform.core.files import File
 from transform.core.git import is_checkout
 from transform.core.paths import basename, inside, join, parent, safe_path
@@ -12,7 +12,7 @@ from transform.core.tree import Tree
 from transform.formats.text import Text, canonical
 from transform.sync.plan import Role, Write
 from transform.sync.planning.file_names import folded, refuse_unportable
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.writing.recovery import rollback
 
 
@@ -27,10 +27,10 @@ class _Folder(NamedTuple):
 class Workspace:
     """After an interrupted run, it starts from the tree as the recovery will leave it."""
 
-    def __init__(self, locations: Locations) -> None:
-        self.locations = locations
-        self.writes = {write.path: write for write in rollback(locations)}
-        self._checkout = locations.checkout
+    def __init__(self, folders: TargetFolders) -> None:
+        self.folders = folders
+        self.writes = {write.path: write for write in rollback(folders)}
+        self._checkout = folders.checkout
         self._folders: dict[str, _Folder] = {}
         self._spellings: dict[str, dict[str, str]] = {}
 
@@ -47,7 +47,7 @@ class Workspace:
         if path[0] != "/" and name not in self._folder(folder).names:
             return None
         try:
-            return self._checkout.read(self.locations.locate(path), path)
+            return self._checkout.read(self.folders.locate(path), path)
         except TransformError:
             if self._is_leaving(path):
                 return None
@@ -56,7 +56,7 @@ class Workspace:
     def read_own(self, path: str) -> File | None:
         """One of our own records. A link in its place could make us overwrite any file."""
         if not path.startswith("/") and self.resolve(path) != path:
-            raise fault("is behind a link", "replace the link with what it points to", path)
+            raise user_error("is behind a link", "replace the link with what it points to", path)
         return self.read(path)
 
     def names(self, folder: str) -> set[str]:
@@ -104,16 +104,16 @@ class Workspace:
             self.write(Write(path, before, after, Role.STATE, optional=optional))
 
     def overlay(self) -> dict[str, File | None]:
-        return {self.locations.locate(path): write.after for path, write in self.writes.items()}
+        return {self.folders.locate(path): write.after for path, write in self.writes.items()}
 
     def tree(self) -> Tree:
         """The target as it will be, for reading."""
-        return Tree(self.locations.root, self.overlay(), checkout=self._checkout)
+        return Tree(self.folders.root, self.overlay(), checkout=self._checkout)
 
     def refuse_hidden_writes(self) -> None:
         """A file that a sparse checkout hides can be read from git, but not changed."""
         hidden = [
-            path for path in self.writes if self.locations.locate(path) in self._checkout.sparse
+            path for path in self.writes if self.folders.locate(path) in self._checkout.sparse
         ]
         if hidden:
             cause = "has to change, but is outside the sparse checkout"
@@ -145,7 +145,7 @@ class Workspace:
             refuse_unportable(name, path)
             if spelling is not None and not self._is_leaving(join(folder, spelling)):
                 cause = f'differs from "{join(folder, spelling)}" only in letter case or accents'
-                raise fault(cause, "rename one", path)
+                raise user_error(cause, "rename one", path)
         self._spellings[folder][folded(name)] = name
         return True
 
@@ -173,7 +173,7 @@ class Workspace:
                 return self._folder(real)
             if basename(path) not in above.names:
                 return _Folder(path)
-        location = self.locations.locate(path).rstrip("/")
+        location = self.folders.locate(path).rstrip("/")
         sparse = self._checkout.sparse
         hidden, hidden_links = frozenset(sparse.names(location)), frozenset(sparse.links(location))
         try:
@@ -184,24 +184,24 @@ class Workspace:
         except NotADirectoryError:
             return _Folder(path, is_file=True)
         except OSError as error:
-            raise fault(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
+            raise user_error(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
         names = hidden | {entry.name for entry in entries}
         if path and ".git" in names and is_checkout(location):
-            raise fault("is another repository", "make it the --target of its own job", path)
+            raise user_error("is another repository", "make it the --target of its own job", path)
         return _Folder(path, names, hidden_links | {it.name for it in entries if it.is_symlink()})
 
     def _entry(self, folder: _Folder, name: str) -> str:
         path = join(folder.path, name)
         if name not in folder.links:
             return path
-        location = self._checkout.sparse.realpath(self.locations.locate(path))
-        real = inside(self.locations.root, location)
+        location = self._checkout.sparse.realpath(self.folders.locate(path))
+        real = inside(self.folders.root, location)
         if real is None:
-            raise fault("is a link that leads out of the target", "remove the link", path)
+            raise user_error("is a link that leads out of the target", "remove the link", path)
         if os.path.islink(location):
-            raise fault("is a link that leads in a circle", "remove the link", path)
+            raise user_error("is a link that leads in a circle", "remove the link", path)
         return real and self.resolve(safe_path(real))
 
 
 def _file_and_folder(path: str) -> TransformError:
-    return fault("is needed both as a file and as a folder", "rename one", path)
+    return user_error("is needed both as a file and as a folder", "rename one", path)

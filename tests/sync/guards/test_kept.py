@@ -4,9 +4,10 @@ import pytest
 
 import transform
 from transform.api import adopt
-from transform.providers.init.deduplicate import Said
+from transform.providers.init import run
+from transform.providers.init.deduplicate import SeenText
 from transform.sync.editors.merge import Merged
-from transform.sync.editors.whole import WholeFile
+from transform.sync.editors.whole import WholeFileEditor
 
 TEXT = "## Tests\n\nRun them.\n\n## Build\n\n```make\nall:\n    cc a.c\n```\n"
 SCOPED = '---\n# Ask the team first.\npaths: ["src/**"]\n---\nRule\n'
@@ -25,7 +26,7 @@ def kept(plan):
     ],
 )
 def test_a_file_stays_if_a_line_would_not_arrive(project, monkeypatch, old, new, lost):
-    monkeypatch.setattr(Said, "rest_of", lambda self, text: text.replace(old, new))
+    monkeypatch.setattr(SeenText, "rest_of", lambda self, text: text.replace(old, new))
     (warning,) = kept(project.write({"CLAUDE.md": TEXT}).sync("claude", run=transform.init))
     assert lost in warning and project.read("CLAUDE.md").startswith(TEXT)
 
@@ -63,6 +64,8 @@ def test_adopt_refuses_to_drop_the_edit(project, monkeypatch):
 
 def test_a_merge_that_drops_a_typed_line_is_a_conflict(project, files, monkeypatch):
     project.write({"src/a.md": "1\n2\n3\n"}).sync(files)
-    monkeypatch.setattr(WholeFile, "merge", lambda self, base, actual, desired: Merged(desired))
+    monkeypatch.setattr(
+        WholeFileEditor, "merge", lambda self, base, actual, desired: Merged(desired)
+    )
     project.edit("out/a.md", "1", "mine").edit("src/a.md", "3", "three")
     assert project.refused().startswith("out/a.md: was changed both")

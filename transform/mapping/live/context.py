@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from transform.core.diagnostics import TransformError, fault, located, suggest
+from transform.core.diagnostics import TransformError, located, suggest, user_error
 from transform.core.paths import basename, parent, safe_path, suffix
 from transform.core.patterns import Pattern, pattern
 from transform.core.secrets import PRIVATE_FILE, secret_lines
@@ -75,7 +75,7 @@ class LiveContext:
     def include(self, path: str, section: str = "", symbol: str = "") -> str:
         path, text = self._read(path)
         if section and symbol:
-            raise fault("include takes one part of a file", "give section or symbol, not both")
+            raise user_error("include takes one part of a file", "give section or symbol, not both")
         if section:
             part = excerpts.section(text, section, path)
         elif symbol:
@@ -115,7 +115,7 @@ class LiveContext:
         if folder in ("", ".", "./"):
             return ""
         if (found := self._visible.folder(safe_path(folder))) is None:
-            raise fault(f'there is no folder "{folder}", or git ignores it', "fix the path")
+            raise user_error(f'there is no folder "{folder}", or git ignores it', "fix the path")
         return found
 
     def _read(self, path: str) -> tuple[str, str]:
@@ -124,9 +124,9 @@ class LiveContext:
             is_listed = not folder or self._visible.folder(folder)
             neighbours = self._visible.entries(folder).files if is_listed else []
             fix = suggest(path, neighbours) if neighbours else "fix the path"
-            raise fault(f'there is no file "{path}"', fix)
+            raise user_error(f'there is no file "{path}"', fix)
         if why := self._refusal(found):
-            raise fault(f'"{found}" is not for sharing: {why}', "use a file that is committed")
+            raise user_error(f'"{found}" is not for sharing: {why}', "use a file that is committed")
         with located(self._tree.shown(found)):
             return found, decode(self._tree.read(found).data)
 
@@ -141,7 +141,7 @@ class LiveContext:
         if not self._allow_secrets and (lines := secret_lines(text, settings=settings)):
             cause = "holds a literal credential, which a template would spread"
             fix = "refer to it as ${NAME}, or pass --allow-secrets"
-            raise fault(cause, fix, self._tree.shown(path), line + lines[0] - 1)
+            raise user_error(cause, fix, self._tree.shown(path), line + lines[0] - 1)
 
 
 def _patterns(globs: Globs) -> tuple[Pattern, ...]:

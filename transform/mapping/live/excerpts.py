@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from transform.core.diagnostics import fault, located, suggest
+from transform.core.diagnostics import located, suggest, user_error
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.text import line_at, trimmed
@@ -26,7 +26,7 @@ def section(text: str, title: str, path: str) -> Excerpt:
     sections = markdown.sections(page.body)
     if not (found := markdown.titled(sections, title)):
         fix = suggest(title, {section.title for section in sections})
-        raise fault(f'"{path}" has no heading "{title}"', fix)
+        raise user_error(f'"{path}" has no heading "{title}"', fix)
     return whole(text, len(page.head) + found[0].start, len(page.head) + found[0].end)
 
 
@@ -37,5 +37,5 @@ def symbol(text: str, name: str, path: str) -> Excerpt:
     with located(path):
         known = definitions(text)
     if name not in known:
-        raise fault(f'"{path}" does not define "{name}"', suggest(name, known))
+        raise user_error(f'"{path}" does not define "{name}"', suggest(name, known))
     return Excerpt(*known[name]())

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import libcst as cst
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.formats.text import line_at
 
 _Statement = cst.FunctionDef | cst.ClassDef | cst.SimpleStatementLine
@@ -18,7 +18,7 @@ def definitions(text: str) -> dict[str, Callable[[], tuple[str, int]]]:
         module = cst.parse_module(text)
     except cst.ParserSyntaxError as error:
         line = min(error.raw_line, text.rstrip().count("\n") + 1)
-        raise fault("is not valid Python", "fix the syntax", line=line) from None
+        raise user_error("is not valid Python", "fix the syntax", line=line) from None
     found: dict[str, list[_Statement]] = {}
     for name, statement in _named(module.body, ""):
         found.setdefault(name, []).append(statement)

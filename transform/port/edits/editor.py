@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.port.edits import imports, paths
 from transform.port.model.source import parse
 
@@ -36,7 +36,9 @@ def edited(text: str, shown: str, edits: Edits) -> tuple[str, set[str]]:
     try:
         module = cst.parse_module(text)
     except cst.ParserSyntaxError as error:
-        raise fault("cannot be edited as Python", "simplify it", shown, error.raw_line) from None
+        raise user_error(
+            "cannot be edited as Python", "simplify it", shown, error.raw_line
+        ) from None
     editor = _Editor(edits)
     module = module.visit(editor)
     used = set(re.findall(r"\w+", " ".join(edits.expressions[old] for old in editor.found)))
@@ -45,7 +47,7 @@ def edited(text: str, shown: str, edits: Edits) -> tuple[str, set[str]]:
     try:
         ast.parse(new)
     except SyntaxError as error:
-        raise fault(f"the edits break {shown}: {error.msg}", "correct them") from None
+        raise user_error(f"the edits break {shown}: {error.msg}", "correct them") from None
     return new, editor.found
 
 

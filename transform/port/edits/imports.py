@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 
 def _dotted(node: cst.CSTNode | None) -> str:
@@ -45,7 +45,7 @@ class Imports:
         prefix = old if old.endswith(".") else f"{old}."
         moves = [_split(self._moved(prefix + _dotted(each.name))) for each in node.names]
         if len({package for package, _ in moves}) > 1 or not moves[0][0]:
-            raise fault(
+            raise user_error(
                 f'what is imported from "{old}" goes separate ways', "import each by itself"
             )
         names = [_named(each, name) for each, (_, name) in zip(node.names, moves, strict=True)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transform.core import limits
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = FunctionNode | ast.ClassDef
@@ -43,14 +43,16 @@ def parse(text: str, shown: str) -> ast.Module:
             tree = ast.parse(text)
             compile(tree, shown, "exec", dont_inherit=True)  # for faults such as a stray "break"
     except SyntaxError as error:
-        raise fault(f"is not Python: {error.msg}", "fix it", shown, error.lineno or 0) from None
+        raise user_error(
+            f"is not Python: {error.msg}", "fix it", shown, error.lineno or 0
+        ) from None
     except (RecursionError, MemoryError):
-        raise fault(too_deep, "split it", shown) from None
+        raise user_error(too_deep, "split it", shown) from None
     level: list[ast.AST] = [tree]
     for _ in range(limits.NESTING):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
-        raise fault(too_deep, "split it", shown, max(getattr(n, "lineno", 0) for n in level))
+        raise user_error(too_deep, "split it", shown, max(getattr(n, "lineno", 0) for n in level))
     return tree
 
 

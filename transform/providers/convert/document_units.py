@@ -7,65 +7,65 @@ from transform.formats import markdown
 from transform.formats.text import as_text
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.relink import Linker
-from transform.providers.convert.routing import Copy
+from transform.providers.convert.routing import FileRoute
 from transform.providers.documents.placeholders import translated
-from transform.providers.documents.render import Composer
+from transform.providers.documents.render import DocumentRenderer
 from transform.providers.documents.skills import (
-    Reader,
+    SkillLoader,
     check_skill,
     is_manual,
     says_manual,
     skill_fields,
     skill_head,
 )
-from transform.providers.losses import Lose
+from transform.providers.losses import ReportLoss
 from transform.providers.model import Document
-from transform.providers.profile.schema import Kind, Placeholders, Profile
+from transform.providers.profile.schema import DocumentKind, Placeholders, Profile
 from transform.sync.units import Unit, item_unit
 
 
 class Copier:
     def __init__(self, conversion: Conversion, linker: Linker) -> None:
         self._conversion, self._linker = conversion, linker
-        self._composers: dict[tuple[str, Kind], Composer] = {}
+        self._composers: dict[tuple[str, DocumentKind], DocumentRenderer] = {}
 
-    def units(self, copy: Copy) -> Iterator[Unit]:
+    def units(self, copy: FileRoute) -> Iterator[Unit]:
         return self._skill(copy) if copy.as_skill else self._file(copy)
 
-    def _file(self, copy: Copy) -> Iterator[Unit]:
+    def _file(self, copy: FileRoute) -> Iterator[Unit]:
         conversion, document = self._conversion, copy.document
-        target, form = copy.readers[0]
+        target, fmt = copy.readers[0]
         if (composer := self._composers.get((target.name, document.kind))) is None:
-            composer = Composer(conversion.source, target, form)
+            composer = DocumentRenderer(conversion.source, target, fmt)
             self._composers[target.name, document.kind] = composer
-        lose = conversion.losses.of(document.path, target)
-        text = composer.compose(document, self._body(copy, lose), lose)
-        if conversion.is_occupied(form.path):
-            text = conversion.existing.document(copy.path, text, document.kind, target, form)
+        report_loss = conversion.losses.of(document.path, target)
+        text = composer.compose(document, self._body(copy, report_loss), report_loss)
+        if conversion.is_occupied(fmt.path):
+            text = conversion.existing.document(copy.path, text, document.kind, target, fmt)
         origin = conversion.origin(target, document.path)
         yield Unit(copy.path, text.encode(), origin, prose=True)
-        if form.listed_in:
-            yield item_unit(form.listed_in.file, form.listed_in.key, copy.path, origin)
+        if fmt.listed_in:
+            yield item_unit(fmt.listed_in.file, fmt.listed_in.key, copy.path, origin)
 
-    def _body(self, copy: Copy, lose: Lose) -> str:
-        document, (target, form) = copy.document, copy.readers[0]
-        if document.kind is Kind.RULE:
+    def _body(self, copy: FileRoute, report_loss: ReportLoss) -> str:
+        document, (target, fmt) = copy.document, copy.readers[0]
+        if document.kind is DocumentKind.RULE:
             readers = [profile for profile, _ in copy.readers]
             return self._linker.moved(document.body, document.path, copy.path, readers)
         body = self._linker.relinked(document.body, document.path, copy.path, target)
-        if document.kind is not Kind.COMMAND:
+        if document.kind is not DocumentKind.COMMAND:
             return body
         exists = self._conversion.inputs.source.has
-        return translated(body, self._syntax(document), form.placeholders, exists, lose)
+        return translated(body, self._syntax(document), fmt.placeholders, exists, report_loss)
 
     def _syntax(self, command: Document) -> Placeholders:
         conversion = self._conversion
         was_skill = command.place in conversion.skill_places
         # A skill without placeholders of its own kept those of the command that it was made from.
-        form = conversion.profiles.neutral.commands if was_skill else conversion.source.commands
-        return form.placeholders if form else Placeholders()
+        fmt = conversion.profiles.neutral.commands if was_skill else conversion.source.commands
+        return fmt.placeholders if fmt else Placeholders()
 
-    def _skill(self, copy: Copy) -> Iterator[Unit]:
+    def _skill(self, copy: FileRoute) -> Iterator[Unit]:
         conversion, (document, path, readers, _) = self._conversion, copy
         fields, target = skill_fields(document), readers[0][0]
         check_skill(document, fields, conversion.source, readers, conversion.losses)
@@ -74,7 +74,7 @@ class Copier:
             yield from self._manual_files(document, path or document.path, readers)
         if not path:
             return
-        if document.kind is Kind.SKILL and not document.description:
+        if document.kind is DocumentKind.SKILL and not document.description:
             cause, shown = (
                 "the skill has no description",
                 conversion.inputs.source.shown(document.path),
@@ -90,7 +90,7 @@ class Copier:
         body = self._body(copy, conversion.losses.of(document.path, target))
         text = skill_head(document, fields, readers) + body
         if conversion.is_occupied(readers[0][1].path):
-            text = conversion.existing.document(path, text, Kind.SKILL, *readers[0])
+            text = conversion.existing.document(path, text, DocumentKind.SKILL, *readers[0])
         yield Unit(path, text.encode(), origin)
         yield from self._other_files(document, path, target)
 
@@ -105,10 +105,10 @@ class Copier:
             )
 
     def _manual_files(
-        self, document: Document, path: str, readers: Sequence[Reader]
+        self, document: Document, path: str, readers: Sequence[SkillLoader]
     ) -> Iterator[Unit]:
-        for target, form in readers:
-            if not (manual := form.manual_file) or target.is_layout:
+        for target, fmt in readers:
+            if not (manual := fmt.manual_file) or target.is_layout:
                 continue
             if manual.path not in dict(document.files):
                 origin = self._conversion.origin(target, document.path)

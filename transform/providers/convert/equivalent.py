@@ -9,12 +9,18 @@ from transform.core.tree import Tree
 from transform.formats import structured
 from transform.formats.text import decode
 from transform.providers.documents import globs
-from transform.providers.documents.parse import Parser, at
+from transform.providers.documents.parse import DocumentParser, at
 from transform.providers.losses import Losses
 from transform.providers.model import Document, Fields, Hook
 from transform.providers.profile.load import Profiles
-from transform.providers.profile.schema import Documents, Hooks, Kind, Profile, Servers
-from transform.providers.read import Reader
+from transform.providers.profile.schema import (
+    DocumentFormat,
+    DocumentKind,
+    HookFormat,
+    McpFormat,
+    Profile,
+)
+from transform.providers.read import ConfigReader
 
 
 class Existing:
@@ -22,11 +28,13 @@ class Existing:
         self._target, self._profiles = target, profiles
         self._settings: dict[str, Value] = {}
 
-    def document(self, path: str, ours: str, kind: Kind, profile: Profile, form: Documents) -> str:
+    def document(
+        self, path: str, ours: str, kind: DocumentKind, profile: Profile, fmt: DocumentFormat
+    ) -> str:
         """The text of the file at `path` if it means the same as `ours`, and else `ours`."""
         if self._target.find(path) != path:
             return ours
-        parser = Parser(profile, kind, form, self._profiles)
+        parser = DocumentParser(profile, kind, fmt, self._profiles)
         try:
             theirs = decode(self._target.read(path).data)
             if theirs == ours:
@@ -34,24 +42,28 @@ class Existing:
             old, new = (parser.parse("", path, text) for text in (theirs, ours))
         except TransformError:
             return ours  # a conflict, which shows both
-        if kind is Kind.RULE and not old.description and "description" not in form.written_as:
+        if (
+            kind is DocumentKind.RULE
+            and not old.description
+            and "description" not in fmt.written_as
+        ):
             new = new._replace(fields={k: v for k, v in new.fields.items() if k != "description"})
         return theirs if _meaning(old) == _meaning(new) else ours
 
-    def server(self, name: str, ours: Fields, profile: Profile, form: Servers) -> Fields:
+    def server(self, name: str, ours: Fields, profile: Profile, fmt: McpFormat) -> Fields:
         from transform.providers.settings.mcp import read_server
 
         try:
-            theirs: Fields = at(self._parsed(form.path), (*form.key, name))
-            old, new = (read_server(name, entry, form, profile, ()) for entry in (theirs, ours))
+            theirs: Fields = at(self._parsed(fmt.path), (*fmt.key, name))
+            old, new = (read_server(name, entry, fmt, profile, ()) for entry in (theirs, ours))
         except TransformError:
             return ours
         return theirs if old == new else ours
 
-    def hooks(self, profile: Profile, form: Hooks) -> list[Hook]:
+    def hooks(self, profile: Profile, fmt: HookFormat) -> list[Hook]:
         """All that the agent runs, from whichever file."""
-        reader = Reader(profile, self._profiles, self._target, Findings(), Losses())
-        return list(reader.hooks(form.places))
+        reader = ConfigReader(profile, self._profiles, self._target, Findings(), Losses())
+        return list(reader.hooks(fmt.places))
 
     def _parsed(self, path: str) -> Value:
         if path not in self._settings:

@@ -6,17 +6,22 @@ from itertools import chain, groupby
 from transform.core.paths import join, parent
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.relink import Linker
-from transform.providers.convert.routing import Pointer, Routes
+from transform.providers.convert.routing import IndexEntry, Routes
 from transform.providers.documents import instruction_text
 from transform.providers.documents.instruction_text import text_of
-from transform.providers.documents.render import Composer
-from transform.providers.losses import overlook, some
+from transform.providers.documents.render import DocumentRenderer
+from transform.providers.losses import ignore_loss, short_list
 from transform.providers.model import Document
-from transform.providers.profile.path_template import shelf
-from transform.providers.profile.schema import Activation, Documents, Instructions, Profile
-from transform.providers.profile.schema import Kind as DocumentKind
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import (
+    Activation,
+    DocumentFormat,
+    DocumentKind,
+    InstructionFormat,
+    Profile,
+)
 from transform.providers.profile.slots import filled
-from transform.sync.units import Kind, Unit, item_unit
+from transform.sync.units import Unit, UnitKind, item_unit
 
 _SHORT_INDEX = 8 * 1024
 _MARKER_BYTES = 100
@@ -31,7 +36,7 @@ def instruction_units(conversion: Conversion, routes: Routes, linker: Linker) ->
             body = linker.moved(text.body, text.path, path, readers)
             if name:
                 origin = conversion.origin(readers[0], text.path)
-                units.append(Unit(path, body.encode(), origin, Kind.BLOCK, name))
+                units.append(Unit(path, body.encode(), origin, UnitKind.BLOCK, name))
         if path.lower() == join(text.folder, conversion.profiles.shared).lower():
             loaded.update(((reader.name, text.folder), None) for reader in readers)
     if routes.pointers:
@@ -40,25 +45,29 @@ def instruction_units(conversion: Conversion, routes: Routes, linker: Linker) ->
         units += _index(conversion, routes.pointers, readers)
         loaded.update(((reader.name, ""), None) for reader in readers)
     for name, folder in loaded:
-        if form := conversion.profiles[name].instructions:
-            units += _loading(conversion, conversion.profiles[name], form, folder)
+        if fmt := conversion.profiles[name].instructions:
+            units += _loading(conversion, conversion.profiles[name], fmt, folder)
     _check_limits(conversion, units, list(loaded))
     # Past a size limit the end of a file is cut, and the index stands for many rules.
     return sorted(units, key=lambda unit: unit.part.startswith(instruction_text.RULE))
 
 
-def _loading(conversion: Conversion, agent: Profile, form: Instructions, at: str) -> Iterator[Unit]:
+def _loading(
+    conversion: Conversion, agent: Profile, fmt: InstructionFormat, at: str
+) -> Iterator[Unit]:
     """What an agent needs in order to read the shared file of a folder."""
     target, origin = conversion.inputs.target, conversion.origin(agent)
     shared = join(at, conversion.profiles.shared)
-    own = [path for place in form.places if (path := target.find(join(at, place)))]
-    if form.listed_in:
-        yield item_unit(form.listed_in.file, form.listed_in.key, shared, origin)
-    elif form.imports and not any(_leads_to(conversion, path, shared) for path in own):
-        line = filled(form.imports, conversion.profiles.shared) + "\n"
+    own = [path for place in fmt.places if (path := target.find(join(at, place)))]
+    if fmt.listed_in:
+        yield item_unit(fmt.listed_in.file, fmt.listed_in.key, shared, origin)
+    elif fmt.imports and not any(_leads_to(conversion, path, shared) for path in own):
+        line = filled(fmt.imports, conversion.profiles.shared) + "\n"
         _check_repeats(conversion, own, shared)
-        yield Unit(join(at, form.path), line.encode(), origin, Kind.BLOCK, instruction_text.IMPORT)
-    elif form.first_only and (hiding := [path for path in own if path != shared]):
+        yield Unit(
+            join(at, fmt.path), line.encode(), origin, UnitKind.BLOCK, instruction_text.IMPORT
+        )
+    elif fmt.first_only and (hiding := [path for path in own if path != shared]):
         cause = f"this file hides {shared}"
         conversion.losses.add(
             hiding[0], agent, "hidden", cause, 'move its text there with "transform init"'
@@ -68,9 +77,9 @@ def _loading(conversion: Conversion, agent: Profile, form: Instructions, at: str
 def _check_repeats(conversion: Conversion, own: list[str], shared: str) -> None:
     target = conversion.inputs.target
     theirs = {part for path in own for part in instruction_text.passages(text_of(target, path))}
-    setup = conversion.setup
-    always = (d for d in setup.documents if d.is_always_on)
-    bodies = chain((text.body for text in setup.texts), (rule.body for rule in always))
+    config = conversion.config
+    always = (d for d in config.documents if d.is_always_on)
+    bodies = chain((text.body for text in config.texts), (rule.body for rule in always))
     if theirs and any(not theirs.isdisjoint(instruction_text.passages(body)) for body in bodies):
         cause = f"repeats text that it now also imports from {shared}"
         conversion.inputs.findings.warn("twice", cause, '"transform init" keeps one copy', own[0])
@@ -83,7 +92,7 @@ def _leads_to(conversion: Conversion, path: str, shared: str) -> bool:
 
 
 def _index(
-    conversion: Conversion, pointers: list[Pointer], readers: Sequence[Profile]
+    conversion: Conversion, pointers: list[IndexEntry], readers: Sequence[Profile]
 ) -> Iterator[Unit]:
     """A long index moves to a file of its own, so that the always-on text stays short."""
     shared, titles = conversion.profiles.shared, {r.name: r.title for r in readers}
@@ -91,21 +100,23 @@ def _index(
     text = _index_text(pointers, titles)
     entries = {_entry(pointer): pointer.rule.path for pointer in pointers}
     if len(text) > _SHORT_INDEX:
-        path = join(parent(shelf(conversion.rule_home.path).folder), "RULES.md")
-        yield Unit(path, text.encode(), origin, Kind.BLOCK, instruction_text.INDEX, entries=entries)
+        path = join(parent(path_template(conversion.rule_home.path).folder), "RULES.md")
+        yield Unit(
+            path, text.encode(), origin, UnitKind.BLOCK, instruction_text.INDEX, entries=entries
+        )
         text = (
             f"If you are {' or '.join(titles.values())}: `{path}` lists this project's rules, and"
             " when each applies. Before you work on a file, search that list and read what fits.\n"
         )
     if any(reader.instructions for reader in readers):
         yield Unit(
-            shared, text.encode(), origin, Kind.BLOCK, instruction_text.INDEX, entries=entries
+            shared, text.encode(), origin, UnitKind.BLOCK, instruction_text.INDEX, entries=entries
         )
     for reader in readers:
         if not reader.instructions and reader.rules:
             yield _index_rule(conversion, reader, reader.rules, text)._replace(entries=entries)
         rules = [pointer.rule.path for pointer in pointers if reader.name in pointer.readers]
-        cause = f"these rules are only pointed to from an index: {some(rules)}"
+        cause = f"these rules are only pointed to from an index: {short_list(rules)}"
         conversion.losses.add(
             "",
             reader,
@@ -116,14 +127,16 @@ def _index(
         )
 
 
-def _index_rule(conversion: Conversion, reader: Profile, form: Documents, text: str) -> Unit:
+def _index_rule(conversion: Conversion, reader: Profile, fmt: DocumentFormat, text: str) -> Unit:
     """For an agent that reads nothing but rules."""
     rule = Document(DocumentKind.RULE, instruction_text.INDEX_RULE, "", text, {})
-    content = Composer(conversion.source, reader, form).compose(rule, text, overlook)
-    return Unit(shelf(form.path).path(rule.name), content.encode(), conversion.origin(reader))
+    content = DocumentRenderer(conversion.source, reader, fmt).compose(rule, text, ignore_loss)
+    return Unit(
+        path_template(fmt.path).path(rule.name), content.encode(), conversion.origin(reader)
+    )
 
 
-def _index_text(pointers: list[Pointer], titles: dict[str, str]) -> str:
+def _index_text(pointers: list[IndexEntry], titles: dict[str, str]) -> str:
     lines = ["## Rules to read when they apply\n"]
     by_readers = sorted(pointers, key=lambda pointer: (-len(pointer.readers), pointer.readers))
     for readers, group in groupby(by_readers, key=lambda pointer: pointer.readers):
@@ -132,11 +145,11 @@ def _index_text(pointers: list[Pointer], titles: dict[str, str]) -> str:
     return "".join(lines)
 
 
-def _entry(pointer: Pointer) -> str:
+def _entry(pointer: IndexEntry) -> str:
     return f"- {_when(pointer)}, read `{pointer.path}`."
 
 
-def _when(pointer: Pointer) -> str:
+def _when(pointer: IndexEntry) -> str:
     rule = pointer.rule
     if rule.activation is Activation.SCOPED:
         return f"Before you work on `{'`, `'.join(rule.globs)}`"

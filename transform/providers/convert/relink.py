@@ -12,8 +12,8 @@ from transform.formats.text import Splice, decode, spliced
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.routing import Routes
 from transform.providers.documents import instruction_text
-from transform.providers.losses import some
-from transform.providers.profile.schema import Kind, Profile
+from transform.providers.losses import short_list
+from transform.providers.profile.schema import DocumentKind, Profile
 from transform.providers.profile.slots import filled, matcher
 
 _DEEPEST = 5
@@ -30,10 +30,10 @@ class Linker:
     def moved(self, text: str, old: str, new: str, readers: Sequence[Profile]) -> str:
         """For a text that goes from the file `old` to `new`."""
         self._inlined = 0
-        form = self._conversion.source.rules
-        if form and (form.root_link or form.root_import) and self._conversion.source not in readers:
-            text = self._plain(text, old, form.root_link, "](<x>)")
-            text = self._plain(text, old, form.root_import, "@<x>")
+        fmt = self._conversion.source.rules
+        if fmt and (fmt.root_link or fmt.root_import) and self._conversion.source not in readers:
+            text = self._plain(text, old, fmt.root_link, "](<x>)")
+            text = self._plain(text, old, fmt.root_import, "@<x>")
         return self._moved(text, (old,), new, readers)
 
     def relinked(self, text: str, old: str, new: str, reader: Profile) -> str:
@@ -102,7 +102,7 @@ class Linker:
         path = self._source.find(chain[-1])
         if path is None or len(chain) > _DEEPEST + 1 or self._inlined > _MOST_INLINED:
             return None
-        self._conversion.setup.coverage.mapped.add(path)
+        self._conversion.config.coverage.mapped.add(path)
         inner = self._moved(decode(self._source.read(path).data), chain, new, to)
         return *line, markdown.close_fence(inner).removesuffix("\n") + "\n"
 
@@ -115,12 +115,12 @@ class Linker:
                 path,
                 None,
                 "missing-file",
-                f"it refers to {some(absent)}, which the target lacks",
+                f"it refers to {short_list(absent)}, which the target lacks",
                 "copy it",
             )
         for reader in readers if imported else ():
             if not reader.is_layout and not (reader.instructions and reader.instructions.imports):
-                cause = f"the import of {some(imported)} is not expanded"
+                cause = f"the import of {short_list(imported)} is not expanded"
                 losses.add(path, reader, "placeholder", cause, "the agent sees only the path")
 
     @cached_property
@@ -139,6 +139,6 @@ class Linker:
                     places[reader.name, f"{parent(document.path)}/{name}"] = (
                         f"{parent(path)}/{name}"
                     )
-                if document.kind is Kind.SKILL:
+                if document.kind is DocumentKind.SKILL:
                     places[reader.name, parent(document.path)] = parent(path)
         return places

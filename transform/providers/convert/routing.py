@@ -11,34 +11,34 @@ from transform.providers.documents import globs
 from transform.providers.documents.activation import Modes, as_seen_by
 from transform.providers.documents.instruction_text import RULE, block_name
 from transform.providers.documents.naming import slug
-from transform.providers.documents.skills import Reader, folder_name
+from transform.providers.documents.skills import SkillLoader, folder_name
 from transform.providers.fields import quoted
-from transform.providers.model import Document, Text
-from transform.providers.profile.path_template import shelf
-from transform.providers.profile.schema import Activation, Kind, Profile
+from transform.providers.model import Document, InstructionFile
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import Activation, DocumentKind, Profile
 
 _LABELS = frozenset({"description", "displayName"})
 
 
-class Copy(NamedTuple):
+class FileRoute(NamedTuple):
     """A file of its own. With no path, the agents load the source itself."""
 
     document: Document
     path: str
-    readers: Sequence[Reader]
+    readers: Sequence[SkillLoader]
     as_skill: bool = False
 
 
-class Passage(NamedTuple):
+class BlockRoute(NamedTuple):
     """A block in an instruction file. With no name, the source is that file."""
 
-    text: Text
+    text: InstructionFile
     path: str
     name: str
     readers: Sequence[Profile]
 
 
-class Pointer(NamedTuple):
+class IndexEntry(NamedTuple):
     """An entry of the index."""
 
     rule: Document
@@ -48,9 +48,9 @@ class Pointer(NamedTuple):
 
 @dataclass(slots=True)
 class Routes:
-    copies: list[Copy] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)
-    pointers: list[Pointer] = field(default_factory=list)
+    copies: list[FileRoute] = field(default_factory=list)
+    passages: list[BlockRoute] = field(default_factory=list)
+    pointers: list[IndexEntry] = field(default_factory=list)
     twice: dict[tuple[str, str], list[str]] = field(default_factory=dict)
     """The sources that an agent loads both where they are and in a file of ours."""
 
@@ -60,182 +60,196 @@ class Router:
         self._conversion = conversion
         self._source, self._targets = conversion.source, conversion.targets
         self._shared = conversion.profiles.shared
-        places = {text.place for text in conversion.setup.texts}
+        places = {text.place for text in conversion.config.texts}
         self._source_reads_shared = not places or self._shared in places
         self.routes = Routes()
 
-    def text(self, text: Text) -> None:
+    def text(self, text: InstructionFile) -> None:
         conversion, shared = self._conversion, join(text.folder, self._shared)
         readers = [t for t in self._targets if self._reads_shared(t, text.folder)]
         if conversion.in_place and text.place == self._shared:
-            self.routes.passages.append(Passage(text, text.path, "", readers))
+            self.routes.passages.append(BlockRoute(text, text.path, "", readers))
         elif lacking := [t for t in readers if not self._loads(t, text)]:
             name = "instructions" if text.place == self._shared else block_name(text.place)
-            self.routes.passages.append(Passage(text, shared, name, lacking))
+            self.routes.passages.append(BlockRoute(text, shared, name, lacking))
             self._doubles(text.path, [t for t in (*readers, self._source) if self._loads(t, text)])
         else:
-            self.routes.passages.append(Passage(text, text.path, "", readers))
+            self.routes.passages.append(BlockRoute(text, text.path, "", readers))
         self._rule(self._as_rule(text), [t for t in self._targets if t not in readers])
 
-    def _as_rule(self, text: Text) -> Document:
+    def _as_rule(self, text: InstructionFile) -> Document:
         """For agents that read no instruction file in that folder."""
         is_one_of_several = (
             text.place != self._shared and self._conversion.text_counts[text.folder] > 1
         )
         name = "instructions" + f"-{kebab(text.place)}" * is_one_of_several
-        return _at_root(Document(Kind.RULE, name, text.path, text.body, {}, folder=text.folder))
+        return _at_root(
+            Document(DocumentKind.RULE, name, text.path, text.body, {}, folder=text.folder)
+        )
 
     def document(self, document: Document) -> None:
-        audience = self._targets
-        if document.reach.providers:
-            audience = [t for t in audience if document.reach.includes(t)]
-        if document.kind is Kind.RULE:
-            audience = self._exceptions(document, audience) if document.reach.own else audience
-            audience = self._always(document, audience) if document.is_always_on else audience
-            self._rule(_at_root(document), audience)
-        elif document.kind is Kind.SKILL:
-            self._skill(document, audience)
+        recipients = self._targets
+        if document.audience.providers:
+            recipients = [t for t in recipients if document.audience.includes(t)]
+        if document.kind is DocumentKind.RULE:
+            recipients = (
+                self._exceptions(document, recipients) if document.audience.own else recipients
+            )
+            recipients = self._always(document, recipients) if document.is_always_on else recipients
+            self._rule(_at_root(document), recipients)
+        elif document.kind is DocumentKind.SKILL:
+            self._skill(document, recipients)
         else:
-            lacking = [t for t in audience if not self._file(document, t)]
-            if document.kind is Kind.SUBAGENT:
+            lacking = [t for t in recipients if not self._file(document, t)]
+            if document.kind is DocumentKind.SUBAGENT:
                 self._lose(document, lacking)
-                if document.reach.providers:
-                    places = [t.subagents.path for t in audience if t.subagents]
-                    self._leaks(document, Kind.SUBAGENT, places, audience)
-            elif lacking and self._named_alike(document) is Kind.SKILL:
+                if document.audience.providers:
+                    places = [t.subagents.path for t in recipients if t.subagents]
+                    self._leaks(document, DocumentKind.SUBAGENT, places, recipients)
+            elif lacking and self._named_alike(document) is DocumentKind.SKILL:
                 self._lose(document, lacking, ", and a skill has its name")
             elif lacking:
                 self._skill(document, lacking)
 
-    def _named_alike(self, document: Document) -> Kind | None:
+    def _named_alike(self, document: Document) -> DocumentKind | None:
         return self._conversion.names_taken.get((document.folder, kebab(document.name)))
 
-    def _exceptions(self, rule: Document, audience: Sequence[Profile]) -> Sequence[Profile]:
+    def _exceptions(self, rule: Document, recipients: Sequence[Profile]) -> Sequence[Profile]:
         """Serve the agents whose own keys say when the rule applies. Returns the others."""
         others = []
-        for target in audience:
+        for target in recipients:
             seen = as_seen_by(rule, target)
-            needs_file = target.rules and target.own(rule.reach.own).keys() & target.rules.narrowing
+            needs_file = (
+                target.rules and target.own(rule.audience.own).keys() & target.rules.narrowing
+            )
             if needs_file or seen.activation is not rule.activation:
                 self._rule(_at_root(seen), [target])
             else:
                 others.append(target)
         return others
 
-    def _always(self, rule: Document, audience: Sequence[Profile]) -> Sequence[Profile]:
+    def _always(self, rule: Document, recipients: Sequence[Profile]) -> Sequence[Profile]:
         """Put a rule in the shared file if that is its place. Returns who still lacks it."""
         readers = [
             t for t in self._targets if not t.is_layout and self._reads_shared(t, rule.folder)
         ]
         # Between agents with rule files, a rule stays one: the source's agent must not get a copy.
         wanted = self._source.is_layout or not all(t.rules and t.rules.globs for t in readers)
-        if not readers or not wanted or any(reader not in audience for reader in readers):
-            return audience
+        if not readers or not wanted or any(reader not in recipients for reader in readers):
+            return recipients
         self._lose_keys(rule, readers)
-        text = Text(rule.path, rule.folder, rule.body)
+        text = InstructionFile(rule.path, rule.folder, rule.body)
         path, name = join(rule.folder, self._shared), RULE + block_name(rule.name)
-        self.routes.passages.append(Passage(text, path, name, readers))
+        self.routes.passages.append(BlockRoute(text, path, name, readers))
         if self._conversion.in_place and self._source.role == "agent":
             self._doubles(rule.path, [self._source])
-        return [t for t in audience if t not in readers]
+        return [t for t in recipients if t not in readers]
 
     def _lose_keys(self, rule: Document, readers: Iterable[Profile]) -> None:
-        for reader in readers if rule.reach.own or rule.fields.keys() - _LABELS else ():
-            own = reader.own(rule.reach.own)
+        for reader in readers if rule.audience.own or rule.fields.keys() - _LABELS else ():
+            own = reader.own(rule.audience.own)
             if not self._source.is_layout:
-                own |= self._source.own(rule.reach.own)
+                own |= self._source.own(rule.audience.own)
             if keys := _beyond_text(rule.fields | own, reader):
                 cause = f"{quoted(keys)} has no place in {self._shared}"
                 self._conversion.losses.add(rule.path, reader, "key", cause, "it is left out")
 
-    def _rule(self, rule: Document, audience: Iterable[Profile]) -> None:
+    def _rule(self, rule: Document, recipients: Iterable[Profile]) -> None:
         as_skill, indexed, home = [], [], ""
-        for target in audience:
-            form, instructions = target.rules, target.instructions
-            if form and rule.activation in form.modes and (path := self._file(rule, target)):
-                home = path if form.path == self._conversion.rule_home.path else home
+        for target in recipients:
+            fmt, instructions = target.rules, target.instructions
+            if fmt and rule.activation in fmt.modes and (path := self._file(rule, target)):
+                home = path if fmt.path == self._conversion.rule_home.path else home
             elif rule.is_always_on and instructions and instructions.imports:
-                text, name = Text(rule.path, "", rule.body), RULE + block_name(rule.name)
-                self.routes.passages.append(Passage(text, instructions.path, name, [target]))
-            elif form and form.otherwise == "skill" and self._suits_a_skill(rule, target):
+                text, name = InstructionFile(rule.path, "", rule.body), RULE + block_name(rule.name)
+                self.routes.passages.append(BlockRoute(text, instructions.path, name, [target]))
+            elif fmt and fmt.otherwise == "skill" and self._suits_a_skill(rule, target):
                 as_skill.append(target)
             else:
                 indexed.append(target.name)
         if as_skill:
             self._skill(rule, as_skill)
         if indexed:
-            self.routes.pointers.append(Pointer(rule, home or self._home(rule), tuple(indexed)))
+            self.routes.pointers.append(IndexEntry(rule, home or self._home(rule), tuple(indexed)))
 
     def _suits_a_skill(self, rule: Document, target: Profile) -> bool:
         """Not if the name is taken, or an agent that has the rule would load the skill too."""
         if target.instructions and self._named_alike(rule):
             return False
         return not any(
-            other.rules and rule.activation in other.rules.modes and rule.reach.includes(other)
+            other.rules and rule.activation in other.rules.modes and rule.audience.includes(other)
             for other in self._targets
             if other.skills and target.skills and target.skills.path in other.skills.loads
         )
 
     def _home(self, rule: Document) -> str:
         """A file for the index to point at, which stays if the source's agent goes."""
-        conversion, form = self._conversion, self._conversion.rule_home
-        if conversion.in_place and rule.place == form.path:
+        conversion, fmt = self._conversion, self._conversion.rule_home
+        if conversion.in_place and rule.place == fmt.path:
             return rule.path
-        path = shelf(form.path).path(rule.name)
-        self.routes.copies.append(Copy(rule, path, [(conversion.profiles.neutral, form)]))
+        path = path_template(fmt.path).path(rule.name)
+        self.routes.copies.append(FileRoute(rule, path, [(conversion.profiles.neutral, fmt)]))
         return path
 
     def _file(self, document: Document, target: Profile) -> str:
         """The path at which an agent gets a document in its own format, or "" if it has none."""
-        form = target.documents(document.kind)
-        if not form or not form.path:
+        fmt = target.documents(document.kind)
+        if not fmt or not fmt.path:
             return ""
-        name = slug(document.name, ascii_only=True) if "name" in form.requires else document.name
-        path = shelf(form.path).path(name, document.folder)
-        if self._conversion.is_source(document.path, path, form.path):
+        name = slug(document.name, ascii_only=True) if "name" in fmt.requires else document.name
+        path = path_template(fmt.path).path(name, document.folder)
+        if self._conversion.is_source(document.path, path, fmt.path):
             # Without its own front matter there, an agent would not know when a rule applies.
-            return "" if document.kind is Kind.RULE else path
-        self.routes.copies.append(Copy(document, path, ((target, form),)))
+            return "" if document.kind is DocumentKind.RULE else path
+        self.routes.copies.append(FileRoute(document, path, ((target, fmt),)))
         return path
 
-    def _skill(self, document: Document, audience: Iterable[Profile]) -> None:
+    def _skill(self, document: Document, recipients: Iterable[Profile]) -> None:
         """Agents share a copy where they can. Those with the least choice go first."""
         conversion, name = self._conversion, folder_name(document)
-        able = [(t, t.skills) for t in audience if t.skills and t.skills.path]
-        self._lose(document, [t for t in audience if not (t.skills and t.skills.path)])
+        able = [(t, t.skills) for t in recipients if t.skills and t.skills.path]
+        self._lose(document, [t for t in recipients if not (t.skills and t.skills.path)])
         in_place = conversion.in_place and document.place in conversion.skill_places
-        places: dict[str, list[Reader]] = {document.place: []} if in_place else {}
-        for target, form in sorted(able, key=lambda reader: len(reader[1].loads)):
-            usable = (form.path,) if target.is_layout else form.places
-            place = next((place for place in places if place in usable), form.path)
-            places.setdefault(place, []).append((target, form))
+        places: dict[str, list[SkillLoader]] = {document.place: []} if in_place else {}
+        for target, fmt in sorted(able, key=lambda reader: len(reader[1].loads)):
+            usable = (fmt.path,) if target.is_layout else fmt.places
+            place = next((place for place in places if place in usable), fmt.path)
+            places.setdefault(place, []).append((target, fmt))
         for place, readers in places.items():
-            if document.kind is not Kind.SKILL:  # each must learn that it may not start it
+            if document.kind is not DocumentKind.SKILL:  # each must learn that it may not start it
                 readers += (r for r in conversion.linked_to(place) if r not in readers)
-            path = shelf(place).path(name, document.folder)
+            path = path_template(place).path(name, document.folder)
             is_source = place == document.place and in_place
             if is_source or conversion.is_source(document.path, path, place):
                 path = ""
             elif conversion.in_place and self._source.skills and place in self._source.skills.loads:
-                doubled = self.routes.twice.setdefault((self._source.name, shelf(place).folder), [])
+                doubled = self.routes.twice.setdefault(
+                    (self._source.name, path_template(place).folder), []
+                )
                 doubled.append(document.path)
             if readers:
-                self.routes.copies.append(Copy(document, path, readers, as_skill=True))
-        if places and (document.reach.providers or _is_for_the_user(document)):
-            self._leaks(document, Kind.SKILL, places, [target for target, _ in able])
+                self.routes.copies.append(FileRoute(document, path, readers, as_skill=True))
+        if places and (document.audience.providers or _is_for_the_user(document)):
+            self._leaks(document, DocumentKind.SKILL, places, [target for target, _ in able])
 
     def _leaks(
-        self, document: Document, kind: Kind, places: Iterable[str], meant: Sequence[Profile]
+        self,
+        document: Document,
+        kind: DocumentKind,
+        places: Iterable[str],
+        meant: Sequence[Profile],
     ) -> None:
         """Agents that load a skill or a subagent that was written for others."""
         for target in self._targets:
-            form = target.documents(kind)
-            loaded = [shelf(place).folder for place in places if form and place in form.places]
-            if not form or not loaded or target in meant:
+            fmt = target.documents(kind)
+            loaded = [
+                path_template(place).folder for place in places if fmt and place in fmt.places
+            ]
+            if not fmt or not loaded or target in meant:
                 continue
-            if not document.reach.includes(target):
+            if not document.audience.includes(target):
                 cause, effect = "it cannot be hidden", "it gets it too"
-            elif _is_for_the_user(document) and not form.has_manual_skills:
+            elif _is_for_the_user(document) and not fmt.has_manual_skills:
                 cause = f"the {document.kind.noun} is also a skill"
                 effect = "it may start that by itself"
             else:
@@ -249,20 +263,20 @@ class Router:
             self._conversion.losses.add(document.path, target, "left-out", cause, "it is left out")
 
     def _reads_shared(self, target: Profile, folder: str) -> bool:
-        form = target.instructions
-        return bool(form and form.path and (form.nested or not folder))
+        fmt = target.instructions
+        return bool(fmt and fmt.path and (fmt.nested or not folder))
 
-    def _loads(self, target: Profile, text: Text) -> bool:
+    def _loads(self, target: Profile, text: InstructionFile) -> bool:
         """Whether an agent loads the text where it stands."""
-        form = target.instructions
+        fmt = target.instructions
         is_there = self._conversion.in_place and not target.is_layout
-        return bool(is_there and form and not form.first_only and text.place in form.places)
+        return bool(is_there and fmt and not fmt.first_only and text.place in fmt.places)
 
     def _doubles(self, path: str, agents: Iterable[Profile]) -> None:
         """Note those of the agents that load a source and also the shared file."""
         for agent in agents:
-            form = agent.instructions
-            if form and (not form.imports or self._source_reads_shared):
+            fmt = agent.instructions
+            if fmt and (not fmt.imports or self._source_reads_shared):
                 self.routes.twice.setdefault((agent.name, self._shared), []).append(path)
 
 
@@ -273,7 +287,7 @@ def _beyond_text(keys: Iterable[str], agent: Profile) -> list[str]:
 
 
 def _is_for_the_user(document: Document) -> bool:
-    return document.kind is Kind.COMMAND or document.activation is Activation.MANUAL
+    return document.kind is DocumentKind.COMMAND or document.activation is Activation.MANUAL
 
 
 def _at_root(rule: Document) -> Document:

@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from itertools import product
 from typing import NamedTuple
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 from transform.providers.documents import globs
 from transform.providers.model import Document
-from transform.providers.profile.schema import Activation, Documents, Marks, Profile
+from transform.providers.profile.schema import Activation, DocumentFormat, FixedKeys, Profile
 
 
 class Spelling(NamedTuple):
     """Front matter that gives an activation, and what it leaves room for."""
 
-    marks: Marks
+    marks: FixedKeys
     with_globs: bool
     with_description: bool
 
 
 class Modes:
-    def __init__(self, rules: Documents) -> None:
+    def __init__(self, rules: DocumentFormat) -> None:
         self._rules = rules
         self._marks = [(mode, marks) for mode, ways in rules.modes.items() for marks in ways]
         self.keys = {key.lower() for _, marks in self._marks for key in marks}
@@ -65,17 +65,19 @@ class Modes:
                 return modes
             if key != self._rules.globs:
                 values = ", ".join(dict.fromkeys(str(_shown(value)) for _, value in known))
-                raise fault(f'"{key}" cannot be "{stated[key.lower()]}"', f"use one of: {values}")
+                raise user_error(
+                    f'"{key}" cannot be "{stated[key.lower()]}"', f"use one of: {values}"
+                )
         return {mode for mode, marks in self._marks if not marks}
 
 
 def as_seen_by(rule: Document, agent: Profile) -> Document:
     """With the activation that the rule's keys for this agent alone give it, if they give one."""
-    if agent.is_layout or not (form := agent.rules) or not (own := agent.own(rule.reach.own)):
+    if agent.is_layout or not (fmt := agent.rules) or not (own := agent.own(rule.audience.own)):
         return rule
-    modes, own = Modes(form), {key.lower(): value for key, value in own.items()}
+    modes, own = Modes(fmt), {key.lower(): value for key, value in own.items()}
     given = {key: value for key, value in own.items() if key in modes.keys}
-    patterns = globs.parsed(own.get(form.globs.lower()))
+    patterns = globs.parsed(own.get(fmt.globs.lower()))
     if not given and not patterns:
         return rule
     patterns = patterns or rule.globs

@@ -2,7 +2,7 @@
 
 import re
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 
 EVERYTHING = frozenset({"**", "**/*"})
@@ -16,7 +16,7 @@ def parsed(value: Value) -> tuple[str, ...]:
     if value is None:
         return ()
     if isinstance(value, dict):
-        raise fault("the globs are a mapping of keys", "write a list of patterns")
+        raise user_error("the globs are a mapping of keys", "write a list of patterns")
     if isinstance(value, str) and _BRACKETED.fullmatch(value):
         value = value[1:-1]
     found = (
@@ -56,7 +56,9 @@ def expanded(globs: tuple[str, ...]) -> list[str]:
             continue
         choices = braces[1].split(",")
         if (steps := steps + len(choices) - 1) >= _MOST:
-            raise fault(f"the globs expand to more than {_MOST:,} patterns", "use fewer braces")
+            raise user_error(
+                f"the globs expand to more than {_MOST:,} patterns", "use fewer braces"
+            )
         before, after = glob[: braces.start()], glob[braces.end() :]
         pending += (before + choice.strip() + after for choice in reversed(choices))
     return list(done)

@@ -2,7 +2,7 @@
 
 import re
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.names import kebab
 from transform.providers.model import Document
 from transform.sync.units import digest
@@ -14,7 +14,7 @@ def slug(name: str, *, ascii_only: bool = False) -> str:
     """A name that skills and subagents may have."""
     text = kebab(re.sub(r"[^\x00-\x7f]", " ", name) if ascii_only else name)
     if not text:
-        raise fault(f'"{name}" has no letter or digit that a name may hold', "rename it")
+        raise user_error(f'"{name}" has no letter or digit that a name may hold', "rename it")
     if len(text) <= _NAME_LENGTH:
         return text
     return f"{text[: _NAME_LENGTH - 7].rstrip('-')}-{digest(text.encode())[:6]}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from transform.core.diagnostics import TransformError, fault, located
+from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml
@@ -14,8 +14,14 @@ from transform.providers.documents import globs
 from transform.providers.documents.activation import Modes, is_true
 from transform.providers.documents.naming import summary
 from transform.providers.fields import read_fields
-from transform.providers.model import Document, Fields, Reach, Toolset
-from transform.providers.profile.schema import MANUAL, Activation, Documents, Kind, Profile
+from transform.providers.model import Audience, Document, Fields, Toolset
+from transform.providers.profile.schema import (
+    MANUAL,
+    Activation,
+    DocumentFormat,
+    DocumentKind,
+    Profile,
+)
 from transform.providers.tools import read_toolset
 
 WAS = "converted-from"
@@ -24,38 +30,44 @@ _LATE_FRONT_MATTER = re.compile(r"\s*(?:<!--(?:(?!-->).)*+-->\s*)++---[ \t]*\n[\
 _COMMENTED = re.compile(r'^# description: (".*")$', re.MULTILINE)
 
 
-class Parser:
-    def __init__(self, profile: Profile, kind: Kind, form: Documents, providers: Container[str]):
-        self._profile, self._kind, self._form, self._providers = profile, kind, form, providers
-        self._modes = Modes(form)
+class DocumentParser:
+    def __init__(
+        self, profile: Profile, kind: DocumentKind, fmt: DocumentFormat, providers: Container[str]
+    ):
+        self._profile, self._kind, self._form, self._providers = profile, kind, fmt, providers
+        self._modes = Modes(fmt)
 
     def parse(self, name: str, path: str, text: str) -> Document:
-        form, kind = self._form, self._kind
+        fmt, kind = self._form, self._kind
         page, meta = self._split(path, text)
-        if form.set:
-            meta = Meta({k: v for k, v in meta.items() if form.set.get(k, ()) != v})
-        if form.named and meta.get("name") == kebab(name):
+        if fmt.set:
+            meta = Meta({k: v for k, v in meta.items() if fmt.set.get(k, ()) != v})
+        if fmt.named and meta.get("name") == kebab(name):
             meta.pop("name", None)
         scope: tuple[Activation, tuple[str, ...]] = Activation.ALWAYS, ()
         tools, own = Toolset(), Fields()
-        if kind is Kind.RULE:
+        if kind is DocumentKind.RULE:
             scope = self._scope(page, meta)
-        elif kind is Kind.SUBAGENT:
-            tools, own = read_toolset(meta, form.access, self._profile.tools)
-        if kind is not Kind.SKILL and "model" in meta and not self._is_portable(meta["model"]):
+        elif kind is DocumentKind.SUBAGENT:
+            tools, own = read_toolset(meta, fmt.access, self._profile.tools)
+        if (
+            kind is not DocumentKind.SKILL
+            and "model" in meta
+            and not self._is_portable(meta["model"])
+        ):
             own["model"] = meta.pop("model")
-        fields, reach = read_fields(
-            meta, form, self._profile, self._providers, flat=kind is Kind.SKILL
+        fields, audience = read_fields(
+            meta, fmt, self._profile, self._providers, flat=kind is DocumentKind.SKILL
         )
         if own and not self._profile.is_layout:
             mine = self._profile.name
-            reach = Reach(reach.providers, {mine: {**reach.own.get(mine, {}), **own}})
-        if kind is Kind.SUBAGENT:
+            audience = Audience(audience.providers, {mine: {**audience.own.get(mine, {}), **own}})
+        if kind is DocumentKind.SUBAGENT:
             name = str(fields.pop("name", None) or name)
         found = Document(
-            kind, name, path, page.body, fields, reach, "", "", *scope, tools, page.head
+            kind, name, path, page.body, fields, audience, "", "", *scope, tools, page.head
         )
-        return _unwrapped(found) if kind is Kind.SKILL and "metadata" in fields else found
+        return _unwrapped(found) if kind is DocumentKind.SKILL and "metadata" in fields else found
 
     def _split(self, path: str, text: str) -> tuple[Page, Meta]:
         if not structured.is_structured(path):
@@ -63,25 +75,27 @@ class Parser:
                 return Page("", text), Meta()
             if late := _LATE_FRONT_MATTER.match(text):
                 cause = "the front matter is not at the start, so no agent reads it"
-                raise fault(cause, "move the comment below it", line=line_at(text, late.end()) - 1)
+                raise user_error(
+                    cause, "move the comment below it", line=line_at(text, late.end()) - 1
+                )
             page = Page.split(text)
             return page, page.meta()
         meta = Meta(mapping(structured.parse(path, text), "its top level"))
         body = meta.pop(self._form.body, None)
         if not isinstance(body, str):
-            raise fault(f'has no text under "{self._form.body}"', "add it")
+            raise user_error(f'has no text under "{self._form.body}"', "add it")
         return Page("", body), meta
 
     def _scope(self, page: Page, meta: Meta) -> tuple[Activation, tuple[str, ...]]:
         """Takes the keys that it reads out of `meta`."""
-        form = self._form
+        fmt = self._form
         if "# description" in page.head and (commented := _COMMENTED.search(page.head)):
             meta.setdefault("description", parse_yaml(commented[1]).value)
         given: dict[str, Value] = {}
         listed = None
         for key in list(meta):
             lowered = key.lower()
-            if lowered == form.globs.lower() or form.read_as.get(lowered) == "globs":
+            if lowered == fmt.globs.lower() or fmt.read_as.get(lowered) == "globs":
                 listed = meta.pop(key) or listed
                 if lowered in self._modes.keys:
                     given[lowered] = ",".join(globs.parsed(listed))
@@ -93,7 +107,7 @@ class Parser:
         except TransformError:
             with located("", page.line_of(next(iter(given)))):  # looked up only when needed
                 raise
-        if mode is Activation.ALWAYS and form.globs.lower() in given:
+        if mode is Activation.ALWAYS and fmt.globs.lower() in given:
             patterns = ()
         return mode, patterns
 
@@ -106,22 +120,22 @@ def _unwrapped(skill: Document) -> Document:
     """The rule or command that a skill was made from."""
     metadata = skill.fields["metadata"]
     was = metadata.get(WAS) if isinstance(metadata, dict) else None
-    if was not in (Kind.COMMAND.noun, *(f"{mode} rule" for mode in Activation)):
+    if was not in (DocumentKind.COMMAND.noun, *(f"{mode} rule" for mode in Activation)):
         return skill
     fields = {k: v for k, v in skill.fields.items() if k not in ("name", "metadata")}
     if skill.description == summary(skill):  # it was made up
         del fields["description"]
     manual = is_true(fields.pop(MANUAL, None))
-    if was == Kind.COMMAND.noun:
-        return skill._replace(kind=Kind.COMMAND, fields=fields)
+    if was == DocumentKind.COMMAND.noun:
+        return skill._replace(kind=DocumentKind.COMMAND, fields=fields)
     mode = Activation.MANUAL if manual else Activation(was.split()[0])
     patterns = globs.parsed(fields.pop("paths", None))
-    return skill._replace(kind=Kind.RULE, fields=fields, activation=mode, globs=patterns)
+    return skill._replace(kind=DocumentKind.RULE, fields=fields, activation=mode, globs=patterns)
 
 
 def mapping(value: Value, what: str) -> Fields:
     if value is not None and not isinstance(value, dict):
-        raise fault(f"{what} is not a mapping of keys", "correct it")
+        raise user_error(f"{what} is not a mapping of keys", "correct it")
     return value or {}
 
 

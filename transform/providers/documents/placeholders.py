@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from transform.formats.text import spliced
-from transform.providers.losses import Lose, some
+from transform.providers.losses import ReportLoss, short_list
 from transform.providers.profile.schema import Placeholders
 from transform.providers.profile.slots import filled, matcher
 
@@ -27,7 +27,11 @@ class _Found(NamedTuple):
 
 
 def translated(
-    text: str, source: Placeholders, target: Placeholders, exists: Callable[[str], bool], lose: Lose
+    text: str,
+    source: Placeholders,
+    target: Placeholders,
+    exists: Callable[[str], bool],
+    report_loss: ReportLoss,
 ) -> str:
     if source == target:
         return text
@@ -40,9 +44,9 @@ def translated(
         else:
             splices.append((placeholder.start, placeholder.end, new))
     if lacking:
-        lose(
+        report_loss(
             "placeholder",
-            f"{some(dict.fromkeys(lacking))} is not filled in",
+            f"{short_list(dict.fromkeys(lacking))} is not filled in",
             "it stays as plain text",
         )
     starts = {placeholder.start for placeholder in found}
@@ -53,14 +57,16 @@ def translated(
             splices.append((literal.start, literal.start, target.escape))
         elif literal.role == "shell":
             splices.append((literal.start + 1, literal.start + 1, " "))
-            lose(
+            report_loss(
                 "reworded",
                 f"the plain text {text[literal.start : literal.end]} would be run",
                 "a space is put in",
             )
         else:
             written = text[literal.start : literal.end]
-            lose("placeholder", f"the plain text {written} becomes a placeholder", "reword it")
+            report_loss(
+                "placeholder", f"the plain text {written} becomes a placeholder", "reword it"
+            )
     if source.escape and source.nth and not target.nth:
         escaped = matcher(source.escape + source.nth[0], _HOLES["nth"]).finditer(text)
         splices += ((match.start(), match.start() + len(source.escape), "") for match in escaped)

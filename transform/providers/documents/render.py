@@ -11,35 +11,41 @@ from transform.providers.documents import globs
 from transform.providers.documents.activation import Modes
 from transform.providers.documents.naming import slug, summary
 from transform.providers.fields import write_fields
-from transform.providers.losses import Lose, overlook
-from transform.providers.model import EVERYONE, Document, Fields, Reach
-from transform.providers.profile.schema import MANUAL, Activation, Documents, Kind, Profile
+from transform.providers.losses import ReportLoss, ignore_loss
+from transform.providers.model import EVERYONE, Audience, Document, Fields
+from transform.providers.profile.schema import (
+    MANUAL,
+    Activation,
+    DocumentFormat,
+    DocumentKind,
+    Profile,
+)
 from transform.providers.tools import write_toolset
 
 _COMMENT = re.compile(r"^#(?! description: \").*\n", re.MULTILINE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
-class Composer:
-    def __init__(self, source: Profile, target: Profile, form: Documents) -> None:
-        self._source, self._target, self._form = source, target, form
-        self._modes = Modes(form)
-        self._is_markdown = not structured.is_structured(form.path)
+class DocumentRenderer:
+    def __init__(self, source: Profile, target: Profile, fmt: DocumentFormat) -> None:
+        self._source, self._target, self._form = source, target, fmt
+        self._modes = Modes(fmt)
+        self._is_markdown = not structured.is_structured(fmt.path)
 
-    def compose(self, document: Document, body: str, lose: Lose) -> str:
-        form = self._form
-        if form.limit and len(body) > form.limit:
-            lose(
+    def compose(self, document: Document, body: str, report_loss: ReportLoss) -> str:
+        fmt = self._form
+        if fmt.limit and len(body) > fmt.limit:
+            report_loss(
                 "size",
-                f"the text is over the limit of {form.limit:,} characters",
+                f"the text is over the limit of {fmt.limit:,} characters",
                 "shorten or split it",
             )
-        if document.kind is Kind.RULE:
-            return self._page(self._rule_head(document, lose), body, document)
-        values = self._values(document, lose)
+        if document.kind is DocumentKind.RULE:
+            return self._page(self._rule_head(document, report_loss), body, document)
+        values = self._values(document, report_loss)
         if self._is_markdown:
             return self._page(header(values), body, document)
-        return _structured(form.path, values, form, body.lstrip("\n"))
+        return _structured(fmt.path, values, fmt, body.lstrip("\n"))
 
     def _page(self, head: str, body: str, document: Document) -> str:
         if self._target.is_layout and (remarks := comments(document)):
@@ -49,90 +55,96 @@ class Composer:
             return (head or "---\n---\n") + body
         return body.lstrip("\n")
 
-    def _values(self, document: Document, lose: Lose) -> Fields:
-        form, fields, reach = self._form, dict(document.fields), document.reach
+    def _values(self, document: Document, report_loss: ReportLoss) -> Fields:
+        fmt, fields, audience = self._form, dict(document.fields), document.audience
         if "model" in fields and not self._knows(fields["model"]):
             model = fields.pop("model")
-            if model != "inherit" and "model" not in self._target.own(reach.own):
-                lose("model", f'the model "{model}" is unknown', "the default model is used")
-        if document.kind is Kind.COMMAND and not form.takes(MANUAL):
+            if model != "inherit" and "model" not in self._target.own(audience.own):
+                report_loss("model", f'the model "{model}" is unknown', "the default model is used")
+        if document.kind is DocumentKind.COMMAND and not fmt.takes(MANUAL):
             fields.pop(MANUAL, None)  # there, only the user starts a command anyway
-        label = fields.get("displayName") if not form.takes("displayName") else None
+        label = fields.get("displayName") if not fmt.takes("displayName") else None
         if label and kebab(str(label)) == kebab(document.name):
             del fields["displayName"]
-        if "description" in form.requires and not document.description:
+        if "description" in fmt.requires and not document.description:
             fields["description"] = summary(document)
         elif document.description and self._is_markdown and not self._target.is_layout:
-            fields["description"] = _uncut(document.description, lose)
-        if "name" in form.requires:
+            fields["description"] = _uncut(document.description, report_loss)
+        if "name" in fmt.requires:
             fields = {"name": slug(document.name, ascii_only=True), **fields}
         access: Fields = {}
-        if document.kind is Kind.SUBAGENT:
-            access, reach = self._access(document, lose)
-        native = write_fields(fields, reach, form, self._source, self._target, lose)
+        if document.kind is DocumentKind.SUBAGENT:
+            access, audience = self._access(document, report_loss)
+        native = write_fields(fields, audience, fmt, self._source, self._target, report_loss)
         leading = {key: native[key] for key in ("name", "description") if key in native}
-        return leading | form.set | access | native
+        return leading | fmt.set | access | native
 
-    def _access(self, document: Document, lose: Lose) -> tuple[Fields, Reach]:
+    def _access(self, document: Document, report_loss: ReportLoss) -> tuple[Fields, Audience]:
         """A provider's own spelling of the toolset replaces ours, and concerns no other."""
-        target, reach = self._target, document.reach
+        target, audience = self._target, document.audience
         if target.is_layout:
-            return write_toolset(document.tools, self._form.access, target.tools, overlook), reach
-        if not self._form.access.keys.isdisjoint(target.own(reach.own)):
-            return {}, reach
-        if (theirs := self._source.subagents) and self._source.name in reach.own:
-            own = reach.own[self._source.name]
+            return write_toolset(
+                document.tools, self._form.access, target.tools, ignore_loss
+            ), audience
+        if not self._form.access.keys.isdisjoint(target.own(audience.own)):
+            return {}, audience
+        if (theirs := self._source.subagents) and self._source.name in audience.own:
+            own = audience.own[self._source.name]
             rest = {key: value for key, value in own.items() if key not in theirs.access.keys}
             if theirs.access.style == "permissions" and _is_finer(own.get(theirs.access.deny)):
-                lose(
+                report_loss(
                     "access-widens",
                     "access widens: permissions that ask or name patterns are lost",
                     "review it",
                 )
-            reach = Reach(reach.providers, {**reach.own, self._source.name: rest})
-        return write_toolset(document.tools, self._form.access, target.tools, lose), reach
+            audience = Audience(audience.providers, {**audience.own, self._source.name: rest})
+        return write_toolset(document.tools, self._form.access, target.tools, report_loss), audience
 
     def _knows(self, model: object) -> bool:
         known = self._target.models
         return bool(known) and re.fullmatch(known, str(model)) is not None
 
-    def _rule_head(self, rule: Document, lose: Lose) -> str:
-        form, fields, description = self._form, dict(rule.fields), rule.description
+    def _rule_head(self, rule: Document, report_loss: ReportLoss) -> str:
+        fmt, fields, description = self._form, dict(rule.fields), rule.description
         fields.pop("description", None)
         if rule.activation is Activation.AUTO and not description:
             description = summary(rule)
         marks, with_globs, with_description = self._modes.spelling(
             rule.activation, bool(rule.globs), bool(description)
         )
-        values: Fields = {"name": slug(rule.name)} if rule.activation in form.named else {}
-        is_key = with_description and "description" in form.written_as
+        values: Fields = {"name": slug(rule.name)} if rule.activation in fmt.named else {}
+        is_key = with_description and "description" in fmt.written_as
         if is_key:
-            values["description"] = _uncut(description, lose)
+            values["description"] = _uncut(description, report_loss)
         if with_globs:
-            comma = form.globs_style == "comma"
-            values[form.globs] = ",".join(globs.expanded(rule.globs)) if comma else list(rule.globs)
+            comma = fmt.globs_style == "comma"
+            values[fmt.globs] = ",".join(globs.expanded(rule.globs)) if comma else list(rule.globs)
         elif rule.globs and not globs.EVERYTHING.issuperset(rule.globs):
-            lose(
+            report_loss(
                 "activation",
                 f"the globs of a rule that is {rule.activation} have no place",
                 "left out",
             )
         values |= marks
-        if fields or rule.reach is not EVERYONE:
-            values |= write_fields(fields, rule.reach, form, self._source, self._target, lose)
-        return self._head(values, "" if is_key else description, lose)
+        if fields or rule.audience is not EVERYONE:
+            values |= write_fields(
+                fields, rule.audience, fmt, self._source, self._target, report_loss
+            )
+        return self._head(values, "" if is_key else description, report_loss)
 
-    def _head(self, values: Fields, description: str, lose: Lose) -> str:
+    def _head(self, values: Fields, description: str, report_loss: ReportLoss) -> str:
         """A description that may not be a key is a comment: the agent skips it, and we read it."""
-        form = self._form
-        if form.header == "lines":
+        fmt = self._form
+        if fmt.header == "lines":
             if description:
-                lose("key", "the description would make the rule automatic", "it is left out")
-            return _lines(values, form.globs)
-        head = "" if form.header == "none" else header(values)
-        if not description or form.header == "none":
+                report_loss(
+                    "key", "the description would make the rule automatic", "it is left out"
+                )
+            return _lines(values, fmt.globs)
+        head = "" if fmt.header == "none" else header(values)
+        if not description or fmt.header == "none":
             return head
-        quoted = json.dumps(_uncut(description, lose), ensure_ascii=False)
+        quoted = json.dumps(_uncut(description, report_loss), ensure_ascii=False)
         return _with_comments(head, [f"# description: {quoted}\n"])
 
 
@@ -150,10 +162,12 @@ def _is_finer(permissions: object) -> bool:
     return any(verdict not in (None, "allow", "deny") for verdict in verdicts)
 
 
-def _uncut(description: str, lose: Lose) -> str:
+def _uncut(description: str, report_loss: ReportLoss) -> str:
     if "---" not in description:
         return description
-    lose("reworded", '"---" in the description would end the front matter', 'it becomes "--"')
+    report_loss(
+        "reworded", '"---" in the description would end the front matter', 'it becomes "--"'
+    )
     return re.sub(r"-{3,}", "--", description)
 
 
@@ -171,13 +185,13 @@ def _lines(values: Fields, bare: str) -> str:
     return f"---\n{''.join(lines)}---\n"
 
 
-def _structured(path: str, values: Fields, form: Documents, body: str) -> str:
+def _structured(path: str, values: Fields, fmt: DocumentFormat, body: str) -> str:
     values = {key: value for key, value in values.items() if value is not None}
     is_plain = all(isinstance(v, str) and k.isidentifier() for k, v in values.items())
     if not (path.endswith(".toml") and is_plain):
-        return structured.rewrite(path, "", {**values, form.body: body})
+        return structured.rewrite(path, "", {**values, fmt.body: body})
     lines = [f"{key} = {_toml_string(value)}\n" for key, value in values.items()]
-    return f"{''.join(lines)}{form.body} = {toml_text(body)}\n"
+    return f"{''.join(lines)}{fmt.body} = {toml_text(body)}\n"
 
 
 def _toml_string(text: str) -> str:

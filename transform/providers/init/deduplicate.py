@@ -6,13 +6,13 @@ from itertools import pairwise
 from transform.formats import markdown
 from transform.providers.documents import globs, instruction_text
 from transform.providers.documents.placeholders import translated
-from transform.providers.losses import overlook
-from transform.providers.model import Document, Reach
-from transform.providers.profile.schema import Activation, Kind, Profile
+from transform.providers.losses import ignore_loss
+from transform.providers.model import Audience, Document
+from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.providers.tools import write_toolset
 
 
-class Said:
+class SeenText:
     """What the always-on text of a folder says so far."""
 
     def __init__(self) -> None:
@@ -76,9 +76,9 @@ def _plain(text: str) -> str:
 def substance(document: Document, profile: Profile, neutral: Profile) -> object:
     """Equal for two documents that tell an agent the same at the same time."""
     body = document.body
-    if document.kind is Kind.COMMAND and profile.commands and neutral.commands:
+    if document.kind is DocumentKind.COMMAND and profile.commands and neutral.commands:
         syntaxes = profile.commands.placeholders, neutral.commands.placeholders
-        body = translated(body, *syntaxes, lambda path: True, overlook)
+        body = translated(body, *syntaxes, lambda path: True, ignore_loss)
     mode = document.activation
     scope = frozenset(globs.expanded(document.globs) if mode is Activation.SCOPED else ())
     if not scope.isdisjoint(globs.EVERYTHING) and not any(glob.startswith("!") for glob in scope):
@@ -89,18 +89,18 @@ def substance(document: Document, profile: Profile, neutral: Profile) -> object:
 
 def with_keys_of(first: Document, other: Document, profile: Profile) -> Document:
     """`first`, with what another agent's version says differently kept for that agent."""
-    form = profile.documents(other.kind)
-    spelled = form.written_as if form else {}
+    fmt = profile.documents(other.kind)
+    spelled = fmt.written_as if fmt else {}
     own = {
         spelled.get(key, key): value
         for key, value in other.fields.items()
         if first.fields.get(key, value) != value and key != "name"
     }
-    if form and other.tools != first.tools:
-        own |= write_toolset(other.tools, form.access, profile.tools, overlook)
-    own |= profile.own(other.reach.own)
-    sections = {**first.reach.own, **({profile.name: own} if own else {})}
+    if fmt and other.tools != first.tools:
+        own |= write_toolset(other.tools, fmt.access, profile.tools, ignore_loss)
+    own |= profile.own(other.audience.own)
+    sections = {**first.audience.own, **({profile.name: own} if own else {})}
     return first._replace(
         fields=first.fields | {k: v for k, v in other.fields.items() if k not in first.fields},
-        reach=Reach(first.reach.providers, sections),
+        audience=Audience(first.audience.providers, sections),
     )

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import TypeVar
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.paths import inside, join, parent
 from transform.formats.text import Text
 from transform.providers.documents import instruction_text
-from transform.providers.losses import some
-from transform.providers.model import Document, Setup
+from transform.providers.losses import short_list
+from transform.providers.model import AgentConfig, Document
 from transform.providers.profile.schema import Profile
 from transform.sync.units import Inputs, Origin, Output, Place, Unit
 
@@ -18,18 +18,18 @@ Versions = list[tuple[Profile, T]]
 """One thing, as each provider has it. The neutral layout's comes first."""
 
 
-class Haul:
+class InitState:
     def __init__(
         self,
-        existing: Setup,
-        found: Sequence[Setup],
+        existing: AgentConfig,
+        found: Sequence[AgentConfig],
         targets: Collection[str],
         owned: Collection[str],
         inputs: Inputs,
     ) -> None:
         self.existing, self.found, self.neutral = existing, found, existing.profile
         self.inputs, self.output = inputs, Output()
-        self.adopted = {setup.profile.name: Setup(setup.profile) for setup in found}
+        self.adopted = {config.profile.name: AgentConfig(config.profile) for config in found}
         """What is to be converted, by the provider that it comes from."""
         self.ignored: set[str] = set()
         self._targets, self._tree = targets, inputs.target
@@ -89,10 +89,10 @@ class Haul:
         if not (hidden := sorted(self._tree.ignored(homes))):
             return
         tracked = {place.path for place in self._taken} - self.ignored
-        cause = f"git ignores {some(hidden)}, which the agents' files are to be made from"
+        cause = f"git ignores {short_list(hidden)}, which the agents' files are to be made from"
         fix = "take that out of .gitignore"
         if any(not tracked.isdisjoint(homes[path]) for path in hidden):
-            raise fault(cause, f"{fix}, and run init again", hidden[0])
+            raise user_error(cause, f"{fix}, and run init again", hidden[0])
         self.inputs.findings.warn("ignored", cause, f"{fix}, or no clone has it", hidden[0])
 
     def _is_plain(self, path: str) -> bool:
@@ -101,10 +101,10 @@ class Haul:
     def _set_aside(self, owned: Collection[str]) -> None:
         """Bar another job's files, git-ignored ones, and those of the neutral layout itself."""
         tree, coverage = self._tree, self.output.coverage
-        for setup in self.found:
-            coverage.unmapped += setup.coverage.unmapped
-            coverage.skipped |= setup.coverage.skipped
-        paths = sorted({path for setup in self.found for path in setup.coverage.mapped})
+        for config in self.found:
+            coverage.unmapped += config.coverage.unmapped
+            coverage.skipped |= config.coverage.skipped
+        paths = sorted({path for config in self.found for path in config.coverage.mapped})
         neutral = {tree.locate(path) for path in self.existing.coverage.mapped}
         ignored = tree.ignored(paths)
         for path in paths:

@@ -4,22 +4,22 @@ from collections.abc import Hashable, Sequence
 
 from transform.core.diagnostics import TransformError
 from transform.providers.documents import globs
-from transform.providers.documents.parse import Parser
+from transform.providers.documents.parse import DocumentParser
 from transform.providers.profile.load import Profiles
-from transform.providers.profile.path_template import shelf
-from transform.providers.profile.schema import Activation, Kind, Profile
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import Activation, DocumentKind, Profile
 
 
 def trigger(readers: Sequence[Profile], profiles: Profiles, path: str, text: str) -> Hashable:
     """Equal for two files that load at the same times. None for one that has no such time."""
     for profile in readers:
-        for kind in Kind:
-            form = profile.documents(kind)
-            for place in form.own_places if form else ():
-                project, found, within = f"/{path}".partition(f"/{shelf(place).folder}/")
-                name = shelf(place).name(within)
-                if form and found and name:
-                    parser = Parser(profile, kind, form, profiles)
+        for kind in DocumentKind:
+            fmt = profile.documents(kind)
+            for place in fmt.own_places if fmt else ():
+                project, found, within = f"/{path}".partition(f"/{path_template(place).folder}/")
+                name = path_template(place).name(within)
+                if fmt and found and name:
+                    parser = DocumentParser(profile, kind, fmt, profiles)
                     return _of_a_document(parser, name, path, text, project.lstrip("/"))
     for profile in readers:
         for place in profile.instructions.own_places if profile.instructions else ():
@@ -28,12 +28,14 @@ def trigger(readers: Sequence[Profile], profiles: Profiles, path: str, text: str
     return None
 
 
-def _of_a_document(parser: Parser, name: str, path: str, text: str, project: str) -> Hashable:
+def _of_a_document(
+    parser: DocumentParser, name: str, path: str, text: str, project: str
+) -> Hashable:
     try:
         document = parser.parse(name, path, text)
     except TransformError:
         return path  # no agent loads it, so it stands for no other file
-    if document.kind is not Kind.RULE:
+    if document.kind is not DocumentKind.RULE:
         return document.kind, project
     patterns = frozenset(globs.expanded(document.globs))
     matches_all = not patterns.isdisjoint(globs.EVERYTHING) and "!" not in "".join(patterns)

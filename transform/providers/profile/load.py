@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from transform.core.data import MAPPINGS
-from transform.core.diagnostics import fault, located, suggest
+from transform.core.diagnostics import located, suggest, user_error
 from transform.core.files import read_file
 from transform.core.models import validate
 from transform.core.nodes import Node, Value
@@ -59,18 +59,20 @@ class Profiles:
             file = f"{OWN_PROFILES}/{self._own[name]}"
             location = slashed(os.path.realpath(f"{self._root}/{file}"))
             if inside(self._root, location) is None:
-                raise fault("is a link that leads out of the project", "copy it in", file)
+                raise user_error("is a link that leads out of the project", "copy it in", file)
         elif name in self._built_in:
             file, location = f"mappings/providers/{name}.yaml", f"{_BUILT_IN}/{name}.yaml"
         elif name in heirs:
-            raise fault(f'the profile "{name}" extends itself', "extend another one")
+            raise user_error(f'the profile "{name}" extends itself', "extend another one")
         else:
-            raise fault(f'there is no provider "{name}"', suggest(name, self.names))
+            raise user_error(f'there is no provider "{name}"', suggest(name, self.names))
         with located(file):
             content = read_file(location, file)
             node = parse_yaml(decode(content.data) if content else "")
             if not isinstance(value := node.value, dict):
-                raise fault("is not a mapping of keys", 'start with "title:" or "extends:"', line=1)
+                raise user_error(
+                    "is not a mapping of keys", 'start with "title:" or "extends:"', line=1
+                )
         if base := value.pop("extends", None):
             with located(file, node.at(["extends"]).line):
                 value = _overridden(self._read(str(base), (*heirs, name))[0], value)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 
-class Shelf(NamedTuple):
+class PathTemplate(NamedTuple):
     folder: str
     ending: str
     deep: bool
@@ -28,6 +28,6 @@ class Shelf(NamedTuple):
 
 
 @cache
-def shelf(place: str) -> Shelf:
+def path_template(place: str) -> PathTemplate:
     folder, stars, ending = re.split(r"\{(\*\*)?name\}", place)
-    return Shelf(folder.rstrip("/"), ending, bool(stars))
+    return PathTemplate(folder.rstrip("/"), ending, bool(stars))

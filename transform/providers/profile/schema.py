@@ -13,7 +13,7 @@ from transform.core.models import InvalidValue, Model, Regex, Strings, listed
 from transform.core.nodes import Value
 from transform.formats import structured
 
-Marks = dict[str, Any]
+FixedKeys = dict[str, Any]
 """Keys with the values that they must have."""
 MANUAL = "disable-model-invocation"
 """The field of a skill that only the user may start."""
@@ -26,7 +26,7 @@ class Activation(StrEnum):
     MANUAL = "manual"
 
 
-class Kind(StrEnum):
+class DocumentKind(StrEnum):
     """The kinds of document, named as a profile names them."""
 
     SKILL = "skills"
@@ -39,7 +39,7 @@ class Kind(StrEnum):
         return self.value[:-1]
 
 
-class Setting(Model):
+class RequiredSetting(Model):
     """A value that the agent needs in one of its settings files."""
 
     file: str
@@ -50,7 +50,7 @@ class Setting(Model):
     seed: bool = False
 
 
-class Located(Model):
+class Section(Model):
     path: str = ""
     """Where we write. Without it the kind is only read."""
     also: Strings = ()
@@ -67,7 +67,7 @@ class Located(Model):
         return (*self.own_places, *self.loads)
 
 
-class Keyed(Located):
+class KeyedSection(Section):
     keys: Strings = ()
     """The neutral keys that the agent honours under the same name."""
     renames: dict[str, str] = {}
@@ -90,10 +90,10 @@ class Keyed(Located):
         return {native.lower(): key for native, key in spellings.items()}
 
 
-class Instructions(Located):
+class InstructionFormat(Section):
     imports: str = ""
     """How the agent's file pulls in another, with <x> for its path."""
-    listed_in: Setting | None = None
+    listed_in: RequiredSetting | None = None
     nested: bool = True
     first_only: bool = False
     """The agent takes the first that exists of `also` and `path`, and no other."""
@@ -117,13 +117,13 @@ class Placeholders(Model):
     """Put before a numbered placeholder, it makes it plain text."""
 
 
-class Access(Model):
+class ToolAccess(Model):
     """How a subagent's tools are restricted."""
 
     allow: str = ""
     deny: str = ""
     style: Literal["list", "comma", "permissions"] = "list"
-    read_only: Marks = {}
+    read_only: FixedKeys = {}
     enforced: bool = True
     """Without it, `read_only` is read as what its author meant, and never relied on."""
 
@@ -136,7 +136,7 @@ class ManualFile(Model):
     """A file inside a skill that keeps the agent from starting it unasked."""
 
     path: str
-    content: Marks
+    content: FixedKeys
 
     @cached_property
     def written(self) -> bytes:
@@ -153,7 +153,7 @@ _Place = Annotated[str, AfterValidator(_has_name)]
 _Places = Annotated[tuple[_Place, ...], BeforeValidator(listed)]
 
 
-class Documents(Keyed):
+class DocumentFormat(KeyedSection):
     """Rules, skills, commands or subagents. `{**name}` in a place allows folders."""
 
     path: _Place = ""
@@ -163,10 +163,10 @@ class Documents(Keyed):
     """The key that holds the text, in a file that is not Markdown."""
     header: Literal["yaml", "lines", "none"] = "yaml"
     requires: Strings = ()
-    set: Marks = {}
+    set: FixedKeys = {}
     limit: int = 0
     """Characters of the text."""
-    modes: dict[Activation, Annotated[tuple[Marks, ...], BeforeValidator(listed)]] = {}
+    modes: dict[Activation, Annotated[tuple[FixedKeys, ...], BeforeValidator(listed)]] = {}
     """The front matter of each activation that exists. Of several, the first that fits is used."""
     globs: str = ""
     globs_style: Literal["list", "comma"] = "list"
@@ -174,16 +174,16 @@ class Documents(Keyed):
     """The activations whose front matter also holds the rule's name."""
     narrowing: Strings = ()
     """The agent's own keys that limit a rule. With one, the rule needs a file of its own."""
-    private: Marks = {}
+    private: FixedKeys = {}
     """Front matter of a document that is one person's."""
     otherwise: Literal["index", "skill"] = "index"
     """What becomes of a rule whose activation the agent lacks."""
-    listed_in: Setting | None = None
+    listed_in: RequiredSetting | None = None
     root_link: str = ""
     root_import: str = ""
     """How the agent alone links to, or includes, the file <x> from the project's root."""
     placeholders: Placeholders = Placeholders.model_construct()
-    access: Access = Access.model_construct()
+    access: ToolAccess = ToolAccess.model_construct()
     manual_file: ManualFile | None = None
 
     @property
@@ -191,7 +191,7 @@ class Documents(Keyed):
         return MANUAL in self.written_as or self.manual_file is not None
 
 
-class ByName(Model):
+class VariableKeys(Model):
     """Keys that name an environment variable, for an agent that expands none."""
 
     env: str
@@ -199,7 +199,7 @@ class ByName(Model):
     bearer: str
 
 
-class Servers(Keyed):
+class McpFormat(KeyedSection):
     key: Strings = ("mcpServers",)
     transports: dict[str, Strings] = {"stdio": ("",), "http": ("",), "sse": ("",)}
     """The value of `type` for each that exists; "" leaves the key out."""
@@ -212,7 +212,7 @@ class Servers(Keyed):
     """References that only this agent resolves."""
     executes: Regex = ""
     """Text in a value that the agent would run as a command."""
-    by_name: ByName | None = None
+    by_name: VariableKeys | None = None
     joined_command: bool = False
     switch: Literal["", "enabled", "disabled"] = ""
 
@@ -228,10 +228,10 @@ class ToolNames(Model):
     """The tool <y> of the server <x>."""
 
 
-class Hooks(Keyed):
+class HookFormat(KeyedSection):
     key: Strings = ("hooks",)
     shape: Literal["nested", "flat", "list"] = "nested"
-    set: Marks = {}
+    set: FixedKeys = {}
     events: dict[str, Strings] = {}
     """Neutral event: the agent's names for it."""
     same_events: Strings = ()
@@ -245,7 +245,7 @@ class Hooks(Keyed):
     """What is lost of every hook with a matcher."""
 
 
-class Ignores(Located):
+class IgnoreFormat(Section):
     key: Strings = ()
     """With it the patterns are entries of a settings file, and not lines."""
     entry: str = "<x>"
@@ -276,15 +276,15 @@ class Profile(Model):
     """Likewise, by file, the keys that define content or name a place for it."""
     models: Regex = ""
     tools: ToolNames = ToolNames.model_construct()
-    settings: tuple[Setting, ...] = ()
-    instructions: Instructions | None = None
-    rules: Documents | None = None
-    skills: Documents | None = None
-    commands: Documents | None = None
-    subagents: Documents | None = None
-    mcp: Annotated[tuple[Servers, ...], BeforeValidator(listed)] = ()
-    hooks: Hooks | None = None
-    ignore: Ignores | None = None
+    settings: tuple[RequiredSetting, ...] = ()
+    instructions: InstructionFormat | None = None
+    rules: DocumentFormat | None = None
+    skills: DocumentFormat | None = None
+    commands: DocumentFormat | None = None
+    subagents: DocumentFormat | None = None
+    mcp: Annotated[tuple[McpFormat, ...], BeforeValidator(listed)] = ()
+    hooks: HookFormat | None = None
+    ignore: IgnoreFormat | None = None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -296,13 +296,13 @@ class Profile(Model):
 
     @property
     def is_writable(self) -> bool:
-        return any(form and form.path for form in (self.instructions, self.rules, self.skills))
+        return any(fmt and fmt.path for fmt in (self.instructions, self.rules, self.skills))
 
     def __eq__(self, other: object) -> bool:
         return self is other  # each is loaded once, and comparing every key is slow
 
-    def documents(self, kind: Kind) -> Documents | None:
-        documents: Documents | None = getattr(self, kind)
+    def documents(self, kind: DocumentKind) -> DocumentFormat | None:
+        documents: DocumentFormat | None = getattr(self, kind)
         return documents
 
     def own(self, sections: Mapping[str, Mapping[str, Value]]) -> dict[str, Value]:

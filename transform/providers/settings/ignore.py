@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 from transform.providers.documents.parse import at
-from transform.providers.losses import Lose, some
-from transform.providers.model import Ignored
-from transform.providers.profile.schema import Ignores
+from transform.providers.losses import ReportLoss, short_list
+from transform.providers.model import IgnorePatterns
+from transform.providers.profile.schema import IgnoreFormat
 from transform.providers.profile.slots import filled, matcher
 from transform.sync.units import (
-    Kind,
     Origin,
     Place,
     Unit,
+    UnitKind,
     item_identity,
     item_unit,
     key_part,
@@ -21,45 +21,51 @@ from transform.sync.units import (
 )
 
 
-def read_entries(path: str, settings: Value, form: Ignores, lose: Lose) -> Iterator[Ignored]:
-    if form.value:
-        yield from _read_verdicts(path, settings, form, lose)
+def read_entries(
+    path: str, settings: Value, fmt: IgnoreFormat, report_loss: ReportLoss
+) -> Iterator[IgnorePatterns]:
+    if fmt.value:
+        yield from _read_verdicts(path, settings, fmt, report_loss)
         return
-    listed = at(settings, form.key) or ()
+    listed = at(settings, fmt.key) or ()
     if not isinstance(listed, list | tuple):
-        raise fault(f'"{".".join(form.key)}" is not a list', "correct it")
+        raise user_error(f'"{".".join(fmt.key)}" is not a list', "correct it")
     others = []
     for entry in listed:
-        found = matcher(form.entry).fullmatch(str(entry))
+        found = matcher(fmt.entry).fullmatch(str(entry))
         if not found or found["x"].startswith(("//", "~")):
             others.append(str(entry))
             continue
-        origin = Place(path, Kind.ITEM, key_part([*form.key, item_identity(entry)]))
-        yield Ignored(_from_glob(found["x"]) + "\n", origin)
-    _lose_others(others, lose)
+        origin = Place(path, UnitKind.ITEM, key_part([*fmt.key, item_identity(entry)]))
+        yield IgnorePatterns(_from_glob(found["x"]) + "\n", origin)
+    _lose_others(others, report_loss)
 
 
-def _read_verdicts(path: str, settings: Value, form: Ignores, lose: Lose) -> Iterator[Ignored]:
+def _read_verdicts(
+    path: str, settings: Value, fmt: IgnoreFormat, report_loss: ReportLoss
+) -> Iterator[IgnorePatterns]:
     """At each level, one verdict may stand for all that would be listed below it."""
-    tools = at(settings, form.key[:-1])
+    tools = at(settings, fmt.key[:-1])
     verdicts = {tool: _by_pattern(verdict) for tool, verdict in _by_pattern(tools).items()}
-    listed = tools.get(form.key[-1]) if isinstance(tools, dict) else None
+    listed = tools.get(fmt.key[-1]) if isinstance(tools, dict) else None
     if isinstance(listed, dict):
-        del verdicts[form.key[-1]]
-        for glob in (glob for glob, verdict in listed.items() if verdict == form.value):
+        del verdicts[fmt.key[-1]]
+        for glob in (glob for glob, verdict in listed.items() if verdict == fmt.value):
             line = "/".join(_from_loose(glob))
-            yield Ignored(line + "\n", Place(path, Kind.KEY, key_part([*form.key, glob])))
-    _lose_others([tool for tool, each in verdicts.items() if form.value in each.values()], lose)
+            yield IgnorePatterns(line + "\n", Place(path, UnitKind.KEY, key_part([*fmt.key, glob])))
+    _lose_others(
+        [tool for tool, each in verdicts.items() if fmt.value in each.values()], report_loss
+    )
 
 
 def _by_pattern(verdict: Value) -> dict[str, Value]:
     return verdict if isinstance(verdict, dict) else {"*": verdict}
 
 
-def _lose_others(denied: list[str], lose: Lose) -> None:
+def _lose_others(denied: list[str], report_loss: ReportLoss) -> None:
     if denied:
-        cause = f"access widens: {some(denied)} is denied to this agent alone"
-        lose("access-widens", cause, "deny it in the others")
+        cause = f"access widens: {short_list(denied)} is denied to this agent alone"
+        report_loss("access-widens", cause, "deny it in the others")
 
 
 def _from_glob(glob: str) -> str:
@@ -74,20 +80,22 @@ def _from_loose(glob: str) -> list[str]:
     return [*parts[:-1], ""] if len(parts) > 1 and parts[-1] == "*" else parts
 
 
-def ignore_units(text: str, form: Ignores, origin: Origin, lose: Lose) -> Iterator[Unit]:
-    if not form.key:
-        yield Unit(form.path, text.encode(), origin, Kind.BLOCK, "ignore")
+def ignore_units(
+    text: str, fmt: IgnoreFormat, origin: Origin, report_loss: ReportLoss
+) -> Iterator[Unit]:
+    if not fmt.key:
+        yield Unit(fmt.path, text.encode(), origin, UnitKind.BLOCK, "ignore")
         return
     lines = [line.strip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
     if exceptions := [line for line in lines if line.startswith("!")]:
-        lose("key", f"{some(exceptions)} cannot be excepted", "it stays unreadable")
+        report_loss("key", f"{short_list(exceptions)} cannot be excepted", "it stays unreadable")
     for line in (line for line in lines if not line.startswith("!")):
-        if form.value:
+        if fmt.value:
             for glob in _to_loose(line):
-                yield key_unit(form.path, [*form.key, glob], form.value, origin)
+                yield key_unit(fmt.path, [*fmt.key, glob], fmt.value, origin)
         else:
-            entry = filled(form.entry, _to_glob(line, rooted=form.entry != "<x>"))
-            yield item_unit(form.path, form.key, entry, origin)
+            entry = filled(fmt.entry, _to_glob(line, rooted=fmt.entry != "<x>"))
+            yield item_unit(fmt.path, fmt.key, entry, origin)
 
 
 def _to_glob(line: str, *, rooted: bool) -> str:

@@ -4,16 +4,16 @@ import json
 import re
 from collections.abc import Callable, Container, Iterator
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 from transform.providers.documents.activation import is_true
 from transform.providers.documents.parse import at, mapping
 from transform.providers.fields import read_fields, words, write_fields
-from transform.providers.losses import Lose, some
+from transform.providers.losses import ReportLoss, short_list
 from transform.providers.model import PROJECT_DIR, Fields, Server
-from transform.providers.profile.schema import ByName, Profile, Servers
+from transform.providers.profile.schema import McpFormat, Profile, VariableKeys
 from transform.providers.profile.slots import filled, matcher
-from transform.sync.units import Kind, Place, key_part
+from transform.sync.units import Place, UnitKind, key_part
 
 _NAME = r"[A-Za-z_]\w*"
 _REFERENCE = re.compile(rf"\$\{{({_NAME})(?::-([^}}]*))?\}}|\$\{{[^}}]+\}}|\{{file:[^}}]+\}}")
@@ -24,14 +24,14 @@ _FORMS = {str: "text", list: "a list", dict: "a mapping of keys"}
 
 
 def read_servers(
-    path: str, settings: Value, form: Servers, profile: Profile, providers: Container[str]
+    path: str, settings: Value, fmt: McpFormat, profile: Profile, providers: Container[str]
 ) -> Iterator[Server]:
-    key = () if _is_bare(settings) else form.key
+    key = () if _is_bare(settings) else fmt.key
     for name, entry in mapping(at(settings, key), f'"{".".join(key)}"').items():
-        if name == "$schema" or (isinstance(entry, dict) and entry.keys() == {form.switch}):
+        if name == "$schema" or (isinstance(entry, dict) and entry.keys() == {fmt.switch}):
             continue  # a lone switch is for a server that is defined outside the project
-        server = read_server(name, entry, form, profile, providers)
-        yield server._replace(origin=Place(path, Kind.KEY, key_part([*key, name])))
+        server = read_server(name, entry, fmt, profile, providers)
+        yield server._replace(origin=Place(path, UnitKind.KEY, key_part([*key, name])))
 
 
 def _is_bare(settings: Value) -> bool:
@@ -43,28 +43,28 @@ def _is_bare(settings: Value) -> bool:
 
 
 def read_server(
-    name: str, entry: Value, form: Servers, profile: Profile, providers: Container[str]
+    name: str, entry: Value, fmt: McpFormat, profile: Profile, providers: Container[str]
 ) -> Server:
     native = dict(mapping(entry, f'the server "{name}"'))
     stated = str(native.pop("type", "") or "").strip().lower()
     disabled = is_true(native.pop("disabled", False)) or native.pop("enabled", True) is False
-    if form.joined_command and isinstance(native.get("command"), list) and native["command"]:
+    if fmt.joined_command and isinstance(native.get("command"), list) and native["command"]:
         native["command"], *native["args"] = native["command"]
-    by_name = {key: native.pop(key, None) for _, key in form.by_name or ()}
-    fields, reach = read_fields(native, form, profile, providers)
-    fields = _strings(_tidied(name, fields), lambda text: _neutral(text, form))
-    if form.by_name:
-        _refer(fields, by_name, form.by_name)
+    by_name = {key: native.pop(key, None) for _, key in fmt.by_name or ()}
+    fields, audience = read_fields(native, fmt, profile, providers)
+    fields = _strings(_tidied(name, fields), lambda text: _neutral(text, fmt))
+    if fmt.by_name:
+        _refer(fields, by_name, fmt.by_name)
     if disabled:
         fields["disabled"] = True
-    return Server(name, _transport(name, stated, fields, form), fields, reach, Place(form.path))
+    return Server(name, _transport(name, stated, fields, fmt), fields, audience, Place(fmt.path))
 
 
 def _tidied(name: str, fields: Fields) -> Fields:
     """Without what says nothing, and with text where agents take nothing else."""
     for key, shape in _SHAPES.items():
         if not isinstance(fields.get(key, shape()), shape):
-            raise fault(f'"{key}" of the server "{name}" is not {_FORMS[shape]}', "correct it")
+            raise user_error(f'"{key}" of the server "{name}" is not {_FORMS[shape]}', "correct it")
     if "*" in words(fields.get("includeTools")):
         del fields["includeTools"]
     return {
@@ -82,10 +82,10 @@ def _as_text(value: Value) -> Value:
     return json.dumps(value) if isinstance(value, int | float) else value
 
 
-def _transport(name: str, stated: Value, fields: Fields, form: Servers) -> str:
+def _transport(name: str, stated: Value, fields: Fields, fmt: McpFormat) -> str:
     if not (fields.get("command") or fields.get("url")):
-        raise fault(f'the server "{name}" has neither a command nor a URL', "add one")
-    named = [transport for transport, types in form.transports.items() if stated in types]
+        raise user_error(f'the server "{name}" has neither a command nor a URL', "add one")
+    named = [transport for transport, types in fmt.transports.items() if stated in types]
     if stated and len(named) == 1:
         return named[0]
     if "command" in fields:
@@ -95,16 +95,16 @@ def _transport(name: str, stated: Value, fields: Fields, form: Servers) -> str:
     return "sse" if str(fields["url"]).rstrip("/").endswith("/sse") else "http"
 
 
-def _neutral(text: str, form: Servers) -> str:
-    for name, spellings in form.constants.items():
+def _neutral(text: str, fmt: McpFormat) -> str:
+    for name, spellings in fmt.constants.items():
         for spelling in spellings:
             text = text.replace(spelling, f"${{{name}}}")
-    for spelling in form.variable:
+    for spelling in fmt.variable:
         text = matcher(spelling, _NAME).sub(r"${\g<x>}", text)
     return text
 
 
-def _refer(fields: Fields, given: Fields, keys: ByName) -> None:
+def _refer(fields: Fields, given: Fields, keys: VariableKeys) -> None:
     """Turn keys that name a variable into references to it."""
     env = {name: f"${{{name}}}" for name in words(given[keys.env])}
     named = mapping(given[keys.headers], f'"{keys.headers}"')
@@ -117,39 +117,41 @@ def _refer(fields: Fields, given: Fields, keys: ByName) -> None:
 
 
 def write_server(
-    server: Server, form: Servers, source: Profile, target: Profile, lose: Lose
+    server: Server, fmt: McpFormat, source: Profile, target: Profile, report_loss: ReportLoss
 ) -> Fields | None:
     """None for a server that the agent cannot have."""
     fields = dict(server.fields)
     disabled = fields.pop("disabled", False)
-    if server.transport not in form.transports and not form.open:
-        lose("left-out", f"there is no transport {server.transport}", "the server is left out")
+    if server.transport not in fmt.transports and not fmt.open:
+        report_loss(
+            "left-out", f"there is no transport {server.transport}", "the server is left out"
+        )
         return None
-    if disabled and not form.switch:
-        lose("left-out", "it cannot be switched off", "the server is left out")
+    if disabled and not fmt.switch:
+        report_loss("left-out", "it cannot be switched off", "the server is left out")
         return None
-    if form.executes and re.search(form.executes, str(fields)):
-        lose("left-out", "a value would be run as a shell command", "the server is left out")
+    if fmt.executes and re.search(fmt.executes, str(fields)):
+        report_loss("left-out", "a value would be run as a shell command", "the server is left out")
         return None
-    if unfiltered := [key for key in _FILTERS if key in fields and key not in form.written_as]:
+    if unfiltered := [key for key in _FILTERS if key in fields and key not in fmt.written_as]:
         fields = {key: value for key, value in fields.items() if key not in unfiltered}
-        lose(
+        report_loss(
             "access-widens",
             "access widens: its tools cannot be filtered",
             "the agent can use them all",
         )
-    by_name = _name_variables(fields, form.by_name) if form.by_name else {}
+    by_name = _name_variables(fields, fmt.by_name) if fmt.by_name else {}
     if not target.is_layout:
-        fields = _strings(fields, lambda text: _spelled(text, form, lose))
-    if form.joined_command and "command" in fields:
+        fields = _strings(fields, lambda text: _spelled(text, fmt, report_loss))
+    if fmt.joined_command and "command" in fields:
         fields["command"] = [fields["command"], *fields.pop("args", ())]
-    stated = form.transports.get(server.transport, (server.transport,))[0]
-    switch = {form.switch: form.switch == "disabled"} if disabled else {}
-    native = write_fields(fields, server.reach, form, source, target, lose)
+    stated = fmt.transports.get(server.transport, (server.transport,))[0]
+    switch = {fmt.switch: fmt.switch == "disabled"} if disabled else {}
+    native = write_fields(fields, server.audience, fmt, source, target, report_loss)
     return ({"type": stated} if stated else {}) | native | by_name | switch
 
 
-def _name_variables(fields: Fields, keys: ByName) -> Fields:
+def _name_variables(fields: Fields, keys: VariableKeys) -> Fields:
     """Takes the references that such keys can express out of `fields`."""
     named: Fields = {}
     env, headers = dict(fields.pop("env", {})), dict(fields.pop("headers", {}))
@@ -169,30 +171,30 @@ def _name_variables(fields: Fields, keys: ByName) -> Fields:
     return named
 
 
-def _spelled(text: str, form: Servers, lose: Lose) -> str:
+def _spelled(text: str, fmt: McpFormat, report_loss: ReportLoss) -> str:
     unresolved = []
 
     def spell(reference: re.Match[str]) -> str:
         name, default = reference.groups()
-        if name in form.constants:
-            return form.constants[name][0]
+        if name in fmt.constants:
+            return fmt.constants[name][0]
         if name == PROJECT_DIR:
             return "."  # servers start in the project
-        if name and default is not None and form.default:
-            return filled(form.default, name, default)
-        if name and form.variable:
+        if name and default is not None and fmt.default:
+            return filled(fmt.default, name, default)
+        if name and fmt.variable:
             if default is not None:
-                lose("placeholder", f"{name} cannot have a default", "set the variable")
-            return filled(form.variable[0], name)
-        if name or not (form.understands and re.fullmatch(form.understands, reference[0])):
+                report_loss("placeholder", f"{name} cannot have a default", "set the variable")
+            return filled(fmt.variable[0], name)
+        if name or not (fmt.understands and re.fullmatch(fmt.understands, reference[0])):
             unresolved.append(reference[0])
         return reference[0]
 
     spelled = _REFERENCE.sub(spell, text)
     if unresolved:
-        lose(
+        report_loss(
             "placeholder",
-            f"{some(unresolved)} is not expanded",
+            f"{short_list(unresolved)} is not expanded",
             "start the server from a script that does so",
         )
     return spelled

@@ -11,7 +11,7 @@ Scaffolds = dict[str, Record]
 """What we made in a file only to hold units, by part. "" is the file itself."""
 
 
-class Host(Protocol):
+class FileEditor(Protocol):
     def comparable(self, content: bytes) -> bytes:
         """A unit's content in the form that `actual` has."""
 

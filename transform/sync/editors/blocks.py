@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.paths import suffix
 from transform.formats import markdown, structured
@@ -16,20 +16,22 @@ from transform.sync.state.record import Flags, Record
 from transform.sync.units import Place, Placement, Unit, digest
 
 
-class BlockFile:
+class BlockEditor:
     def __init__(
         self,
         path: str,
         file: File | None,
         scaffolds: Scaffolds,
         *,
-        shielded: bool = False,
+        uses_prettier: bool = False,
     ) -> None:
         self._path, self._file, self._scaffolds = path, file, scaffolds
         self._syntax = BlockSyntax(path)
         if not self._syntax.has_comments:
-            raise fault("is JSON, which has no comments for a block's markers", "use write: keys")
-        self._shielded = shielded and self._syntax.is_markdown
+            raise user_error(
+                "is JSON, which has no comments for a block's markers", "use write: keys"
+            )
+        self._uses_prettier = uses_prettier and self._syntax.is_markdown
         self.missing_anchors: list[str] = []
         self._saved = Text.decode(file.data) if file else Text()
         self._mode = file.mode if file else 0o644
@@ -109,7 +111,9 @@ class BlockFile:
         if self._syntax.body(text) == text:
             return merged._replace(content=text.encode())
         # Fences from the two sides do not pair up, and would swallow the end marker.
-        return Merged(None, merged.clashes or merge_lines(None, yours, source).clashes)
+        return Merged(
+            None, merged.conflict_hunks or merge_lines(None, yours, source).conflict_hunks
+        )
 
     def put(
         self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
@@ -117,7 +121,7 @@ class BlockFile:
         name, block = place.part, self._blocks.get(place.part)
         body = (self.comparable(unit.content) if edited is None else edited).decode()
         if block is not None:
-            changed = (block.body, block.shielded) != (body, self._shielded)
+            changed = (block.body, block.hidden_from_prettier) != (body, self._uses_prettier)
             if changed:
                 self._frame(name, block.start, block.end, body)
             return changed, flags
@@ -170,7 +174,7 @@ class BlockFile:
             return self._file
         if {name: block.body for name, block in self._syntax.find(text).items()} != self._expected:
             cause = "has a code fence that would hide a block's markers"
-            raise fault(cause, "close the fence, or move the block")
+            raise user_error(cause, "close the fence, or move the block")
         if not self._expected and self._is_scaffold(text):
             return None
         if structured.parses(self._path, self._saved.content):
@@ -182,13 +186,13 @@ class BlockFile:
         if conflict_markers(text.encode()):
             return
         if not structured.parses(self._path, text):
-            raise fault("would no longer parse with its blocks", "use write: keys")
+            raise user_error("would no longer parse with its blocks", "use write: keys")
         for name, body in self._expected.items() if suffix(self._path) == ".toml" else ():
             is_new = name not in self._blocks and structured.parses(self._path, body)
             keys = structured.parse(self._path, body).keys() if is_new else set()
             if not keys <= structured.parse(self._path, text).keys():
                 cause = f'would have the keys of the block "{name}" in another table'
-                raise fault(cause, 'use write: keys, or place it with "before"')
+                raise user_error(cause, 'use write: keys, or place it with "before"')
 
     def _is_scaffold(self, text: str) -> bool:
         made = self._scaffolds.get("")
@@ -199,7 +203,9 @@ class BlockFile:
         self._scaffolds[""] = Record((_outline(header),))
 
     def _frame(self, name: str, start: int, end: int, body: str) -> None:
-        self._splices.append((start, end, self._syntax.frame(name, body, shielded=self._shielded)))
+        self._splices.append(
+            (start, end, self._syntax.frame(name, body, hidden_from_prettier=self._uses_prettier))
+        )
         self._expected[name] = body
 
     def _insert(self, name: str, body: str, placement: Placement) -> str:
@@ -212,7 +218,7 @@ class BlockFile:
         if offset in self._inserted_at:
             above = 1 - below
         self._inserted_at.add(offset)
-        framed = self._syntax.frame(name, body, shielded=self._shielded)
+        framed = self._syntax.frame(name, body, hidden_from_prettier=self._uses_prettier)
         self._splices.append((offset, offset, "\n" * above + framed + "\n" * below))
         self._expected[name] = body
         return f"{above}{below}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.nodes import Value
 from transform.formats import structured
@@ -14,15 +14,15 @@ from transform.formats.text import Text
 from transform.sync.editors.base import Scaffolds
 from transform.sync.editors.items import TWIN, marked_as, resembles
 from transform.sync.editors.merge import ABSENT, Merged, merge_values
-from transform.sync.plan import Clash
+from transform.sync.plan import ConflictHunk
 from transform.sync.state.record import Flags, Record
-from transform.sync.units import Kind, Place, Unit, item_identity, key_part
+from transform.sync.units import Place, Unit, UnitKind, item_identity, key_part
 
 _MADE = "empty"
 """The record of a parent key. If the user had it, empty, their spelling of it follows."""
 
 
-class KeyFile:
+class KeyEditor:
     def __init__(self, path: str, file: File | None, scaffolds: Scaffolds) -> None:
         self._path, self._file, self._scaffolds = path, file, scaffolds
         self._saved = Text.decode(file.data) if file else Text()
@@ -37,7 +37,7 @@ class KeyFile:
         return _content(json.loads(content))
 
     def actual(self, place: Place, record: Record | None) -> bytes | None:
-        if place.kind is Kind.ITEM:
+        if place.kind is UnitKind.ITEM:
             index = self._find_item(place, record)
             return None if index is None else _content(self._holder(place)[index])
         value = (self._holder(place) or {}).get(place.keys[-1], ABSENT)
@@ -47,13 +47,13 @@ class KeyFile:
         return False
 
     def merge(self, base: bytes | None, actual: bytes, desired: bytes) -> Merged:
-        clashes: list[Clash] = []
+        conflict_hunks: list[ConflictHunk] = []
         try:
             original = ABSENT if base is None else json.loads(base)
         except ValueError:
             original = ABSENT
-        value = merge_values(original, json.loads(actual), json.loads(desired), clashes)
-        return Merged(None, tuple(clashes)) if clashes else Merged(_content(value))
+        value = merge_values(original, json.loads(actual), json.loads(desired), conflict_hunks)
+        return Merged(None, tuple(conflict_hunks)) if conflict_hunks else Merged(_content(value))
 
     def put(
         self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
@@ -62,21 +62,21 @@ class KeyFile:
         holder = self._holder(place, create=True)
         if self._file is None:
             self._scaffolds[""] = Record((_MADE,))
-        if place.kind is Kind.KEY:
+        if place.kind is UnitKind.KEY:
             old, holder[place.keys[-1]] = holder.get(place.keys[-1], ABSENT), value
         elif place in self._items:
             old, holder[self._items[place]] = holder[self._items[place]], value
         else:
             old = ABSENT
             holder.append(value)
-        if place.kind is Kind.ITEM:
+        if place.kind is UnitKind.ITEM:
             flags = marked_as(flags, value, json.loads(unit.content))
             if old is ABSENT and self._alike(place, Record((), flags)):
                 flags |= {TWIN}
         return old is ABSENT or fingerprint(old) != fingerprint(value), flags
 
     def remove(self, place: Place, record: Record) -> None:
-        if place.kind is Kind.KEY:
+        if place.kind is UnitKind.KEY:
             del self._holder(place)[place.keys[-1]]
         else:  # left in place for now, so that other items keep their index
             self._holder(place)[self._items[place]] = ABSENT
@@ -114,7 +114,7 @@ class KeyFile:
 
     def _holder(self, place: Place, *, create: bool = False) -> Value:
         """The mapping that holds a key, or the list that holds an item. None if it is missing."""
-        is_item = place.kind is Kind.ITEM
+        is_item = place.kind is UnitKind.ITEM
         keys = place.keys if is_item else place.keys[:-1]
         holder = self._root
         for depth in range(len(keys) + 1):
@@ -131,7 +131,7 @@ class KeyFile:
             if not isinstance(holder, wanted):
                 what = f'"{".".join(keys[:depth])}"' if depth else "its top level"
                 kind = "a list" if wanted is list else "a mapping of keys"
-                raise fault(f"{what} is not {kind}", "correct it, or choose another key")
+                raise user_error(f"{what} is not {kind}", "correct it, or choose another key")
         return holder
 
     def _note_scaffold(self, keys: list[str], *, is_new: bool) -> None:
@@ -147,7 +147,7 @@ class KeyFile:
     def find_items(self, records: Mapping[Place, Record | None]) -> None:
         """Find all unedited items first, so that an edited one cannot be taken for its sibling."""
         for place, record in records.items():
-            if place.kind is Kind.ITEM:
+            if place.kind is UnitKind.ITEM:
                 self._exact_item(place, record)
 
     def _exact_item(self, place: Place, record: Record | None) -> int | None:

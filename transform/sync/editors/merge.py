@@ -10,7 +10,7 @@ from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.formats.edits import fingerprint
 from transform.formats.lines import differences, split_lines
-from transform.sync.plan import Clash
+from transform.sync.plan import ConflictHunk
 
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
 ABSENT: Value = object()
@@ -19,7 +19,7 @@ ABSENT: Value = object()
 class Merged(NamedTuple):
     content: bytes | None
     """With conflict markers if there are clashes. None if the file cannot hold those."""
-    clashes: tuple[Clash, ...] = ()
+    conflict_hunks: tuple[ConflictHunk, ...] = ()
 
 
 def conflict_markers(content: bytes) -> int:
@@ -45,21 +45,21 @@ def merge_lines(base: str | None, yours: str, source: str) -> Merged:
             pieces += upstream
         else:
             disputed.append((left, right))
-            pieces.append(marked(_clash(mine, left, theirs, right)))
+            pieces.append(marked(_hunk(mine, left, theirs, right)))
         done = left.stop
     content = "".join(pieces + mine[done:]).encode()
     if disputed:  # masked whole, since only a line nearby may show that a value is a credential
         mine, theirs = split_lines(mask(yours)), split_lines(mask(source))
-    return Merged(content, tuple(_clash(mine, left, theirs, right) for left, right in disputed))
+    return Merged(content, tuple(_hunk(mine, left, theirs, right) for left, right in disputed))
 
 
-def _clash(mine: list[str], left: range, theirs: list[str], right: range) -> Clash:
+def _hunk(mine: list[str], left: range, theirs: list[str], right: range) -> ConflictHunk:
     yours, source = mine[left.start : left.stop], theirs[right.start : right.stop]
-    return Clash(left.start + 1, "".join(yours), "".join(source))
+    return ConflictHunk(left.start + 1, "".join(yours), "".join(source))
 
 
-def marked(clash: Clash) -> str:
-    yours, source = (side and side.removesuffix("\n") + "\n" for side in clash[1:])
+def marked(hunk: ConflictHunk) -> str:
+    yours, source = (side and side.removesuffix("\n") + "\n" for side in hunk[1:])
     return f"{OUR_OPENING}\n{yours}=======\n{source}{OUR_CLOSING}\n"
 
 
@@ -87,21 +87,25 @@ def _regions(base: list[str], mine: list[str], theirs: list[str]) -> Iterator[_R
         yield _Region(base[start:stop], *(range(starts[s], stop + shift[s]) for s in (0, 1)))
 
 
-def merge_values(base: Value, yours: Value, source: Value, clashes: list[Clash]) -> Value:
-    """Mappings merge key by key. Anything else that both sides changed is added to `clashes`."""
+def merge_values(
+    base: Value, yours: Value, source: Value, conflict_hunks: list[ConflictHunk]
+) -> Value:
+    """Merge mappings key by key. Any other value that both changed goes into `conflict_hunks`."""
     if _same(yours, source) or _same(base, source):
         return yours
     if _same(base, yours):
         return source
     if not all(isinstance(side, dict) for side in (base, yours, source)):
-        clashes.append(Clash(0, _shown(yours), _shown(source)))
+        conflict_hunks.append(ConflictHunk(0, _shown(yours), _shown(source)))
         return yours
     merged = {}
     for key in {**yours, **source}:
-        inner: list[Clash] = []
+        inner: list[ConflictHunk] = []
         was, mine, theirs = (side.get(key, ABSENT) for side in (base, yours, source))
         value = merge_values(was, mine, theirs, inner)
-        clashes += (Clash(0, f'"{key}": {c.yours}', f'"{key}": {c.source}') for c in inner)
+        conflict_hunks += (
+            ConflictHunk(0, f'"{key}": {c.yours}', f'"{key}": {c.source}') for c in inner
+        )
         if value is not ABSENT:
             merged[key] = value
     return merged

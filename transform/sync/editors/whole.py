@@ -8,7 +8,7 @@ from transform.core.paths import suffix
 from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.merge import Merged, merge_lines, merge_values
-from transform.sync.plan import Clash
+from transform.sync.plan import ConflictHunk
 from transform.sync.state.record import Flags, Record
 from transform.sync.units import Place, Unit
 
@@ -16,7 +16,7 @@ _EXECUTABLE = frozenset({"x"})
 _HAS_MODES = os.name != "nt"
 
 
-class WholeFile:
+class WholeFileEditor:
     comparable = staticmethod(canonical)
 
     def __init__(self, path: str, file: File | None) -> None:
@@ -32,7 +32,9 @@ class WholeFile:
     def merge(self, base: bytes | None, actual: bytes, desired: bytes) -> Merged:
         yours, source, original = as_text(actual), as_text(desired), as_text(base or b"")
         if yours is None or source is None or original is None:
-            return Merged(None, (Clash(0, *(f"({len(s)} bytes)\n" for s in (actual, desired))),))
+            return Merged(
+                None, (ConflictHunk(0, *(f"({len(s)} bytes)\n" for s in (actual, desired))),)
+            )
         old = None if base is None else original.content
         merged = merge_lines(old, yours.content, source.content)
         if not structured.is_structured(self._path):
@@ -43,15 +45,15 @@ class WholeFile:
         """Settings must still parse afterwards, and JSON has no room for conflict markers."""
         is_json = suffix(self._path).startswith(".json")
         parses = partial(structured.parses, self._path)
-        if merged.content and not merged.clashes:
+        if merged.content and not merged.conflict_hunks:
             if parses(merged.content.decode()) or not parses(source):
                 return merged
             merged = merge_lines(None, yours, source)
         if is_json and base is not None and all(map(parses, (base, yours, source))):
-            clashes: list[Clash] = []
+            conflict_hunks: list[ConflictHunk] = []
             sides = (structured.parse(self._path, text) for text in (base, yours, source))
-            value = merge_values(next(sides), next(sides), next(sides), clashes)
-            if not clashes and isinstance(value, dict):
+            value = merge_values(next(sides), next(sides), next(sides), conflict_hunks)
+            if not conflict_hunks and isinstance(value, dict):
                 return Merged(structured.rewrite(self._path, yours, value).encode())
         return merged._replace(content=None) if is_json else merged
 

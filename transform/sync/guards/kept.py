@@ -16,7 +16,7 @@ from transform.core.nodes import Value
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
 from transform.formats.text import as_text, canonical
-from transform.sync.editors.opening import open_host
+from transform.sync.editors.opening import open_editor
 from transform.sync.plan import Change
 from transform.sync.state.base import Base
 from transform.sync.units import KEYED, Output, Place
@@ -89,7 +89,7 @@ def _missing(
 ) -> Missing | None:
     data = canonical(original.data)
     if place.kind in KEYED:
-        value = open_host(place, original, {}).actual(place, None)
+        value = open_editor(place, original, {}).actual(place, None)
         return _missing_value(json.loads(value or "null"), _texts(files).values())
     text = as_text(data)
     if text is None:

@@ -10,7 +10,7 @@ from transform.core.diagnostics import Findings
 from transform.core.paths import parent
 from transform.core.tree import Obstacle, Tree
 from transform.sync.state.record import Record
-from transform.sync.units import Kind, Place, Unit
+from transform.sync.units import Place, Unit, UnitKind
 
 _REPAIR = "repair it, remove it or skip it"
 _LFS_PULL = 'run "git lfs pull"'
@@ -40,7 +40,7 @@ class Unseen:
         for place, record in records.items():
             sources = [*record.sources, *(entry.source for entry in record.entries)]
             may_be_hidden = is_blind and not sources and place not in units
-            if place.kind is not Kind.SCAFFOLD and (self._hides(sources) or may_be_hidden):
+            if place.kind is not UnitKind.SCAFFOLD and (self._hides(sources) or may_be_hidden):
                 held.add(place)
         return held
 

@@ -2,11 +2,11 @@
 
 from transform.sync.plan import Action
 from transform.sync.state.base import Base
-from transform.sync.units import Edits
+from transform.sync.units import EditPolicy
 
 
 def classify(
-    base: Base | None, actual: bytes | None, desired: bytes | None, edits: Edits
+    base: Base | None, actual: bytes | None, desired: bytes | None, edits: EditPolicy
 ) -> Action:
     if desired is None:
         unedited = base is not None and actual is not None and base.equals(actual)
@@ -14,12 +14,12 @@ def classify(
     if actual == desired:
         return Action.ADOPT if base is None else Action.UNCHANGED
     if actual is None:
-        return Action.CREATE if base is None or edits is Edits.GUARD else Action.KEEP_DELETED
+        return Action.CREATE if base is None or edits is EditPolicy.GUARD else Action.KEEP_DELETED
     if base is None:
         return Action.CONFLICT
     if base.equals(actual):
         return Action.UPDATE
-    if edits is Edits.GUARD:
+    if edits is EditPolicy.GUARD:
         return Action.CONFLICT
     if base.equals(desired):
         return Action.KEEP_EDIT

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 
 _LONGEST = 255
 _WINDOWS_REFUSES = re.compile(
@@ -27,8 +27,10 @@ def folded(name: str) -> str:
 
 def refuse_unportable(name: str, path: str) -> None:
     if len(name.encode()) > _LONGEST:
-        raise fault(f"has a name of more than {_LONGEST} bytes", "shorten it", path)
+        raise user_error(f"has a name of more than {_LONGEST} bytes", "shorten it", path)
     found = _WINDOWS_REFUSES.search(name)
     if found and found.lastgroup:
         why = _WHY[found.lastgroup].format(found[found.lastgroup])
-        raise fault(f"cannot be checked out on Windows, which refuses {why}", "rename it", path)
+        raise user_error(
+            f"cannot be checked out on Windows, which refuses {why}", "rename it", path
+        )

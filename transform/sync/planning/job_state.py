@@ -8,15 +8,15 @@ from transform.core.diagnostics import Findings, TransformError
 from transform.core.files import File
 from transform.core.paths import relative
 from transform.core.tree import Tree
-from transform.sync.editors.base import Host, Scaffolds
-from transform.sync.editors.blocks import BlockFile
-from transform.sync.editors.keys import KeyFile
-from transform.sync.editors.opening import open_host
+from transform.sync.editors.base import FileEditor, Scaffolds
+from transform.sync.editors.blocks import BlockEditor
+from transform.sync.editors.keys import KeyEditor
+from transform.sync.editors.opening import open_editor
 from transform.sync.guards.markers import refuse_markers_around_units
 from transform.sync.plan import Action, Change, OnConflict, Write
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
-from transform.sync.units import Edits, Kind, Place
+from transform.sync.units import EditPolicy, Place, UnitKind
 from transform.sync.workspace import Workspace
 
 _KEEPING = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
@@ -35,7 +35,7 @@ class Policy(NamedTuple):
 
 
 @dataclass(slots=True, kw_only=True)
-class Context:
+class JobState:
     workspace: Workspace
     findings: Findings
     policy: Policy
@@ -43,7 +43,7 @@ class Context:
     history: History
     others: Mapping[Place, Ledger]
     """What other jobs own."""
-    edits: Edits
+    edits: EditPolicy
     source: Tree | None
     ignored: set[str]
     """The paths whose records stay out of the shared tree."""
@@ -51,7 +51,7 @@ class Context:
     """The paths that `check` does not insist on."""
     settled: set[str]
     """Files in which a git conflict was settled for one side. They lack the other's units."""
-    shielded: bool
+    uses_prettier: bool
     allow_secrets: bool
     is_recorded: bool
     changes: list[Change] = field(default_factory=list)
@@ -65,30 +65,30 @@ class Context:
         # Scaffolds are inherited, so that whichever job leaves a file last takes it along.
         owners = {**self.others, **dict.fromkeys(self.ledger.records, self.ledger)}
         for place, owner in owners.items():
-            if place.kind is Kind.SCAFFOLD:
+            if place.kind is UnitKind.SCAFFOLD:
                 self.scaffolds.setdefault(place.path, {})[place.part] = owner.records[place]
 
-    def peek(self, place: Place) -> Host:
+    def peek(self, place: Place) -> FileEditor:
         """A host for reading only."""
-        return open_host(place, self.workspace.read(place.path), {})
+        return open_editor(place, self.workspace.read(place.path), {})
 
-    def edit(self, places: list[Place], change: Callable[[Host, list[Place]], None]) -> None:
+    def edit(self, places: list[Place], change: Callable[[FileEditor, list[Place]], None]) -> None:
         """Let `change` work on the file that holds these places, and plan the resulting write."""
         path, kind, _ = places[0]
         try:
             before = self.workspace.read(path)
-            scaffolds = {} if kind is Kind.FILE else self.scaffolds.setdefault(path, {})
-            if kind is not Kind.FILE and before:
+            scaffolds = {} if kind is UnitKind.FILE else self.scaffolds.setdefault(path, {})
+            if kind is not UnitKind.FILE and before:
                 refuse_markers_around_units(path, before)
-            host = open_host(places[0], before, scaffolds, shielded=self.shielded)
-            if isinstance(host, KeyFile):
-                host.find_items({place: self.ledger.records.get(place) for place in places})
-            elif isinstance(host, BlockFile) and self._has_unrecorded_block(path, host):
+            editor = open_editor(places[0], before, scaffolds, uses_prettier=self.uses_prettier)
+            if isinstance(editor, KeyEditor):
+                editor.find_items({place: self.ledger.records.get(place) for place in places})
+            elif isinstance(editor, BlockEditor) and self._has_unrecorded_block(path, editor):
                 self.unrecorded.add(path)
             count = len(self.changes)
-            change(host, places)
+            change(editor, places)
             changes = self.changes[count:]
-            after = self._no_more_readable(host.result(), changes)
+            after = self._no_more_readable(editor.result(), changes)
             if after != before:
                 self.workspace.write(self._write(places[0], before, after, changes))
             if after is None:
@@ -98,17 +98,19 @@ class Context:
 
     def record_scaffolds(self) -> None:
         records = self.ledger.records
-        hosts = {place.path for place in records if place.kind not in (Kind.FILE, Kind.SCAFFOLD)}
-        for place in [place for place in records if place.kind is Kind.SCAFFOLD]:
+        hosts = {
+            place.path for place in records if place.kind not in (UnitKind.FILE, UnitKind.SCAFFOLD)
+        }
+        for place in [place for place in records if place.kind is UnitKind.SCAFFOLD]:
             del records[place]
         for path in hosts:
             for part, record in self.scaffolds.get(path, {}).items():
                 local = path in self.ignored
-                records[Place(path, Kind.SCAFFOLD, part)] = record._replace(local=local)
+                records[Place(path, UnitKind.SCAFFOLD, part)] = record._replace(local=local)
 
-    def _has_unrecorded_block(self, path: str, host: BlockFile) -> bool:
-        ours = (name for name in host.names if name.startswith(f"{self.ledger.job}/"))
-        places = (Place(path, Kind.BLOCK, name) for name in ours)
+    def _has_unrecorded_block(self, path: str, editor: BlockEditor) -> bool:
+        ours = (name for name in editor.names if name.startswith(f"{self.ledger.job}/"))
+        places = (Place(path, UnitKind.BLOCK, name) for name in ours)
         return self.ledger.exists and any(place not in self.ledger.records for place in places)
 
     def _write(
@@ -116,7 +118,7 @@ class Context:
     ) -> Write:
         actions = {change.action for change in changes}
         sources = [path for change in changes for path in change.origin.sources]
-        is_mixed = place.kind is not Kind.FILE or not actions.isdisjoint(_KEEPING)
+        is_mixed = place.kind is not UnitKind.FILE or not actions.isdisjoint(_KEEPING)
         return Write(
             place.path,
             before,
@@ -144,4 +146,4 @@ class Context:
     def _original(self, sources: list[str]) -> str:
         if self.is_recorded or not self.source or not sources or self.source.checkout.exported:
             return ""
-        return relative(self.source.locate(sources[0]), self.workspace.locations.root)
+        return relative(self.source.locate(sources[0]), self.workspace.folders.root)

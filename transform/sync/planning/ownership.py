@@ -4,11 +4,11 @@ from collections.abc import Callable, Container, Mapping
 from posixpath import normpath
 from typing import NamedTuple
 
-from transform.core.diagnostics import Findings, TransformError, fault
+from transform.core.diagnostics import Findings, TransformError, user_error
 from transform.core.paths import join, parent, safe_path
 from transform.formats.text import as_text, canonical
 from transform.sync.target import CONFIG, STATE
-from transform.sync.units import KEYED, Kind, Place, Unit, key_part
+from transform.sync.units import KEYED, Place, Unit, UnitKind, key_part
 from transform.sync.workspace import Workspace
 
 _OURS = dict.fromkeys((CONFIG, STATE), "it holds transform's own records")
@@ -22,7 +22,7 @@ class _Claim(NamedTuple):
     unit: Unit
 
 
-class Claims:
+class Ownership:
     """What the jobs of one run want. Equal units share a place; different ones cannot."""
 
     def __init__(self, workspace: Workspace, protected: Protection, findings: Findings):
@@ -64,15 +64,15 @@ class Claims:
     def _place(self, job: str, unit: Unit, read: Container[str]) -> Place:
         path = self._workspace.resolve(safe_path(unit.path))
         if not path:
-            raise fault(f'"{unit.path}" is a link to the target itself', "remove the link")
+            raise user_error(f'"{unit.path}" is a link to the target itself', "remove the link")
         if why := self.protection(path):
-            raise fault(f'"{path}" is read-only: {why}', "write somewhere else")
-        if unit.kind is Kind.BLOCK:
+            raise user_error(f'"{path}" is read-only: {why}', "write somewhere else")
+        if unit.kind is UnitKind.BLOCK:
             return Place(path, unit.kind, f"{job}/{unit.part}")
-        if unit.kind is Kind.FILE and self._workspace.locations.locate(path) in read:
+        if unit.kind is UnitKind.FILE and self._workspace.folders.locate(path) in read:
             via = "" if path == unit.path else f', through the link "{unit.path}",'
             cause = f'the job reads "{path}", and{via} would also replace it'
-            raise fault(cause, "write somewhere else, or use write: block")
+            raise user_error(cause, "write somewhere else, or use write: block")
         return Place(path, unit.kind, unit.part)
 
     def _claim(self, place: Place, claim: _Claim) -> None:
@@ -80,7 +80,7 @@ class Claims:
         first = self._claims.setdefault(place, claim)
         if first is not claim and canonical(first.unit.content) != canonical(unit.content):
             raise _collision(place, first, claim, "rename one, or make them equal")
-        if unit.kind is Kind.FILE:
+        if unit.kind is UnitKind.FILE:
             whole, part = claim, self._parts.get(place.path)
         else:
             whole, part = self._claims.get(Place(place.path), claim), claim
@@ -91,15 +91,15 @@ class Claims:
     def _refuse_nested_keys(self, placed: dict[Place, Unit]) -> None:
         for place in placed:
             keys = place.keys if place.kind in KEYED else []
-            for depth in range(1, len(keys) + (place.kind is Kind.ITEM)):
-                outer = Place(place.path, Kind.KEY, key_part(keys[:depth]))
+            for depth in range(1, len(keys) + (place.kind is UnitKind.ITEM)):
+                outer = Place(place.path, UnitKind.KEY, key_part(keys[:depth]))
                 if outer in self._claims:
                     pair = self._claims[outer], self._claims[place]
                     self._findings.record(_collision(outer, *pair, "own the key, or its parts"))
 
     def _without_aliases(self, placed: dict[Place, Unit]) -> dict[Place, Unit]:
         """Leave out blocks for a file that only stands for another file."""
-        blocks = {place: unit for place, unit in placed.items() if place.kind is Kind.BLOCK}
+        blocks = {place: unit for place, unit in placed.items() if place.kind is UnitKind.BLOCK}
         contents = {(place.path, unit.content) for place, unit in blocks.items()}
         aliases = {path: self._alias(path) for path in {place.path for place in blocks}}
         for place, unit in blocks.items():
@@ -134,4 +134,4 @@ def _collision(place: Place, first: _Claim, second: _Claim, fix: str) -> Transfo
         f"{claim.unit.origin}" + (f" in job {claim.job}" if first.job != second.job else "")
         for claim in (first, second)
     ]
-    return fault(f"{names[0]} and {names[1]} want different content in {place}", fix)
+    return user_error(f"{names[0]} and {names[1]} want different content in {place}", fix)

@@ -7,17 +7,17 @@ from transform.core.diagnostics import Findings, TransformError
 from transform.core.progress import track
 from transform.core.tree import Tree
 from transform.formats.text import canonical
-from transform.sync.editors.opening import by_host, open_host
+from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.guards.markers import refuse_markers_in_sources
 from transform.sync.guards.private import without_leaks
 from transform.sync.guards.seen import Unseen
 from transform.sync.plan import Action, Change
-from transform.sync.planning.job_state import Context, Policy
-from transform.sync.planning.ownership import Claims, Protection
+from transform.sync.planning.job_state import JobState, Policy
+from transform.sync.planning.ownership import Ownership, Protection
 from transform.sync.planning.prettier import ignore_list
-from transform.sync.planning.project_tools import Surroundings
+from transform.sync.planning.project_tools import ProjectTools
 from transform.sync.planning.prune import prune, take
-from transform.sync.planning.reconcile import Settler, was_seeded
+from transform.sync.planning.reconcile import Reconciler, was_seeded
 from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
 from transform.sync.state.git_merge import settle_git_conflicts
@@ -25,7 +25,7 @@ from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.state.recall import garbled_paths, recall
 from transform.sync.target import STATE
-from transform.sync.units import Kind, Output, Place, Unit
+from transform.sync.units import Output, Place, Unit, UnitKind
 from transform.sync.view import View
 from transform.sync.workspace import Workspace
 
@@ -42,12 +42,12 @@ class Planner:
         policy: Policy,
         running: Collection[str],
         protected: Protection,
-        surroundings: Surroundings,
+        tools: ProjectTools,
     ) -> None:
         self._workspace, self._findings, self._policy = workspace, findings, policy
         self._running = running
-        self._claims = Claims(workspace, protected, findings)
-        self._surroundings, self._shielded = surroundings, surroundings.use_prettier()
+        self._ownership = Ownership(workspace, protected, findings)
+        self._tools, self._uses_prettier = tools, tools.use_prettier()
         self._ledgers = load_ledgers(workspace)
         self._histories: dict[str, History] = {}
         self._settled: set[str] = set()
@@ -98,7 +98,7 @@ class Planner:
         for path in set(paths):
             with suppress(TransformError):  # reported when the unit is placed
                 real[path] = self._workspace.resolve(path)
-        ignored = self._surroundings.gitignore.ignored(list(real.values()))
+        ignored = self._tools.gitignore.ignored(list(real.values()))
         return {path for path in real if real[path] in ignored}
 
     def plan(
@@ -121,9 +121,9 @@ class Planner:
             for place in other.records
         }
         self._refuse_foreign(units, others)
-        ignored = self._surroundings.unshared(list(filter(self._is_real, paths)))
+        ignored = self._tools.unshared(list(filter(self._is_real, paths)))
         ignored |= {place.path for place, unit in units.items() if unit.private}
-        context = Context(
+        context = JobState(
             workspace=self._workspace,
             findings=self._findings,
             policy=self._policy,
@@ -135,11 +135,11 @@ class Planner:
             ignored=ignored,
             optional={place.path for place in ledger.excluded},
             settled=self._settled,
-            shielded=self._shielded,
+            uses_prettier=self._uses_prettier,
             allow_secrets=allow_secrets,
             is_recorded=is_recorded,
         )
-        take(context, output.taken, self._claims.protection)
+        take(context, output.taken, self._ownership.protection)
         self._sync(context, units, held)
         self._note_personal_excludes(ledger, units, ignored, held)
         self._taken.update(output.taken)
@@ -152,12 +152,12 @@ class Planner:
 
     def plan_once(self, name: str, output: Output, source: Tree, *, allow_secrets: bool) -> None:
         """Plan units that belong to the user once they are written."""
-        shielded, ledgers = self._shielded, self._ledgers
-        self._shielded, self._ledgers = False, {**ledgers, name: Ledger(self._workspace, name)}
+        uses_prettier, ledgers = self._uses_prettier, self._ledgers
+        self._uses_prettier, self._ledgers = False, {**ledgers, name: Ledger(self._workspace, name)}
         self._ledgers[name].records.clear()  # those of a recorded job with the same name
         self.plan(name, output, source, allow_secrets=allow_secrets, is_recorded=False)
-        self._shielded, self._ledgers = shielded, ledgers
-        self._claims.forget()
+        self._uses_prettier, self._ledgers = uses_prettier, ledgers
+        self._ownership.forget()
 
     def save(self, recorded: Collection[str]) -> None:
         """Plan the writes that keep the ledgers of the running jobs."""
@@ -173,7 +173,7 @@ class Planner:
 
     def _history(self, job: str) -> History:
         if job not in self._histories:
-            self._histories[job] = History(self._workspace.locations, job)
+            self._histories[job] = History(self._workspace.folders, job)
         return self._histories[job]
 
     def _guarded_units(
@@ -191,22 +191,24 @@ class Planner:
         held = unseen.held(ledger.records, units)
         unseen.report(self._findings, must_repair=is_recorded)
         units = {place: unit for place, unit in units.items() if place not in held}
-        if self._shielded:
-            units |= self._claims.place(ledger.job, self._prettier_list(ledger, units, held), set())
+        if self._uses_prettier:
+            units |= self._ownership.place(
+                ledger.job, self._prettier_list(ledger, units, held), set()
+            )
         return units, held
 
     def _place(
         self, ledger: Ledger, wanted: list[Unit], source: Tree, taken: list[Place]
     ) -> dict[Place, Unit]:
-        locate = self._workspace.locations.locate
+        locate = self._workspace.folders.locate
         read = source.opened.keys() - {locate(place.path) for place in taken}
-        units = self._claims.place(ledger.job, wanted, read)
+        units = self._ownership.place(ledger.job, wanted, read)
         displaced = [
             unit._replace(path=unit.otherwise, once=False, otherwise="")
             for place, unit in units.items()
             if unit.otherwise and self._is_displaced(ledger, place, unit)
         ]
-        return units | self._claims.place(ledger.job, displaced, read)
+        return units | self._ownership.place(ledger.job, displaced, read)
 
     def _prettier_list(
         self, ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]
@@ -221,25 +223,25 @@ class Planner:
                 sources[place] = unit.origin.sources
         return ignore_list(sources)
 
-    def _sync(self, context: Context, units: Mapping[Place, Unit], held: set[Place]) -> None:
+    def _sync(self, context: JobState, units: Mapping[Place, Unit], held: set[Place]) -> None:
         ledger, moves = context.ledger, {}
         _succeed_items(ledger, units, held)
         if not self._policy.partial:
             orphans = [place for place in _orphans(ledger, units) if place not in held]
             new = {place: unit for place, unit in units.items() if place not in ledger.records}
-            moves = prune(context, orphans, new, self._claims.protection, self._on_loan)
-        settler = Settler(context, units, moves)
+            moves = prune(context, orphans, new, self._ownership.protection, self._on_loan)
+        reconciler = Reconciler(context, units, moves)
         # A seeded file comes before the blocks and keys that go into it.
-        ordered = sorted(units, key=lambda place: place.kind is not Kind.FILE)
-        for places in track(by_host(ordered), "Planning"):
-            context.edit(places, settler.settle)
+        ordered = sorted(units, key=lambda place: place.kind is not UnitKind.FILE)
+        for places in track(by_editor(ordered), "Planning"):
+            context.edit(places, reconciler.settle)
         context.record_scaffolds()
 
     def _note_personal_excludes(
         self, ledger: Ledger, units: Mapping[Place, Unit], ignored: set[str], held: set[Place]
     ) -> None:
         """Other clones lack a file that one person's git ignores, and must not fail for that."""
-        personal = self._surroundings.gitignore.personal(ignored)
+        personal = self._tools.gitignore.personal(ignored)
         excluded = set()
         for place, unit in units.items():
             is_still_local = place in ledger.excluded and place.path in ignored
@@ -265,7 +267,7 @@ class Planner:
             other = others.get(owned)
             if not other or other.job in self._running or other.records[owned].is_seed or unit.once:
                 continue
-            desired = open_host(owned, None, {}).comparable(unit.content)
+            desired = open_editor(owned, None, {}).comparable(unit.content)
             if owned != place or not other.records[owned].base.equals(desired):
                 self._findings.error(
                     f"{unit.origin} and the job {other.job} want different content in {owned}",
@@ -286,7 +288,9 @@ def _orphans(ledger: Ledger, units: Mapping[Place, Unit]) -> list[Place]:
     return [
         place
         for place, record in ledger.records.items()
-        if place not in units and place.kind is not Kind.SCAFFOLD and not (units and record.is_seed)
+        if place not in units
+        and place.kind is not UnitKind.SCAFFOLD
+        and not (units and record.is_seed)
     ]
 
 
@@ -295,12 +299,12 @@ def _succeed_items(ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]
     gone = {
         place: record
         for place, record in ledger.records.items()
-        if place.kind is Kind.ITEM and place not in units and place not in held
+        if place.kind is UnitKind.ITEM and place not in units and place not in held
     }
     new = {
         place: unit
         for place, unit in units.items()
-        if place.kind is Kind.ITEM and place not in ledger.records
+        if place.kind is UnitKind.ITEM and place not in ledger.records
     }
     for place, old in successors(gone, new).items():
         ledger.rename(old, place)

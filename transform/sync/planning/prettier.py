@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from transform.core.paths import suffix
-from transform.sync.units import Kind, Origin, Place, Unit
+from transform.sync.units import Origin, Place, Unit, UnitKind
 
 # Files of the user's whose blocks Prettier would reach, and that have no comments to stop it.
 _FORMATTED = re.compile(r"\.(?:json[c5]|ya?ml|[cm]?[jt]sx?|s?css|less|html|vue|graphql)")
@@ -14,7 +14,7 @@ def ignore_list(sources: Mapping[Place, Sequence[str]]) -> list[Unit]:
     """A block that lists the files which cannot shield themselves, if there are any."""
     lines, entries = {}, {}
     for (path, kind, _), made_from in sources.items():
-        if kind is Kind.FILE or (kind is Kind.BLOCK and _FORMATTED.fullmatch(suffix(path))):
+        if kind is UnitKind.FILE or (kind is UnitKind.BLOCK and _FORMATTED.fullmatch(suffix(path))):
             lines[path] = "/" + re.sub(r"[\[\]*?]", r"\\\g<0>", path)
             if len(made_from) == 1:
                 entries[lines[path]] = made_from[0]
@@ -22,4 +22,4 @@ def ignore_list(sources: Mapping[Place, Sequence[str]]) -> list[Unit]:
         return []
     content = "".join(f"{lines[path]}\n" for path in sorted(lines)).encode()
     origin = Origin("Prettier")
-    return [Unit(".prettierignore", content, origin, Kind.BLOCK, "generated", entries=entries)]
+    return [Unit(".prettierignore", content, origin, UnitKind.BLOCK, "generated", entries=entries)]

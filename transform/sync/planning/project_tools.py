@@ -8,16 +8,16 @@ from transform.core.files import File, read_file
 from transform.core.ignore import IGNORE_FILE, GitIgnore
 from transform.core.paths import ancestors, basename, inside, parent
 from transform.sync.plan import Write
-from transform.sync.target import CONFIG, Locations
+from transform.sync.target import CONFIG, TargetFolders
 
 _PRETTIER = re.compile(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
 _PACKAGE = "package.json"
 
-Foreseen = Mapping[str, File | None]
+PlannedSettings = Mapping[str, File | None]
 """The settings of those tools that a run itself writes."""
 
 
-def foreseen(writes: Mapping[str, Write]) -> Foreseen:
+def planned_settings(writes: Mapping[str, Write]) -> PlannedSettings:
     return {
         path: write.after
         for path, write in writes.items()
@@ -25,20 +25,20 @@ def foreseen(writes: Mapping[str, Write]) -> Foreseen:
     }
 
 
-class Surroundings:
+class ProjectTools:
     """Answers for the tree as the run will leave it, or the next run would decide otherwise."""
 
-    def __init__(self, locations: Locations, foreseen: Foreseen) -> None:
-        self._locations = locations
-        self._foreseen = {locations.locate(path): file for path, file in foreseen.items()}
-        if any(basename(path) == IGNORE_FILE for path in foreseen):
-            self.gitignore = GitIgnore(locations.root, self._foreseen)
+    def __init__(self, folders: TargetFolders, planned_settings: PlannedSettings) -> None:
+        self._folders = folders
+        self._foreseen = {folders.locate(path): file for path, file in planned_settings.items()}
+        if any(basename(path) == IGNORE_FILE for path in planned_settings):
+            self.gitignore = GitIgnore(folders.root, self._foreseen)
         else:
-            self.gitignore = locations.checkout.gitignore
+            self.gitignore = folders.checkout.gitignore
 
     def use_prettier(self) -> bool:
-        root = self._locations.root
-        top = self._locations.git_root or root
+        root = self._folders.root
+        top = self._folders.git_root or root
         for folder in (f for f in ancestors(root) if inside(top, f) is not None):
             planned = (basename(place) for place in self._foreseen if parent(place) == folder)
             names = filter(_PRETTIER.fullmatch, {*os.listdir(folder), *planned})

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from transform.formats.lines import similarity
 from transform.sync.editors.items import resembles
 from transform.sync.state.record import Record
-from transform.sync.units import KEYED, Kind, Place, Unit
+from transform.sync.units import KEYED, Place, Unit, UnitKind
 
 _ALIKE = 0.5  # as for git
 
@@ -16,7 +16,7 @@ def renames(
     gone: Mapping[Place, bytes], edited: set[Place], new: Mapping[Place, bytes]
 ) -> dict[Place, Place]:
     """The new place of each edited unit that moved, judged by what we last wrote for it."""
-    free: dict[tuple[Kind, bytes], list[Place]] = {}
+    free: dict[tuple[UnitKind, bytes], list[Place]] = {}
     for place, content in new.items():
         free.setdefault((place.kind, content), []).append(place)
     pairs = {}
@@ -32,7 +32,7 @@ def renames(
         # Two servers can look alike, and an edit may hold a token meant for only one of them.
         if old.kind not in KEYED
         for place, text in left
-        if place.kind is old.kind or (place.kind is Kind.BLOCK and place.path == old.path)
+        if place.kind is old.kind or (place.kind is UnitKind.BLOCK and place.path == old.path)
         if _ALIKE <= (len(text) + 1) / (len(gone[old]) + 1) <= 1 / _ALIKE
     ]
     taken: set[Place] = set()
@@ -55,7 +55,7 @@ def successors(gone: Mapping[Place, Record], new: Mapping[Place, Unit]) -> dict[
     lists: dict[tuple[str, ...], tuple[list[Place], list[Place]]] = {}
     for side, places in enumerate((gone, new)):
         for place in places:
-            if place.kind is Kind.ITEM:
+            if place.kind is UnitKind.ITEM:
                 lists.setdefault((place.path, *place.keys), ([], []))[side].append(place)
     pairs: dict[Place, Place] = {}
     for olds, news in lists.values():

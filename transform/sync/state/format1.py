@@ -9,7 +9,7 @@ from transform.formats.text import as_text
 from transform.sync.state.base import DIGEST, Detail, rows_of
 from transform.sync.state.record import Record
 from transform.sync.state.record_files import checked_place, parse_flags, unreadable
-from transform.sync.units import KEYED, Kind, Place, digest
+from transform.sync.units import KEYED, Place, UnitKind, digest
 
 _MARKED = "marked"  # the base rightly holds conflict markers
 _FIELDS = 5
@@ -29,7 +29,7 @@ def parse_format1(
             place = checked_place(path, kind, "" if part == "-" else part)
         record = Record(flags=parse_flags(flags), local=local)
         known = [] if digests == "-" else digests.split(",")
-        if place.kind is Kind.SCAFFOLD:
+        if place.kind is UnitKind.SCAFFOLD:
             versions = known
         elif record.is_seed:
             versions = []

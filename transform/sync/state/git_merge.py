@@ -9,13 +9,13 @@ from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text, canonical
-from transform.sync.editors.opening import by_host, open_host
+from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Write
 from transform.sync.state.base import Base, checksum
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
 from transform.sync.state.record import Record, by_place
-from transform.sync.units import Kind, Place
+from transform.sync.units import Place, UnitKind
 from transform.sync.view import without_units
 from transform.sync.workspace import Workspace
 
@@ -32,7 +32,7 @@ def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -
         for ledger in jobs
         for place, record in ledger.records.items()
         # Git merges a whole file as it merges its record, so most need not be read twice.
-        if place.kind is not Kind.FILE or len(record.versions) > 1
+        if place.kind is not UnitKind.FILE or len(record.versions) > 1
     }
     settled = set()
     for path in sorted(suspects):
@@ -61,11 +61,11 @@ def _differ_by_us(path: str, first: File, second: File, jobs: Mapping[Ledger, Hi
     records = _known_units(path, jobs)
     if _users_lines(records, first) != _users_lines(records, second):
         return False
-    for places in by_host(records):
-        first_host, second_host = (open_host(places[0], side, {}) for side in (first, second))
+    for places in by_editor(records):
+        first_editor, second_editor = (open_editor(places[0], side, {}) for side in (first, second))
         for place in places:
             record = records[place]
-            kept, dropped = first_host.actual(place, record), second_host.actual(place, record)
+            kept, dropped = first_editor.actual(place, record), second_editor.actual(place, record)
             if dropped is not None and not _can_drop(record.base, kept, dropped):
                 return False
     return True

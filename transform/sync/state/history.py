@@ -15,7 +15,7 @@ from transform.formats.text import decode
 from transform.sync.state.base import Base, checksum, is_row_of
 from transform.sync.state.record import EXCLUDED, Record, by_place
 from transform.sync.state.record_files import parse_records
-from transform.sync.target import STATE, Locations
+from transform.sync.target import STATE, TargetFolders
 from transform.sync.units import Place
 from transform.sync.writing.journal import Journal, Run
 
@@ -25,8 +25,8 @@ _COMMITS = 300
 class History:
     """Nothing is read until a question is asked, and most runs ask none."""
 
-    def __init__(self, locations: Locations, job: str) -> None:
-        self._locations = locations
+    def __init__(self, folders: TargetFolders, job: str) -> None:
+        self._folders = folders
         self._job = job
         self._folder = f"{STATE}/{job}/units"
 
@@ -34,7 +34,7 @@ class History:
     def records(self) -> dict[Place, list[Record]]:
         """All that are known of each unit, roughly the newest first."""
         records: dict[Place, list[Record]] = {}
-        journal = Journal(self._locations)
+        journal = Journal(self._folders)
         # Undoing `adopt` makes a hand edit of its text again, even if a commit has the record.
         adoptions = [run for run in journal.undone() if _displaces_text(journal, run)]
         undone = set(self._written_by(journal, adoptions))
@@ -68,8 +68,8 @@ class History:
 
     def stashed(self, path: str, record_file: str) -> File | None:
         """The newest stash's copy of a file, if the stash left an untracked record behind."""
-        root = self._locations.root
-        if not self._locations.git_root:
+        root = self._folders.root
+        if not self._folders.git_root:
             return None
         name = f"refs/stash:./{path}"
         data = read_blobs(root, [name]).get(name)
@@ -84,8 +84,8 @@ class History:
                     yield text
 
     def _from_git(self) -> Iterator[str]:
-        root = self._locations.root
-        commits = self._locations.git_root and git(root, "rev-list", "--all", f"-{_COMMITS}")
+        root = self._folders.root
+        commits = self._folders.git_root and git(root, "rev-list", "--all", f"-{_COMMITS}")
         if not commits:
             return
         limits = "--no-renames", "--no-abbrev", "--", self._folder

@@ -18,8 +18,8 @@ from transform.sync.state.record_files import (
     render_records,
     unreadable,
 )
-from transform.sync.target import CONFIG, STATE, Locations
-from transform.sync.units import KEYED, Edits, Kind, Place, Unit, digest
+from transform.sync.target import CONFIG, STATE, TargetFolders
+from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind, digest
 from transform.sync.workspace import Workspace
 
 _HEADER = "transform ledger 2\n"
@@ -56,11 +56,18 @@ class Ledger:
         return f"{_LOCAL if local else STATE}/{self.job}"
 
     def remember(
-        self, place: Place, unit: Unit, content: bytes, flags: Flags, edits: Edits, *, local: bool
+        self,
+        place: Place,
+        unit: Unit,
+        content: bytes,
+        flags: Flags,
+        edits: EditPolicy,
+        *,
+        local: bool,
     ) -> None:
         """Make `content` the base of a unit."""
         detail = _detail(place, edits)
-        if edits is Edits.GUARD and unit.entries:
+        if edits is EditPolicy.GUARD and unit.entries:
             record = _listing(content, unit.entries, detail)._replace(flags=flags, local=local)
         else:
             record = Record((rows_of(content, detail),), flags, local, _sources(unit))
@@ -193,19 +200,19 @@ def load_ledgers(workspace: Workspace) -> dict[str, Ledger]:
 
 def generated_files(target: str) -> set[str]:
     """The absolute paths of the files that are there only because of a job."""
-    locations = Locations(target)
-    found = {locations.locate(CONFIG)}
-    for ledger in load_ledgers(Workspace(locations)).values():
+    folders = TargetFolders(target)
+    found = {folders.locate(CONFIG)}
+    for ledger in load_ledgers(Workspace(folders)).values():
         for place, record in ledger.records.items():
-            is_whole = place.kind in (Kind.FILE, Kind.SCAFFOLD) and not place.part
+            is_whole = place.kind in (UnitKind.FILE, UnitKind.SCAFFOLD) and not place.part
             if is_whole and not record.flags & {ADOPTED, FOUND}:
-                found.add(locations.locate(place.path))
+                found.add(folders.locate(place.path))
     return found
 
 
-def _detail(place: Place, edits: Edits) -> Detail:
+def _detail(place: Place, edits: EditPolicy) -> Detail:
     if place.kind in KEYED or suffix(place.path).startswith(".json"):
-        return Detail.TEXT if edits is Edits.MERGE else Detail.NONE
+        return Detail.TEXT if edits is EditPolicy.MERGE else Detail.NONE
     return Detail.WITHOUT_MARKUP if markdown.is_markdown(place.path) else Detail.NONE
 
 

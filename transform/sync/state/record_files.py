@@ -16,15 +16,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from transform.core.conflicts import git_sides
-from transform.core.diagnostics import TransformError, fault, located
+from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.paths import safe_path
 from transform.formats.text import line_at
 from transform.sync.state.base import checksum
 from transform.sync.state.record import NO_FLAGS, Entry, Flags, Record
-from transform.sync.units import KEYED, Kind, Place, digest
+from transform.sync.units import KEYED, Place, UnitKind, digest
 
 _ENTRY = "entry"
-_KINDS = {kind.value: kind for kind in Kind}
+_KINDS = {kind.value: kind for kind in UnitKind}
 _SOURCE = re.compile(r'from "(.*)"\s*')
 _RECORD = re.compile(
     r'(?P<kind>[a-z]+) "(?P<path>.+?)" (?P<check>[0-9a-f]{8}) (?P<flags>\S+)(?: (?P<part>.+))?\n'
@@ -74,12 +74,12 @@ def checked_place(path: str, kind: str, part: str) -> Place:
     """A ledger may come from a stranger, so it is trusted no more than a mapping."""
     try:
         place = Place(safe_path(path), _KINDS[kind], part)
-        names_keys = place.kind in KEYED or (bool(part) and place.kind is not Kind.BLOCK)
+        names_keys = place.kind in KEYED or (bool(part) and place.kind is not UnitKind.BLOCK)
         if not names_keys or (place.keys and all(isinstance(key, str) for key in place.keys)):
             return place
     except TransformError as error:
         cause = error.diagnostics[0].cause
-        raise fault(cause, "restore the ledger from git") from None
+        raise user_error(cause, "restore the ledger from git") from None
     except (ValueError, KeyError, TypeError):
         pass
     raise unreadable()
@@ -91,7 +91,7 @@ def parse_flags(text: str) -> Flags:
 
 def unreadable(line: int = 0) -> TransformError:
     cause = "is damaged, or was written by a newer transform"
-    return fault(cause, "upgrade transform, or restore the ledger from git", line=line)
+    return user_error(cause, "upgrade transform, or restore the ledger from git", line=line)
 
 
 def _parse(text: str, local: bool) -> Iterator[Stored]:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from transform.core.diagnostics import Diagnostic, TransformError, fault
+from transform.core.diagnostics import Diagnostic, TransformError, user_error
 from transform.core.files import O_BINARY, TEMPORARY, File, read_file
 from transform.core.paths import ancestors, basename, parent
 from transform.core.progress import track
 from transform.formats.text import decode
 from transform.sync.plan import Action, Role, Write
-from transform.sync.target import Locations
-from transform.sync.writing.journal import PENDING, Journal, Run, Step, fingerprint
+from transform.sync.target import TargetFolders
+from transform.sync.writing.journal import PENDING, Journal, JournalStep, Run, fingerprint
 from transform.sync.writing.recovery import rollback, temporaries
 
 _PATIENCE = 120  # seconds
@@ -23,42 +23,42 @@ _USUAL_MODES = 0o644, 0o755
 
 
 @contextmanager
-def exclusive(locations: Locations) -> Iterator[None]:
+def exclusive(folders: TargetFolders) -> Iterator[None]:
     """Hold the target's lock, after taking back whatever an interrupted run left half done."""
     from filelock import FileLock, Timeout
 
     try:
-        os.makedirs(locations.local, mode=0o700, exist_ok=True)
-        with FileLock(f"{locations.local}/lock", timeout=_PATIENCE):
-            _recover(locations)
+        os.makedirs(folders.local, mode=0o700, exist_ok=True)
+        with FileLock(f"{folders.local}/lock", timeout=_PATIENCE):
+            _recover(folders)
             yield
     except Timeout:
-        raise fault("another run holds this target's lock", "wait for it to end") from None
+        raise user_error("another run holds this target's lock", "wait for it to end") from None
     except OSError as error:
         cause = f"cannot be written: {error.strerror}"
         fix = "nothing was changed; fix that and run again"
-        raise fault(cause, fix, str(error.filename or locations.root)) from None
+        raise user_error(cause, fix, str(error.filename or folders.root)) from None
 
 
 def commit(
-    locations: Locations, writes: Sequence[Write], command: str, undoing: Run | None = None
+    folders: TargetFolders, writes: Sequence[Write], command: str, undoing: Run | None = None
 ) -> None:
     """Carry out a plan's writes. The caller holds the lock."""
-    journal = Journal(locations)
-    steps = _steps(locations, writes)
+    journal = Journal(folders)
+    steps = _steps(folders, writes)
     run = _run(journal.position().last + 1, command, writes, undoing)
     # An undo removes only the folders that its run created.
     limits = {step.path: step.entry for step in journal.steps(run.undoes)} if undoing else {}
     try:
         journal.begin(run, steps, _records(writes))
-        staged = _stage(locations, writes, steps)
-        _verify(locations, writes, steps)
+        staged = _stage(folders, writes, steps)
+        _verify(folders, writes, steps)
         journal.set_staging(False)
-        _delete(locations, [write.path for write in writes if write.after is None], limits)
+        _delete(folders, [write.path for write in writes if write.after is None], limits)
         for entry, temporary in staged.items():
-            _replace(temporary, locations.locate(entry), entry)
+            _replace(temporary, folders.locate(entry), entry)
     except BaseException:
-        _recover(locations)
+        _recover(folders)
         raise
     journal.finish(run)
 
@@ -84,27 +84,27 @@ def _records(writes: Sequence[Write]) -> dict[str, str]:
     }
 
 
-def _recover(locations: Locations) -> None:
+def _recover(folders: TargetFolders) -> None:
     """The journal's entry goes last, once all that it holds is back in the tree."""
-    journal = Journal(locations)
+    journal = Journal(folders)
     if journal.position().pending:
         steps = journal.steps(PENDING)
-        writes = rollback(locations)
+        writes = rollback(folders)
         limits = {step.path: step.entry for step in steps}
-        _delete(locations, [write.path for write in writes if write.after is None], limits)
+        _delete(folders, [write.path for write in writes if write.after is None], limits)
         for write in writes:
             if write.after:
-                _restore(locations, write)
+                _restore(folders, write)
         journal.set_staging(True)
-        for temporary in temporaries(locations, steps).values():
+        for temporary in temporaries(folders, steps).values():
             _discard(temporary)
         for step in steps:
-            _remove_empty_folders(locations, step.path, step.entry)
+            _remove_empty_folders(folders, step.path, step.entry)
     journal.abandon()
 
 
-def _restore(locations: Locations, write: Write) -> None:
-    location = locations.locate(write.path)
+def _restore(folders: TargetFolders, write: Write) -> None:
+    location = folders.locate(write.path)
     temporary = f"{parent(location)}/{TEMPORARY}restored"
     os.makedirs(parent(location), exist_ok=True)
     _discard(temporary)
@@ -119,14 +119,14 @@ def _discard(temporary: str) -> None:
         os.unlink(temporary)
 
 
-def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
+def _steps(folders: TargetFolders, writes: Sequence[Write]) -> list[JournalStep]:
     @cache
     def listing(folder: str) -> set[str]:
-        return set(os.listdir(locations.locate(folder)))
+        return set(os.listdir(folders.locate(folder)))
 
     def exists(folder: str) -> bool:
         """Whether a folder is there in this very letter case, whatever the file system."""
-        is_folder = os.path.isdir(locations.locate(folder))
+        is_folder = os.path.isdir(folders.locate(folder))
         return is_folder and (folder[0] == "/" or basename(folder) in listing(parent(folder)))
 
     @cache
@@ -138,7 +138,7 @@ def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
     steps = []
     for write in writes:
         entry = topmost_missing(parent(write.path)) or write.path
-        step = Step(
+        step = JournalStep(
             write.path, write.before, fingerprint(write.after), entry, private=write.private
         )
         if write.displaces:
@@ -149,20 +149,22 @@ def _steps(locations: Locations, writes: Sequence[Write]) -> list[Step]:
     return steps
 
 
-def _stage(locations: Locations, writes: Sequence[Write], steps: list[Step]) -> dict[str, str]:
+def _stage(
+    folders: TargetFolders, writes: Sequence[Write], steps: list[JournalStep]
+) -> dict[str, str]:
     """Build each new file under a temporary name. Returns that name for each entry."""
-    temporary = temporaries(locations, steps)
-    staged, folders = {}, set()
+    temporary = temporaries(folders, steps)
+    staged, parents = {}, set()
     for write, step in zip(track(writes, "Writing"), steps, strict=True):
         if write.after is None:
             continue
         staged[step.entry] = temporary[step.entry]
         location = staged[step.entry] + write.path[len(step.entry) :]
         try:
-            if step.entry != write.path and parent(location) not in folders:
+            if step.entry != write.path and parent(location) not in parents:
                 os.makedirs(parent(location), exist_ok=True)
-                folders.add(parent(location))
-            _create(location, write, locations.locate(write.path))
+                parents.add(parent(location))
+            _create(location, write, folders.locate(write.path))
         except OSError as error:
             raise OSError(error.errno, error.strerror, write.path) from None
     return staged
@@ -202,17 +204,17 @@ def _replace(temporary: str, location: str, shown: str) -> None:
             return
 
 
-def _verify(locations: Locations, writes: Sequence[Write], steps: list[Step]) -> None:
+def _verify(folders: TargetFolders, writes: Sequence[Write], steps: list[JournalStep]) -> None:
     """Refuse if any file is no longer what the plan saw."""
     expected = dict.fromkeys((step.entry, step.before) for step in steps)
-    folders = {parent(locations.locate(entry)) for entry, _ in expected}
-    relinked = {it for it in folders if os.path.realpath(it) != os.path.normpath(it)}
+    parents = {parent(folders.locate(entry)) for entry, _ in expected}
+    relinked = {it for it in parents if os.path.realpath(it) != os.path.normpath(it)}
     # A file may take the place of a folder that goes, or of a name in another letter case.
     deleted = (write.path for write in writes if write.after is None)
     vacated = {above.lower() for path in deleted for above in ancestors(path)}
     stale = []
     for entry, before in expected:
-        location = locations.locate(entry)
+        location = folders.locate(entry)
         if before is None:
             has_changed = os.path.lexists(location) and entry.lower() not in vacated
         else:
@@ -223,18 +225,18 @@ def _verify(locations: Locations, writes: Sequence[Write], steps: list[Step]) ->
         raise TransformError(stale)
 
 
-def _delete(locations: Locations, paths: list[str], limits: Mapping[str, str]) -> None:
+def _delete(folders: TargetFolders, paths: list[str], limits: Mapping[str, str]) -> None:
     """Delete files, and the folders that this empties up to each path's limit."""
     for path in paths:
-        os.unlink(locations.locate(path))
+        os.unlink(folders.locate(path))
     for path in paths:
-        _remove_empty_folders(locations, path, limits.get(path, ""))
+        _remove_empty_folders(folders, path, limits.get(path, ""))
 
 
-def _remove_empty_folders(locations: Locations, path: str, topmost: str) -> None:
+def _remove_empty_folders(folders: TargetFolders, path: str, topmost: str) -> None:
     folder = parent(path)
     with suppress(OSError):
         while folder and len(folder) >= len(topmost):
             with suppress(FileNotFoundError):
-                os.rmdir(locations.locate(folder))
+                os.rmdir(folders.locate(folder))
             folder = parent(folder)

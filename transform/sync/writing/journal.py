@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from transform.core.diagnostics import fault
+from transform.core.diagnostics import user_error
 from transform.core.files import File, read_file
 from transform.formats.text import canonical
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 
 KEPT_RUNS = 50
@@ -24,7 +24,7 @@ _VERSION = 2
 _RUN, _STEPS, _RECORDS = range(3)
 
 
-class Step(NamedTuple):
+class JournalStep(NamedTuple):
     path: str
     before: File | None
     after: str | None
@@ -39,16 +39,16 @@ class Step(NamedTuple):
     """The source of a new file that no job keeps in sync, and that may outlive that source."""
     private: bool = False
 
-    def current(self, locations: Locations) -> File | None:
+    def current(self, folders: TargetFolders) -> File | None:
         """The file as it is now. A folder may have taken a deleted file's place."""
-        location = locations.locate(self.path)
+        location = folders.locate(self.path)
         return None if os.path.isdir(location) else read_file(location, self.path)
 
     def wrote(self, file: File | None) -> bool:
         return self.after == fingerprint(file)
 
-    def outlived_its_source(self, locations: Locations) -> bool:
-        source = os.path.join(locations.root, self.copied_from)
+    def outlived_its_source(self, folders: TargetFolders) -> bool:
+        source = os.path.join(folders.root, self.copied_from)
         return bool(self.copied_from) and not os.path.lexists(source)
 
 
@@ -76,8 +76,8 @@ def fingerprint(file: File | None) -> str | None:
 class Journal:
     """A run is written as `pending` before any file changes, and gets its number when done."""
 
-    def __init__(self, locations: Locations) -> None:
-        self._folder = f"{locations.local}/journal"
+    def __init__(self, folders: TargetFolders) -> None:
+        self._folder = f"{folders.local}/journal"
 
     def position(self) -> Position:
         pending = os.path.exists(self._path(PENDING))  # first, as finishing renames it
@@ -94,7 +94,7 @@ class Journal:
         undone = {run.undoes for run in runs}
         return [run for run in runs if not run.undoes and run.number not in undone]
 
-    def steps(self, run: int | str) -> list[Step]:
+    def steps(self, run: int | str) -> list[JournalStep]:
         return [_step(*row) for row in self._line(run, _STEPS)]
 
     def records(self, run: Run) -> dict[str, str]:
@@ -106,7 +106,7 @@ class Journal:
         numbers = {run.undoes for run in runs}
         return [run for run in runs if run.number in numbers]
 
-    def begin(self, run: Run, steps: list[Step], records: Mapping[str, str]) -> None:
+    def begin(self, run: Run, steps: list[JournalStep], records: Mapping[str, str]) -> None:
         os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets
         self.set_staging(True)
         with open(self._path(_DRAFT), "w", encoding="ascii") as file:
@@ -152,10 +152,10 @@ class Journal:
             if json.loads(lines[_RUN])[0] in (1, _VERSION):
                 return list(json.loads(lines[index] or "[]"))  # format 1 has no records
         cause = "is damaged, or was written by a newer transform"
-        raise fault(cause, "upgrade transform, or delete this file", self._path(name))
+        raise user_error(cause, "upgrade transform, or delete this file", self._path(name))
 
 
-def _row(step: Step) -> list[Any]:
+def _row(step: JournalStep) -> list[Any]:
     before = step.before and (b64encode(step.before.data).decode(), step.before.mode)
     written = None if step.written is None else b64encode(step.written).decode()
     details = step.displaces, written, step.copied_from, step.private
@@ -171,7 +171,7 @@ def _step(
     written: str | None = None,
     copied_from: str = "",
     private: bool = False,
-) -> Step:
+) -> JournalStep:
     file = File(b64decode(before[0]), before[1]) if before else None
     data = None if written is None else b64decode(written)
-    return Step(path, file, after, entry, displaces, data, copied_from, private)
+    return JournalStep(path, file, after, entry, displaces, data, copied_from, private)

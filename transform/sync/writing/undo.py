@@ -1,45 +1,47 @@
 """Plan the way back from the last run."""
 
-from transform.core.diagnostics import Findings, fault
+from transform.core.diagnostics import Findings, user_error
 from transform.core.files import File
 from transform.sync.plan import Change, Plan, Role
-from transform.sync.target import Locations
+from transform.sync.target import TargetFolders
 from transform.sync.units import Place
-from transform.sync.writing.journal import Journal, Run, Step
+from transform.sync.writing.journal import Journal, JournalStep, Run
 from transform.sync.writing.recovery import reversal, rollback
 
 
-def plan_undo(locations: Locations) -> tuple[Run, Plan]:
+def plan_undo(folders: TargetFolders) -> tuple[Run, Plan]:
     """Refused unless every file that the run wrote is still as the run left it."""
-    journal, findings = Journal(locations), Findings()
+    journal, findings = Journal(folders), Findings()
     runs = journal.in_effect()
     if not runs:
-        raise fault("there is no run to undo here", "runs are recorded per checkout; try git")
+        raise user_error("there is no run to undo here", "runs are recorded per checkout; try git")
     run, steps = runs[0], journal.steps(runs[0].number)
-    recovered = {write.path: write.after for write in rollback(locations)}
+    recovered = {write.path: write.after for write in rollback(folders)}
     restored = {step.path for step in steps if step.before}
     writes = []
     for step in steps:
         with findings.collecting(step.path):
-            current = recovered[step.path] if step.path in recovered else step.current(locations)
+            current = recovered[step.path] if step.path in recovered else step.current(folders)
             _refuse_changed(step, current, run)
-            if step.outlived_its_source(locations) and step.copied_from not in restored:
+            if step.outlived_its_source(folders) and step.copied_from not in restored:
                 cause = f"is the last copy of {step.copied_from}, and undoing would delete it"
-                raise fault(cause, "put that file back, or delete the run's files yourself")
+                raise user_error(cause, "put that file back, or delete the run's files yourself")
             writes.append(reversal(step, current))
     findings.raise_errors()
     content = [write for write in writes if write.role is Role.CONTENT]
-    ignored = locations.checkout.gitignore.ignored([write.path for write in content])
+    ignored = folders.checkout.gitignore.ignored([write.path for write in content])
     writes = [write._replace(private=True) if write.path in ignored else write for write in writes]
     changes = tuple(Change("", Place(write.path), write.action) for write in content)
-    return run, Plan(locations.root, changes=changes, writes=tuple(writes))
+    return run, Plan(folders.root, changes=changes, writes=tuple(writes))
 
 
-def _refuse_changed(step: Step, current: File | None, run: Run) -> None:
+def _refuse_changed(step: JournalStep, current: File | None, run: Run) -> None:
     if step.wrote(current):
         return
     if current is None or current == step.before:
         cause = f'is no longer as "{run.command}" left it'
-        raise fault(cause, "go back to the branch or stash of that run, or use transform remove")
+        raise user_error(
+            cause, "go back to the branch or stash of that run, or use transform remove"
+        )
     cause = f'was edited after "{run.command}", and undoing would discard that'
-    raise fault(cause, "revert the edit, or use transform remove")
+    raise user_error(cause, "revert the edit, or use transform remove")
