@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from transform.port.code import Code
 from transform.port.model.kinds import ARRAYS, NUMBERS, PRIMITIVES
@@ -51,10 +51,14 @@ class Argument:
     node: ast.expr
     translate: Callable[[ast.expr], Code]
     keyword: str | None = None
+    _code: Code | None = None
 
-    @cached_property
+    @property
     def code(self) -> Code:
-        return self.translate(self.node)
+        # Not a cached_property, whose lock in Python 3.11 would block the threads of deep code.
+        if self._code is None:
+            self._code = self.translate(self.node)
+        return self._code
 
 
 @cache
