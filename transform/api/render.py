@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from transform.api.running import StrPath
 from transform.core.data import TEMPLATES
@@ -16,8 +17,10 @@ from transform.mapping import comments
 from transform.mapping.filters import FILTERS
 from transform.mapping.functions import functions
 from transform.mapping.live.history import History
+from transform.sync.state.ledger import generated_files, load_ledgers
 from transform.sync.target import TargetFolders, project_root
 from transform.sync.units import Inputs
+from transform.sync.workspace import Workspace
 
 _REGION, _PLACEHOLDERS = "context", ("auto-injected",)
 
@@ -36,8 +39,10 @@ def render(
     """
     file, values = os.fspath(file), dict(vars or {})
     folder = project_root(os.getcwd()) if root is None else os.fspath(root)
-    project = Tree(TargetFolders(folder).root)
-    inputs = Inputs(project, project, Findings(), allow_secrets=allow_secrets)
+    folders = TargetFolders(folder)
+    project = Tree(folders.root)
+    generated = partial(generated_files, load_ledgers(Workspace(folders)).values(), folders)
+    inputs = Inputs(project, project, Findings(), allow_secrets=allow_secrets, generated=generated)
     if file.endswith(".j2"):
         return _rendered(file, values, inputs)
     with located(file):

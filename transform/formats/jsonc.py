@@ -17,18 +17,18 @@ _TOKEN = re.compile(
 
 
 def parse(text: str) -> Value:
-    return parse_jsonc(text).value
+    return locate(text).value
 
 
-def parse_jsonc(text: str) -> Node:
+def locate(text: str) -> Node:
     return _Parser(text).document()
 
 
 def rewrite(text: str, wanted: Value) -> str:
-    root = parse_jsonc(text)
+    root = locate(text)
     if root.value is None:
         text = text.removesuffix("\n") + "\n{}\n" if text.strip() else "{}\n"
-        root = parse_jsonc(text)
+        root = locate(text)
     style = brackets.json_style(_indent_step(text, root))
     splices = []
     for edit in edits(root.value, wanted):
@@ -39,7 +39,7 @@ def rewrite(text: str, wanted: Value) -> str:
             splices += brackets.remove(text, parent, edit.removed)
     if splices:  # commas for additions depend on what is left
         text = spliced(text, splices)
-        root = parse_jsonc(text)
+        root = locate(text)
     additions = (
         brackets.append(text, root.at(edit.path), edit.added, style)
         for edit in edits(root.value, wanted)
@@ -49,7 +49,7 @@ def rewrite(text: str, wanted: Value) -> str:
 
 def extent(text: str, keys: Path) -> tuple[int, int]:
     """Where a value stands."""
-    node = parse_jsonc(text).at(keys)
+    node = locate(text).at(keys)
     return node.start, node.end
 
 

@@ -6,7 +6,7 @@ from operator import getitem
 from typing import Protocol, cast
 
 from transform.core.diagnostics import TransformError, user_error
-from transform.core.nodes import Value
+from transform.core.nodes import Node, Value
 from transform.core.paths import basename, suffix
 from transform.formats.comments import Comments, rescued
 from transform.formats.edits import Path, fingerprint
@@ -17,6 +17,8 @@ _OTHER_SETTINGS = {".cfg", ".conf", ".env", ".ini", ".npmrc", ".properties", ".p
 
 class _Syntax(Protocol):
     def parse(self, text: str) -> Value: ...
+
+    def locate(self, text: str) -> Node: ...
 
     def rewrite(self, text: str, wanted: Value) -> str: ...
 
@@ -38,6 +40,13 @@ def parse(path: str, text: str) -> Value:
     """The document's value. A blank file is an empty mapping."""
     value = _syntax(path).parse(text)
     return {} if value is None else value
+
+
+def locate(path: str, text: str) -> Node | None:
+    """The document's nodes, with their positions. None for TOML, whose tables may be scattered."""
+    if _SYNTAXES.get(suffix(path)) == "toml":
+        return None
+    return _syntax(path).locate(text)
 
 
 def parses(path: str, text: str) -> bool:

@@ -23,6 +23,10 @@ def parse(text: str) -> Value:
     return parse_yaml(text).value
 
 
+def locate(text: str) -> Node:
+    return parse_yaml(text)
+
+
 def scalar_text(value: Value) -> str:
     """One line, with every script written as itself."""
     if isinstance(value, str) and value.isprintable() and not _NEEDS_QUOTES.search(value):

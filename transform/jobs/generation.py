@@ -35,6 +35,7 @@ class Generation(NamedTuple):
     target_checkout: Checkout
     only: frozenset[str]
     allow_secrets: bool
+    generated: Callable[[], Collection[str]]
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Also returns every tree that was read through."""
@@ -67,7 +68,13 @@ class Generation(NamedTuple):
         target = Tree(self.target_checkout.root, overlay, checkout=self.target_checkout)
         findings, output = Findings(), Output()
         inputs = Inputs(
-            source, target, findings, self.only, self.allow_secrets, frozenset(withheld)
+            source,
+            target,
+            findings,
+            self.only,
+            self.allow_secrets,
+            frozenset(withheld),
+            generated=self.generated,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

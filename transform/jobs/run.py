@@ -129,6 +129,7 @@ class _Attempt:
             target_checkout=self._workspace.folders.checkout,
             only=self._request.only,
             allow_secrets=job.allow_secrets,
+            generated=planner.generated_files,
         )
         generated, task.read = generation.run(planner.ignored_targets)
         output, source = generated.output, generated.source

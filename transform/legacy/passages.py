@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError
 from transform.core.nodes import Node
-from transform.core.paths import suffix
-from transform.core.yaml_nodes import parse_yaml
-from transform.formats import markdown
+from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
 from transform.formats.text import line_end
 
@@ -48,12 +46,10 @@ def _outline(path: str, text: str) -> Outline:
     try:
         if markdown.is_markdown(path):
             yield from _headings(text)
-        elif suffix(path) in (".yaml", ".yml"):
-            yield from _keys(text, parse_yaml(text), ())
-        elif suffix(path) in (".json", ".jsonc"):
-            from transform.formats.jsonc import parse_jsonc
-
-            yield from _keys(text, parse_jsonc(text), ())
+        elif structured.is_structured(path):
+            root = structured.locate(path, text)
+            if root is not None:
+                yield from _keys(text, root, ())
     except TransformError:
         return  # what does not parse is still text
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from transform.core.diagnostics import user_error
 from transform.core.paths import ancestors, basename, inside, join, parent
@@ -15,10 +15,13 @@ _CANONICAL = r"canonical|authoritative|source of truth|权威"
 _DENIED = r"\b(?:not|never|no longer|non|was|formerly)\b|n't|read-?only|不[是再作为]|非|只读"
 
 
-def protected_paths(project: Tree, folder: str = "") -> dict[str, str]:
+def protected_paths(
+    project: Tree, written: Collection[str] = (), folder: str = ""
+) -> dict[str, str]:
     """The reason for each file or folder, by its real place.
 
     A layout deep in a monorepo is found when `folder` names its root, so that no run has to search.
+    `written` holds the project's paths that jobs have written.
     """
     if folder:
         found = [(project, Site(it, folder)) for it in built_in_layouts() if it.is_root(folder)]
@@ -26,7 +29,7 @@ def protected_paths(project: Tree, folder: str = "") -> dict[str, str]:
         found = [(tree, site) for tree in (project, *_enclosing(project)) for site in roots(tree)]
     protected: dict[str, str] = {}
     for tree, site in found:
-        for path, why in _protected(tree, site):
+        for path, why in _protected(tree, site, written if tree is project else ()):
             real = os.path.realpath(join(tree.root, path))
             if inside(real, project.root) is not None:
                 raise user_error(f"the target is read-only: {why}", "choose another", project.root)
@@ -42,9 +45,9 @@ def _enclosing(project: Tree) -> Iterator[Tree]:
             yield Tree(parent(folder) or "/")
 
 
-def _protected(tree: Tree, site: Site) -> Iterator[tuple[str, str]]:
+def _protected(tree: Tree, site: Site, written: Collection[str]) -> Iterator[tuple[str, str]]:
     if site.layout.read_only:
-        yield from _history(tree, site)
+        yield from _history(tree, site, written)
     if site.layout.epics:
         from transform.legacy.epics import active_epics
 
@@ -52,7 +55,7 @@ def _protected(tree: Tree, site: Site) -> Iterator[tuple[str, str]]:
         yield from ((path, why) for path in active_epics(tree, site))
 
 
-def _history(tree: Tree, site: Site) -> Iterator[tuple[str, str]]:
+def _history(tree: Tree, site: Site, written: Collection[str]) -> Iterator[tuple[str, str]]:
     """Named folders count before they exist, since no more of that history is to be made."""
     layout = site.layout
     why = f"it is kept as history of {layout.name}"
@@ -65,7 +68,8 @@ def _history(tree: Tree, site: Site) -> Iterator[tuple[str, str]]:
             yield path, f"{why}, until {site.path(layout.notes)} records it as canonical"
     for name, path in present.items():
         is_other = name not in lowered(layout.current) and os.path.isdir(join(tree.root, path))
-        if is_other and not _is_ours(tree, path):
+        # A folder that a job has filled is no history, or that job could not run twice.
+        if is_other and not any(file.startswith(f"{path}/") for file in written):
             yield path, why
 
 
@@ -83,13 +87,3 @@ def _is_canonical(tree: Tree, site: Site, name: str) -> bool:
         and not re.search(_DENIED, clause)
         for clause in re.split(_CLAUSE_END, stated)
     )
-
-
-def _is_ours(tree: Tree, folder: str) -> bool:
-    """A folder that a job has filled is no history, or that job could not run twice."""
-    from transform.sync.state.ledger import load_ledgers
-    from transform.sync.target import TargetFolders
-    from transform.sync.workspace import Workspace
-
-    ledgers = load_ledgers(Workspace(TargetFolders(tree.root))).values()
-    return any(place.path.startswith(f"{folder}/") for it in ledgers for place in it.records)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from transform.core.diagnostics import user_error
 from transform.core.tree import Tree
-from transform.sync.state.ledger import generated_files
 from transform.sync.units import Inputs
 
 if TYPE_CHECKING:
@@ -45,8 +44,7 @@ def _live(tree: Tree, inputs: Inputs) -> Functions:
     def context() -> "LiveContext":
         from transform.mapping.live.context import LiveContext
 
-        generated = generated_files(inputs.target.root)
-        return LiveContext(tree, generated, allow_secrets=inputs.allow_secrets)
+        return LiveContext(tree, inputs.generated(), allow_secrets=inputs.allow_secrets)
 
     @cache  # each of a thousand files may ask the same question
     def answer(name: str, question: str) -> Any:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from transform.core.models import InvalidValue
 from transform.core.nodes import Value
-from transform.core.paths import suffix
-from transform.core.yaml_nodes import parse_yaml
+from transform.formats import structured
 
 Keys = tuple[str | int, ...]
 
@@ -42,11 +41,8 @@ def fitted(value: Value, shape: Value) -> tuple[Value, list[Misfit]]:
 
 
 def line_of(path: str, text: str, keys: Keys) -> int:
-    from transform.formats.jsonc import parse_jsonc
-
-    if suffix(path) == ".toml":
-        return 0
-    return (parse_jsonc if "json" in suffix(path) else parse_yaml)(text).at(keys).line
+    root = structured.locate(path, text)
+    return root.at(keys).line if root else 0
 
 
 def _fit(value: Value, shape: Value, keys: Keys, misfits: list[Misfit]) -> Value:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.nodes import Value
+from transform.formats.hook_keys import REQUEST_KEYS
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.sync.units import Coverage, Place
 
@@ -14,7 +15,7 @@ Fields = dict[str, Value]
 
 PROJECT_DIR = "PROJECT_DIR"
 """The variable for the project's folder, in servers and hooks."""
-_DEEDS = "command", "args", "prompt", "url"
+_DEEDS = "command", "args", *REQUEST_KEYS
 _AT_THE_ROOT = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
 
 

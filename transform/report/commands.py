@@ -11,14 +11,14 @@ from transform.core.secrets import mask
 from transform.formats import markdown, structured
 from transform.formats.edits import fingerprint
 from transform.formats.front_matter import Page
+from transform.formats.hook_keys import PROGRAM_KEYS
 from transform.report.hunks import content
 from transform.report.summary import content_writes
 from transform.report.values import masked_value
 from transform.sync.plan import Plan
 
-_PROGRAM_KEYS = ("command", "bash", "powershell", "windows", "linux", "osx")
 # Most files are spared the parser. An escape could spell any of these keys.
-_SIGNS = re.compile("|".join([*_PROGRAM_KEYS, r"\\[uUx]"]))
+_SIGNS = re.compile("|".join([*PROGRAM_KEYS, r"\\[uUx]"]))
 _UNKNOWN = "(unknown: the file does not parse)"
 # A prompt has a shell line run, and its output pasted in, with !`line` or !{line}.
 _SHELL_LINE = re.compile(r"!(?<![^\s\"'(]!)(?:`([^`\n]{1,2000})`|\{([^}\n]{1,2000})\})")
@@ -77,7 +77,7 @@ def _holders(
 ) -> Iterator[tuple[tuple[str | int, ...], dict[str, Value]]]:
     if isinstance(value, dict):
         # Only hooks, which are items of a list, name their shell. Elsewhere "bash" is a tool.
-        names = _PROGRAM_KEYS if keys and isinstance(keys[-1], int) else _PROGRAM_KEYS[:1]
+        names = PROGRAM_KEYS if keys and isinstance(keys[-1], int) else PROGRAM_KEYS[:1]
         if keys and any(isinstance(value.get(name), str | list) for name in names):
             yield keys, value
         for key, inner in value.items():
@@ -89,7 +89,7 @@ def _holders(
 
 def _command_line(holder: dict[str, Value]) -> str:
     hidden = masked_value(holder)
-    programs = (_words(hidden[key]) for key in _PROGRAM_KEYS if key in hidden)
+    programs = (_words(hidden[key]) for key in PROGRAM_KEYS if key in hidden)
     return mask(f"{' or '.join(dict.fromkeys(programs))} {_words(hidden.get('args', ''))}".strip())
 
 

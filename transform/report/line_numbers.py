@@ -7,7 +7,6 @@ from functools import cached_property
 
 from transform.core.diagnostics import TransformError
 from transform.core.nodes import Node
-from transform.core.paths import suffix
 from transform.formats import structured
 from transform.formats.blocks import Block, BlockSyntax
 from transform.formats.lines import split_lines
@@ -40,9 +39,9 @@ class LineNumbers:
 
     def key_lines(self, keys: Keys) -> Sequence[int]:
         try:
-            if suffix(self._path) == ".toml":
-                return [n for path, lines in self._statements if _meet(keys, path) for n in lines]
             node = self._root
+            if node is None:
+                return [n for path, lines in self._statements if _meet(keys, path) for n in lines]
             for key in keys:
                 node = node.children[key]
         except (TransformError, KeyError):
@@ -67,11 +66,8 @@ class LineNumbers:
         return [found.start() for found in re.finditer("\n", self._text)]
 
     @cached_property
-    def _root(self) -> Node:
-        from transform.core.yaml_nodes import parse_yaml
-        from transform.formats.jsonc import parse_jsonc
-
-        return (parse_jsonc if suffix(self._path).startswith(".json") else parse_yaml)(self._text)
+    def _root(self) -> Node | None:
+        return structured.locate(self._path, self._text)
 
     @cached_property
     def _statements(self) -> list[tuple[Keys, range]]:

@@ -1,7 +1,7 @@
 """What generators hand to the engine."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
@@ -129,6 +129,8 @@ class Inputs(NamedTuple):
     """Files that git ignores, and that the source does not show for that reason."""
     staying: frozenset[str] = frozenset()
     """Files that must not be taken, since some of their content would be lost."""
+    generated: Callable[[], Collection[str]] = frozenset
+    """Returns the absolute paths of the files that are there only because of a job."""
     whole_target: Tree | None = None
     """For a generator that rewrites the user's files: the target with every job's output in it."""
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from transform.core.nodes import Value
+from transform.formats.hook_keys import PROGRAM_KEYS, REQUEST_KEYS
 from transform.sync.state.record import Flags, Record
 from transform.sync.units import digest, item_identity
 
 TWIN = "twin"  # an item of the user's resembled it, so only its exact value tells them apart
-_TELLING_KEYS = "command", "bash", "url", "prompt", "id", "name"
+_TELLING_KEYS = *PROGRAM_KEYS, *REQUEST_KEYS, "id", "name"
 
 
 def marked_as(flags: Flags, value: Value, pristine: Value) -> Flags:

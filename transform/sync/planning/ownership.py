@@ -1,6 +1,6 @@
 """Give each unit its real place in the target, and refuse places that it may not have."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from posixpath import normpath
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from transform.sync.workspace import Workspace
 
 _OURS = dict.fromkeys((CONFIG, STATE), "it holds transform's own records")
 
-Protection = Callable[[str], Mapping[str, str]]
-"""Asked about each folder on the way to a place: the paths that it makes read-only, and why."""
+Protection = Callable[[Collection[str], str], Mapping[str, str]]
+"""Takes the paths that jobs wrote, and a folder. Returns what it makes read-only, and why."""
 
 
 class _Claim(NamedTuple):
@@ -25,7 +25,12 @@ class _Claim(NamedTuple):
 class Ownership:
     """What the jobs of one run want. Equal units share a place; different ones cannot."""
 
-    def __init__(self, workspace: Workspace, protected: Protection, findings: Findings):
+    def __init__(
+        self,
+        workspace: Workspace,
+        protected: Callable[[str], Mapping[str, str]],
+        findings: Findings,
+    ):
         self._workspace, self._findings = workspace, findings
         self._protected_by, self._protected = protected, dict(_OURS)
         self._claims: dict[Place, _Claim] = {}

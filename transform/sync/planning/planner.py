@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from transform.core.diagnostics import Findings, TransformError
 from transform.core.progress import track
@@ -22,7 +23,7 @@ from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
 from transform.sync.state.git_merge import settle_git_conflicts
 from transform.sync.state.history import History
-from transform.sync.state.ledger import Ledger, load_ledgers
+from transform.sync.state.ledger import Ledger, generated_files, load_ledgers
 from transform.sync.state.recall import garbled_paths, recall
 from transform.sync.target import STATE
 from transform.sync.units import Output, Place, Unit, UnitKind
@@ -46,9 +47,10 @@ class Planner:
     ) -> None:
         self._workspace, self._findings, self._policy = workspace, findings, policy
         self._running = running
-        self._ownership = Ownership(workspace, protected, findings)
         self._tools, self._uses_prettier = tools, tools.use_prettier()
         self._ledgers = load_ledgers(workspace)
+        written = [place.path for ledger in self._ledgers.values() for place in ledger.stored]
+        self._ownership = Ownership(workspace, partial(protected, written), findings)
         self._histories: dict[str, History] = {}
         self._settled: set[str] = set()
         self._on_loan: set[Place] = set()
@@ -66,6 +68,9 @@ class Planner:
     def owners(self) -> set[str]:
         """The jobs that own anything."""
         return {job for job, ledger in self._ledgers.items() if ledger.records}
+
+    def generated_files(self) -> set[str]:
+        return generated_files(self._ledgers.values(), self._workspace.folders)
 
     def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
         """Repair what git did to the running jobs' files and ledgers. This comes first.

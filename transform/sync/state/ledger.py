@@ -1,7 +1,7 @@
 """What a job owns, and what it last wrote there."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from transform.core.diagnostics import TransformError, located
@@ -49,8 +49,9 @@ class Ledger:
         self._is_untidy = False
         for local in (True, False):
             self.records |= self._load(local)
-        self._loaded = dict(self.records)
-        self._loaded_excluded = set(self.excluded)
+        self.stored = dict(self.records)
+        """The records as they were read, whatever this run makes of them."""
+        self._stored_excluded = set(self.excluded)
 
     def folder(self, *, local: bool = False) -> str:
         return f"{_LOCAL if local else STATE}/{self.job}"
@@ -96,7 +97,7 @@ class Ledger:
 
         `modes` has a mode for each source that not everyone may read.
         """
-        is_unchanged = (self.records, self.excluded) == (self._loaded, self._loaded_excluded)
+        is_unchanged = (self.records, self.excluded) == (self.stored, self._stored_excluded)
         if is_unchanged and keep and self.exists and not self._is_untidy:
             return
         wanted = self._texts(local=True, keep=False) | self._texts(local=False, keep=keep)
@@ -113,13 +114,13 @@ class Ledger:
         """Whether the shared records differ in form at most, so that `check` need not fail."""
         if self._rebased or self._has_git_conflict or not self.exists:
             return False
-        before = _shared_flags(self._loaded)
+        before = _shared_flags(self.stored)
         after = _shared_flags(self.records)
         # A unit that one person excludes gets its full record from whoever else writes it.
-        for place in self._loaded_excluded:
+        for place in self._stored_excluded:
             after.pop(place, None)
-        stubs_stay = self._loaded_excluded <= self.excluded | self.records.keys()
-        return before == after and stubs_stay and self.excluded <= self._loaded_excluded
+        stubs_stay = self._stored_excluded <= self.excluded | self.records.keys()
+        return before == after and stubs_stay and self.excluded <= self._stored_excluded
 
     def _texts(self, *, local: bool, keep: bool) -> dict[str, str]:
         folder = self.folder(local=local)
@@ -198,12 +199,11 @@ def load_ledgers(workspace: Workspace) -> dict[str, Ledger]:
     return {job: Ledger(workspace, job) for job in jobs if is_job_name(job)}
 
 
-def generated_files(target: str) -> set[str]:
-    """The absolute paths of the files that are there only because of a job."""
-    folders = TargetFolders(target)
+def generated_files(ledgers: Iterable[Ledger], folders: TargetFolders) -> set[str]:
+    """The absolute paths of the files that were there only because of a job, before this run."""
     found = {folders.locate(CONFIG)}
-    for ledger in load_ledgers(Workspace(folders)).values():
-        for place, record in ledger.records.items():
+    for ledger in ledgers:
+        for place, record in ledger.stored.items():
             is_whole = place.kind in (UnitKind.FILE, UnitKind.SCAFFOLD) and not place.part
             if is_whole and not record.flags & {ADOPTED, FOUND}:
                 found.add(folders.locate(place.path))
