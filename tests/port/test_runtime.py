@@ -1,14 +1,18 @@
 import json
 import re
+import shutil
+from graphlib import TopologicalSorter
 from random import Random
 
 import pytest
 
 from tests.port import cases
 from tests.port.support import compile_folder, outcome
+from transform.core.data import TEMPLATES
 from transform.port import runtime
 from transform.port.translate import table
 
+MODULES = TEMPLATES / "port" / "runtime"
 AREAS = ["floats", "ints", "numerals", "texts", "lists", "patterns", "documents", "dates", "paths"]
 
 
@@ -47,5 +51,22 @@ def test_each_declaration_brings_all_that_it_needs(tool, tmp_path):
         (tmp_path / f"src/{name}.ts").write_text(runtime.runtime_for([f"py.{name}"]), "utf-8")
     everything = runtime.runtime_for(f"py.{name}" for name in runtime.declarations())
     (tmp_path / "src/all.ts").write_text(everything, "utf-8")
+
+    compile_folder(tool("tsc"), tmp_path)
+
+
+def test_the_modules_do_not_import_each_other_in_a_cycle():
+    imports = {}
+    for module in MODULES.glob("*.ts"):
+        imports[module.stem] = re.findall(r'"\./(\w+)\.js"', module.read_text("utf-8"))
+
+    order = list(TopologicalSorter(imports).static_order())  # raises CycleError
+
+    assert order[0] == "errors"
+
+
+def test_each_module_imports_all_that_it_uses(tool, tmp_path):
+    """A port joins the modules into one file, where a missing import would hide a cycle."""
+    shutil.copytree(MODULES, tmp_path / "src")
 
     compile_folder(tool("tsc"), tmp_path)

@@ -1,6 +1,5 @@
-import { TypeError, ValueError } from "./errors.js";
+import { TypeError, ValueError, repr } from "./errors.js";
 import { modulo, round } from "./numbers.js";
-import { repr } from "./printing.js";
 
 const DAY = 86_400_000_000n;
 

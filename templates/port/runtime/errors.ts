@@ -1,4 +1,5 @@
-import { repr, str } from "./printing.js";
+// Exceptions, with `repr` and `str`. They share a module because they need each other: an
+// exception prints its arguments, and printing an int that is too large raises OverflowError.
 
 function textOf(args: unknown[]): string {
   return args.length > 1 ? repr(args, { tuple: [] }) : args.map((each) => str(each)).join("");
@@ -108,4 +109,127 @@ export function matches<C extends ErrorClass[]>(
 
 export function causedBy<E extends Error>(error: E, cause: unknown): E {
   return Object.assign(error, { cause });
+}
+
+/** Python's ints have no limit, and a wrong digit would go unnoticed. */
+export function exact(value: number): number {
+  if (!Number.isSafeInteger(value)) throw new OverflowError("the int is beyond 2**53");
+  return value + 0;
+}
+
+/** A dict with literal keys, which the port holds as a plain object. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value?.constructor === Object;
+}
+
+export function entriesOf(value: unknown): Array<[any, any]> | null {
+  if (value instanceof Map) return [...value];
+  return isRecord(value) ? Object.entries(value) : null;
+}
+
+export function typeName(value: any): string {
+  if (value === null || value === undefined) return "NoneType";
+  if (typeof value === "number") return Number.isInteger(value) ? "int" : "float";
+  const names: Record<string, string> = {
+    String: "str",
+    Boolean: "bool",
+    Array: "list",
+    Map: "dict",
+    Object: "dict",
+    Set: "set",
+    Buffer: "bytes",
+  };
+  return names[value.constructor.name] ?? value.constructor.name;
+}
+
+/** What a value does not show: which of its numbers are floats, and which arrays are tuples. */
+export type Shape =
+  | "float"
+  | { float?: true; each?: Shape; keys?: Shape; tuple?: Shape[]; fields?: Record<string, Shape> };
+
+/** The fields of a dataclass, each with its name in Python and its shape. */
+export type Fields = Record<string, [string, Shape?]>;
+
+/** Shapes that are known only as it runs: by container and key, each with the value that it is for. */
+export const OWN_SHAPES = new WeakMap<object, Map<unknown, [unknown, Shape?]>>();
+
+export function shapeOf(
+  container: object,
+  shape: Shape | undefined,
+  key: any,
+  value: unknown,
+): Shape | undefined {
+  const own = OWN_SHAPES.get(container)?.get(key);
+  if (own && Object.is(own[0], value)) return own[1];
+  return typeof shape === "object"
+    ? (shape.tuple?.[key] ?? shape.fields?.[key] ?? shape.each)
+    : undefined;
+}
+
+export function isFloating(value: number, shape?: Shape): boolean {
+  return !Number.isInteger(value) || shape === "float" || shape?.float === true;
+}
+
+function signOf(value: number): string {
+  return value < 0 || Object.is(value, -0) ? "-" : "";
+}
+
+export function exponential(digits: string, exponent: number): string {
+  const sign = exponent < 0 ? "-" : "+";
+  return `${digits}e${sign}${String(Math.abs(exponent)).padStart(2, "0")}`;
+}
+
+export function numberText(value: number, shape?: Shape): string {
+  if (!isFloating(value, shape)) return String(exact(value));
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : `${signOf(value)}inf`;
+  const [digits, exponent] = value.toExponential().split("e");
+  if (+exponent < -4 || +exponent >= 16) return exponential(digits, +exponent);
+  return signOf(value) + Math.abs(value) + (Number.isInteger(value) ? ".0" : "");
+}
+
+function quoted(text: string, unprintable: RegExp): string {
+  const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
+  const escaped = text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`);
+  const named: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+  const inside = escaped.replace(unprintable, (character) => {
+    const code = character.codePointAt(0)!;
+    const [letter, width] = code < 0x100 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
+    return named[character] ?? `\\${letter}${code.toString(16).padStart(width, "0")}`;
+  });
+  return quote + inside + quote;
+}
+
+export function repr(value: any, shape?: Shape): string {
+  if (value === null || value === undefined) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "number") return numberText(value, shape);
+  if (typeof value === "string") return quoted(value, /(?! )[\p{C}\p{Z}]/gu);
+  if (Buffer.isBuffer(value)) return `b${quoted(value.toString("latin1"), /[^ -~]/g)}`;
+  if (typeof value.repr === "function") return value.repr(shape);
+  const hints = typeof shape === "object" ? shape : {};
+  const entries = entriesOf(value)?.map(
+    ([key, each]) => `${repr(key, hints.keys)}: ${repr(each, shapeOf(value, shape, key, each))}`,
+  );
+  if (entries) return `{${entries.join(", ")}}`;
+  if (Array.isArray(value) || value instanceof Set) {
+    const items = [...value].map((each, index) => repr(each, shapeOf(value, shape, index, each)));
+    if (value instanceof Set) return items.length ? `{${items.join(", ")}}` : "set()";
+    if (!hints.tuple) return `[${items.join(", ")}]`;
+    return `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
+  }
+  if (!value.constructor.fields) return `<${typeName(value)} object>`;
+  const fields = Object.entries(value.constructor.fields as Fields).map(
+    ([key, [name, inner]]) => `${name}=${repr(value[key], inner)}`,
+  );
+  return `${typeName(value)}(${fields.join(", ")})`;
+}
+
+export function str(value: any, shape?: Shape): string {
+  if (typeof value === "string") return value;
+  if (value instanceof Error && value.toString === Error.prototype.toString) return value.message;
+  const isPlain =
+    typeof value !== "object" || !value || Array.isArray(value) || Buffer.isBuffer(value);
+  return isPlain || value.toString === Object.prototype.toString
+    ? repr(value, shape)
+    : value.toString();
 }

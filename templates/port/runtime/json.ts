@@ -1,8 +1,17 @@
 import { sorted } from "./collections.js";
-import { TypeError, ValueError } from "./errors.js";
-import { exact } from "./numbers.js";
-import { OWN_SHAPES, repr, shapeOf, str, type Shape } from "./printing.js";
-import { entriesOf, len, typeName } from "./values.js";
+import {
+  OWN_SHAPES,
+  TypeError,
+  ValueError,
+  entriesOf,
+  exact,
+  repr,
+  shapeOf,
+  str,
+  typeName,
+  type Shape,
+} from "./errors.js";
+import { len } from "./values.js";
 
 export class JSONDecodeError extends ValueError {
   reason: string;

@@ -1,13 +1,6 @@
-import { OverflowError, TypeError, ValueError, ZeroDivisionError } from "./errors.js";
-import { repr } from "./printing.js";
+import { TypeError, ValueError, ZeroDivisionError, exact, repr, typeName } from "./errors.js";
 import { strip } from "./text.js";
-import { number, typeName } from "./values.js";
-
-/** Python's ints have no limit, and a wrong digit would go unnoticed. */
-export function exact(value: number): number {
-  if (!Number.isSafeInteger(value)) throw new OverflowError("the int is beyond 2**53");
-  return value + 0;
-}
+import { number } from "./values.js";
 
 export function divide(a: number, b: number): number {
   if (b === 0) throw new ZeroDivisionError("division by zero");

@@ -9,8 +9,8 @@ import {
   OSError,
   PermissionError,
   ValueError,
+  repr,
 } from "./errors.js";
-import { repr } from "./printing.js";
 import { decodeLines } from "./text.js";
 import { len } from "./values.js";
 

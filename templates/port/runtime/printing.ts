@@ -1,99 +1,19 @@
-import { TypeError, ValueError } from "./errors.js";
-import { exact, scaled } from "./numbers.js";
+import {
+  OWN_SHAPES,
+  TypeError,
+  ValueError,
+  entriesOf,
+  exponential,
+  isFloating,
+  numberText,
+  str,
+  typeName,
+  type Fields,
+  type Shape,
+} from "./errors.js";
+import { scaled } from "./numbers.js";
 import { pad, slice } from "./text.js";
-import { entriesOf, len, typeName } from "./values.js";
-
-/** What a value does not show: which of its numbers are floats, and which arrays are tuples. */
-export type Shape =
-  | "float"
-  | { float?: true; each?: Shape; keys?: Shape; tuple?: Shape[]; fields?: Record<string, Shape> };
-
-/** The fields of a dataclass, each with its name in Python and its shape. */
-export type Fields = Record<string, [string, Shape?]>;
-
-/** Shapes that are known only as it runs: by container and key, each with the value that it is for. */
-export const OWN_SHAPES = new WeakMap<object, Map<unknown, [unknown, Shape?]>>();
-
-export function shapeOf(
-  container: object,
-  shape: Shape | undefined,
-  key: any,
-  value: unknown,
-): Shape | undefined {
-  const own = OWN_SHAPES.get(container)?.get(key);
-  if (own && Object.is(own[0], value)) return own[1];
-  return typeof shape === "object"
-    ? (shape.tuple?.[key] ?? shape.fields?.[key] ?? shape.each)
-    : undefined;
-}
-
-function isFloating(value: number, shape?: Shape): boolean {
-  return !Number.isInteger(value) || shape === "float" || shape?.float === true;
-}
-
-function signOf(value: number): string {
-  return value < 0 || Object.is(value, -0) ? "-" : "";
-}
-
-function exponential(digits: string, exponent: number): string {
-  const sign = exponent < 0 ? "-" : "+";
-  return `${digits}e${sign}${String(Math.abs(exponent)).padStart(2, "0")}`;
-}
-
-function numberText(value: number, shape?: Shape): string {
-  if (!isFloating(value, shape)) return String(exact(value));
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : `${signOf(value)}inf`;
-  const [digits, exponent] = value.toExponential().split("e");
-  if (+exponent < -4 || +exponent >= 16) return exponential(digits, +exponent);
-  return signOf(value) + Math.abs(value) + (Number.isInteger(value) ? ".0" : "");
-}
-
-function quoted(text: string, unprintable: RegExp): string {
-  const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
-  const escaped = text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`);
-  const named: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-  const inside = escaped.replace(unprintable, (character) => {
-    const code = character.codePointAt(0)!;
-    const [letter, width] = code < 0x100 ? ["x", 2] : code < 0x10000 ? ["u", 4] : ["U", 8];
-    return named[character] ?? `\\${letter}${code.toString(16).padStart(width, "0")}`;
-  });
-  return quote + inside + quote;
-}
-
-export function repr(value: any, shape?: Shape): string {
-  if (value === null || value === undefined) return "None";
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (typeof value === "number") return numberText(value, shape);
-  if (typeof value === "string") return quoted(value, /(?! )[\p{C}\p{Z}]/gu);
-  if (Buffer.isBuffer(value)) return `b${quoted(value.toString("latin1"), /[^ -~]/g)}`;
-  if (typeof value.repr === "function") return value.repr(shape);
-  const hints = typeof shape === "object" ? shape : {};
-  const entries = entriesOf(value)?.map(
-    ([key, each]) => `${repr(key, hints.keys)}: ${repr(each, shapeOf(value, shape, key, each))}`,
-  );
-  if (entries) return `{${entries.join(", ")}}`;
-  if (Array.isArray(value) || value instanceof Set) {
-    const items = [...value].map((each, index) => repr(each, shapeOf(value, shape, index, each)));
-    if (value instanceof Set) return items.length ? `{${items.join(", ")}}` : "set()";
-    if (!hints.tuple) return `[${items.join(", ")}]`;
-    return `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
-  }
-  if (!value.constructor.fields) return `<${typeName(value)} object>`;
-  const fields = Object.entries(value.constructor.fields as Fields).map(
-    ([key, [name, inner]]) => `${name}=${repr(value[key], inner)}`,
-  );
-  return `${typeName(value)}(${fields.join(", ")})`;
-}
-
-export function str(value: any, shape?: Shape): string {
-  if (typeof value === "string") return value;
-  if (value instanceof Error && value.toString === Error.prototype.toString) return value.message;
-  const isPlain =
-    typeof value !== "object" || !value || Array.isArray(value) || Buffer.isBuffer(value);
-  return isPlain || value.toString === Object.prototype.toString
-    ? repr(value, shape)
-    : value.toString();
-}
+import { len } from "./values.js";
 
 /** `dataclasses.asdict`. The copy remembers the shapes of its fields, to be printed alike. */
 export function asDict(value: any): any {

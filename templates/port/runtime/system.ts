@@ -2,9 +2,8 @@ import * as childProcess from "node:child_process";
 import * as fs from "node:fs";
 import * as os from "node:os";
 import * as url from "node:url";
-import { EOFError, Exception, SystemExit } from "./errors.js";
+import { EOFError, Exception, SystemExit, repr, str } from "./errors.js";
 import { attempt, type Path } from "./paths.js";
-import { repr, str } from "./printing.js";
 import { decode, decodeLines } from "./text.js";
 import { len } from "./values.js";
 

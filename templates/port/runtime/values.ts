@@ -1,32 +1,4 @@
-import { KeyError, TypeError, ValueError } from "./errors.js";
-import { at, extend, item, pop, popKey, setAt } from "./collections.js";
-import { repr } from "./printing.js";
-import { charAt, slice } from "./text.js";
-
-/** A dict with literal keys, which the port holds as a plain object. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value?.constructor === Object;
-}
-
-export function entriesOf(value: unknown): Array<[any, any]> | null {
-  if (value instanceof Map) return [...value];
-  return isRecord(value) ? Object.entries(value) : null;
-}
-
-export function typeName(value: any): string {
-  if (value === null || value === undefined) return "NoneType";
-  if (typeof value === "number") return Number.isInteger(value) ? "int" : "float";
-  const names: Record<string, string> = {
-    String: "str",
-    Boolean: "bool",
-    Array: "list",
-    Map: "dict",
-    Object: "dict",
-    Set: "set",
-    Buffer: "bytes",
-  };
-  return names[value.constructor.name] ?? value.constructor.name;
-}
+import { KeyError, TypeError, ValueError, entriesOf, isRecord, repr, typeName } from "./errors.js";
 
 export function truthy(value: any): boolean {
   if (typeof value === "number") return value !== 0;
@@ -142,36 +114,6 @@ export function add(a: any, b: any): any {
   if (Array.isArray(a) && Array.isArray(b)) return [...a, ...b];
   if (typeof a === "string" && typeof b === "string") return a + b;
   return a?.plus ? a.plus(b) : number(a) + number(b);
-}
-
-export function addInPlace(a: any, b: any): any {
-  if (!Array.isArray(a)) return add(a, b);
-  extend(a, list(b));
-  return a;
-}
-
-export function lookUp(container: any, key: any): any {
-  if (container instanceof Map) return item(container, key);
-  if (typeof container === "string") return charAt(container, number(key));
-  if (Array.isArray(container)) return at(container, number(key));
-  throw new TypeError(`'${typeName(container)}' object is not subscriptable`);
-}
-
-export function store(container: any, key: any, value: unknown): void {
-  if (container instanceof Map) container.set(key, value);
-  else if (Array.isArray(container)) setAt(container, number(key), value);
-  else throw new TypeError(`'${typeName(container)}' object does not support item assignment`);
-}
-
-export function erase(container: any, key: any): void {
-  if (container instanceof Map) popKey(container, key);
-  else pop(container, number(key));
-}
-
-export function section(container: any, start?: number, stop?: number): any {
-  return typeof container === "string"
-    ? slice(container, start, stop)
-    : container.slice(start, stop);
 }
 
 /** The arguments of a dataclass: the required fields, and any of the others. */
