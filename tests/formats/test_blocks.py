@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from transform.core.files import File
 from transform.sync.editors.blocks import BlockEditor
-from transform.sync.state.record import NO_FLAGS, Record
+from transform.sync.records.record import NO_FLAGS, Record
 from transform.sync.units import Place, Unit, UnitKind
 
 PLACE = Place("a.md", UnitKind.BLOCK, "kit/a")

@@ -18,8 +18,8 @@ from transform.formats.front_matter import Page
 from transform.providers.documents import globs
 from transform.sync.editors.blocks import BlockEditor
 from transform.sync.editors.keys import KeyEditor
-from transform.sync.state.record import NO_FLAGS, Record
-from transform.sync.state.record_files import parse_records
+from transform.sync.records.record import NO_FLAGS, Record
+from transform.sync.records.record_files import parse_records
 from transform.sync.units import Origin, Place, Unit, UnitKind, item_unit, key_unit
 
 ROUNDS = 1500

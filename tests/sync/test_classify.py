@@ -1,7 +1,7 @@
 import pytest
 
 from transform.sync.planning.classify import classify
-from transform.sync.state.base import Base, Detail, rows_of
+from transform.sync.records.base import Base, Detail, rows_of
 from transform.sync.units import EditPolicy
 
 

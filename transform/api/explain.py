@@ -24,8 +24,8 @@ from transform.report.line_numbers import LineNumbers
 from transform.sync.editors.base import FileEditor
 from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Action, Change, Plan
+from transform.sync.records.record import FOUND
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.state.record import FOUND
 from transform.sync.units import Origin, Place, UnitKind
 from transform.sync.workspace import Workspace
 

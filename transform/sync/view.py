@@ -7,7 +7,7 @@ from transform.core.diagnostics import Findings
 from transform.core.files import File
 from transform.sync.editors.base import Scaffolds
 from transform.sync.editors.opening import by_editor, open_editor
-from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, Record
+from transform.sync.records.record import ADOPTED, CLAIMED, FOUND, Record
 from transform.sync.units import Place, UnitKind
 from transform.sync.workspace import Workspace
 

@@ -10,8 +10,8 @@ from transform.core.paths import basename, inside, join, parent, safe_path
 from transform.core.sparse import WIDEN
 from transform.core.tree import Tree
 from transform.formats.text import Text, canonical
+from transform.sync.file_names import folded, refuse_unportable
 from transform.sync.plan import Role, Write
-from transform.sync.planning.file_names import folded, refuse_unportable
 from transform.sync.target import TargetFolders
 from transform.sync.writing.recovery import rollback
 

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from transform.core.files import File
 from transform.sync.editors.merge import Merged
-from transform.sync.state.record import Flags, Record
+from transform.sync.records.record import Flags, Record
 from transform.sync.units import Place, Unit
 
 Scaffolds = dict[str, Record]

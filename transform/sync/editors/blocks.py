@@ -12,7 +12,7 @@ from transform.formats.front_matter import Page
 from transform.formats.text import Splice, Text, decode, line_start, spliced, trimmed
 from transform.sync.editors.base import Scaffolds
 from transform.sync.editors.merge import Merged, conflict_markers, merge_lines
-from transform.sync.state.record import Flags, Record
+from transform.sync.records.record import Flags, Record
 from transform.sync.units import Place, Placement, Unit, digest
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from transform.core.nodes import Value
 from transform.formats.hook_keys import PROGRAM_KEYS, REQUEST_KEYS
-from transform.sync.state.record import Flags, Record
+from transform.sync.records.record import Flags, Record
 from transform.sync.units import digest, item_identity
 
 TWIN = "twin"  # an item of the user's resembled it, so only its exact value tells them apart

@@ -15,7 +15,7 @@ from transform.sync.editors.base import Scaffolds
 from transform.sync.editors.items import TWIN, marked_as, resembles
 from transform.sync.editors.merge import ABSENT, Merged, merge_values
 from transform.sync.plan import ConflictHunk
-from transform.sync.state.record import Flags, Record
+from transform.sync.records.record import Flags, Record
 from transform.sync.units import Place, Unit, UnitKind, item_identity, key_part
 
 _MADE = "empty"

@@ -9,7 +9,7 @@ from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.merge import Merged, merge_lines, merge_values
 from transform.sync.plan import ConflictHunk
-from transform.sync.state.record import Flags, Record
+from transform.sync.records.record import Flags, Record
 from transform.sync.units import Place, Unit
 
 _EXECUTABLE = frozenset({"x"})

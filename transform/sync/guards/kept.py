@@ -18,7 +18,7 @@ from transform.formats.front_matter import Page
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import open_editor
 from transform.sync.plan import Change
-from transform.sync.state.base import Base
+from transform.sync.records.base import Base
 from transform.sync.units import KEYED, Output, Place
 from transform.sync.workspace import Workspace
 

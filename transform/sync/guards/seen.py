@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from transform.core.diagnostics import Findings
 from transform.core.paths import parent
 from transform.core.tree import Obstacle, Tree
-from transform.sync.state.record import Record
+from transform.sync.records.record import Record
 from transform.sync.units import Place, Unit, UnitKind
 
 _REPAIR = "repair it, remove it or skip it"

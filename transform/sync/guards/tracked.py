@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from posixpath import normpath
 
 from transform.core.diagnostics import Findings
+from transform.sync.records.record_files import record_file
 from transform.sync.state.ledger import Ledger
-from transform.sync.state.record_files import record_file
 from transform.sync.target import TargetFolders
 
 

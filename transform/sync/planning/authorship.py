@@ -5,7 +5,7 @@ from enum import Enum
 from transform.core.conflicts import MARKER
 from transform.formats import markdown
 from transform.formats.text import as_text
-from transform.sync.state.base import Base, checksum
+from transform.sync.records.base import Base, checksum
 from transform.sync.units import KEYED, Place
 
 

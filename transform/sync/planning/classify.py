@@ -1,7 +1,7 @@
 """The decision table: last written, actual and desired."""
 
 from transform.sync.plan import Action
-from transform.sync.state.base import Base
+from transform.sync.records.base import Base
 from transform.sync.units import EditPolicy
 
 

@@ -16,8 +16,8 @@ from transform.sync.planning.classify import classify
 from transform.sync.planning.job_state import JobState
 from transform.sync.planning.renames import renames
 from transform.sync.reasons import Reason
-from transform.sync.state.base import by_checksum, filled_in
-from transform.sync.state.record import ADOPTED, Record
+from transform.sync.records.base import by_checksum, filled_in
+from transform.sync.records.record import ADOPTED, Record
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 
 

@@ -19,9 +19,9 @@ from transform.sync.planning.classify import classify
 from transform.sync.planning.job_state import JobState
 from transform.sync.planning.prune import Move
 from transform.sync.reasons import Reason
-from transform.sync.state.base import Base
-from transform.sync.state.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Flags, Record
-from transform.sync.state.record_files import record_file
+from transform.sync.records.base import Base
+from transform.sync.records.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Flags, Record
+from transform.sync.records.record_files import record_file
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 
 _WRITES_THE_UNIT = Action.CREATE, Action.UPDATE, Action.OVERWRITE

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from transform.formats.lines import similarity
 from transform.sync.editors.items import resembles
-from transform.sync.state.record import Record
+from transform.sync.records.record import Record
 from transform.sync.units import KEYED, Place, Unit, UnitKind
 
 _ALIKE = 0.5  # as for git

@@ -1,1 +1,1 @@
-"""What jobs own and what they last wrote: the ledger, its files, and its earlier states."""
+"""What each job owns: its ledger, the ledger's history, and repairs after git operations."""

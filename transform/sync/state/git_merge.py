@@ -11,10 +11,10 @@ from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Write
-from transform.sync.state.base import Base, checksum
+from transform.sync.records.base import Base, checksum
+from transform.sync.records.record import Record, by_place
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
-from transform.sync.state.record import Record, by_place
 from transform.sync.units import Place, UnitKind
 from transform.sync.view import without_units
 from transform.sync.workspace import Workspace

@@ -12,9 +12,9 @@ from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.core.git import git, git_paths, read_blobs
 from transform.formats.text import decode
-from transform.sync.state.base import Base, checksum, is_row_of
-from transform.sync.state.record import EXCLUDED, Record, by_place
-from transform.sync.state.record_files import parse_records
+from transform.sync.records.base import Base, checksum, is_row_of
+from transform.sync.records.record import EXCLUDED, Record, by_place
+from transform.sync.records.record_files import parse_records
 from transform.sync.target import STATE, TargetFolders
 from transform.sync.units import Place
 from transform.sync.writing.journal import Journal, Run

@@ -9,10 +9,10 @@ from transform.core.names import is_job_name
 from transform.core.paths import basename, parent, suffix
 from transform.formats import markdown
 from transform.formats.text import decode
-from transform.sync.state.base import Detail, checksum, rows_of
-from transform.sync.state.format1 import parse_format1
-from transform.sync.state.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record, by_place
-from transform.sync.state.record_files import (
+from transform.sync.records.base import Detail, checksum, rows_of
+from transform.sync.records.format1 import parse_format1
+from transform.sync.records.record import ADOPTED, EXCLUDED, FOUND, Entry, Flags, Record, by_place
+from transform.sync.records.record_files import (
     Stored,
     parse_records,
     render_records,

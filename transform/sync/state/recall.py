@@ -8,10 +8,10 @@ from transform.sync.editors.base import FileEditor
 from transform.sync.editors.blocks import BlockEditor
 from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Write
+from transform.sync.records.record import Record
+from transform.sync.records.record_files import record_file
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
-from transform.sync.state.record import Record
-from transform.sync.state.record_files import record_file
 from transform.sync.units import Place, UnitKind
 from transform.sync.workspace import Workspace
 

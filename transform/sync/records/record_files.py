@@ -19,8 +19,8 @@ from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.paths import safe_path
 from transform.formats.text import line_at
-from transform.sync.state.base import checksum
-from transform.sync.state.record import NO_FLAGS, Entry, Flags, Record
+from transform.sync.records.base import checksum
+from transform.sync.records.record import NO_FLAGS, Entry, Flags, Record
 from transform.sync.units import KEYED, Place, UnitKind, digest
 
 _ENTRY = "entry"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from transform.sync.state.base import Base
+from transform.sync.records.base import Base
 from transform.sync.units import Place
 
 Flags = frozenset[str]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from transform.core.conflicts import MARKER, git_sides
 from transform.core.diagnostics import located
 from transform.formats.text import as_text
-from transform.sync.state.base import DIGEST, Detail, rows_of
-from transform.sync.state.record import Record
-from transform.sync.state.record_files import checked_place, parse_flags, unreadable
+from transform.sync.records.base import DIGEST, Detail, rows_of
+from transform.sync.records.record import Record
+from transform.sync.records.record_files import checked_place, parse_flags, unreadable
 from transform.sync.units import KEYED, Place, UnitKind, digest
 
 _MARKED = "marked"  # the base rightly holds conflict markers

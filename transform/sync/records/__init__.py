@@ -1,0 +1,1 @@
+"""What is remembered of each unit, and how that is stored as text."""
