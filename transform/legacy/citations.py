@@ -6,7 +6,7 @@ from bisect import bisect_left
 from transform.core.secrets import mask
 from transform.formats.front_matter import Page
 from transform.formats.text import line_at, line_start
-from transform.legacy.matching import Match, Matcher
+from transform.legacy.matching import Match, TermFinder
 from transform.legacy.passages import Passage, passages
 from transform.legacy.ranking import WINDOW, Ranked, Weights, densest, total
 from transform.legacy.results import Hit
@@ -16,7 +16,7 @@ _LEAD = 50
 _FRONT_MATTER_SHARE = 0.5
 
 
-def cite(ranked: Ranked, matcher: Matcher, weights: Weights) -> Hit:
+def cite(ranked: Ranked, matcher: TermFinder, weights: Weights) -> Hit:
     document = ranked.document
     text = mask(document.text)  # before clipping, which could cut a credential from its name
     matches = _matches(text, matcher)
@@ -38,7 +38,7 @@ def cite(ranked: Ranked, matcher: Matcher, weights: Weights) -> Hit:
     )
 
 
-def _matches(text: str, matcher: Matcher) -> list[Match]:
+def _matches(text: str, matcher: TermFinder) -> list[Match]:
     folded = fold(text)
     matches = matcher.matches(folded)
     if folded == text:

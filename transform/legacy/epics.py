@@ -25,7 +25,7 @@ _WITH_MANUAL_COMMITS = {"item_progression": "per-item", "remote_publish": "manua
 _OVERVIEWS = ("readme.md", "index.md")
 
 
-class Document(NamedTuple):
+class EpicDocument(NamedTuple):
     path: str
     data: bytes
     page: Page
@@ -44,7 +44,7 @@ class Project:
 
     def __init__(self, tree: Tree, site: Site, findings: Findings) -> None:
         self._tree, self._site, self._findings = tree, site, findings
-        self._documents: dict[str, Document | None] = {}
+        self._documents: dict[str, EpicDocument | None] = {}
         work = self._read_all(self._listed(site.layout.work))
         self.cursors = [document for document in work if _is_cursor(document)]
         self.items = [document for document in work if not _is_cursor(document)]
@@ -52,7 +52,7 @@ class Project:
         pointed = filter(None, (self.target(cursor, "epic") for cursor in self.cursors))
         self.epics = self._read_all(sorted({*self._listed(site.layout.epics), *pointed}))
 
-    def target(self, document: Document, key: str) -> str | None:
+    def target(self, document: EpicDocument, key: str) -> str | None:
         """The file that a pointer names, from its own folder or from one of the roots."""
         pointer = document.text(key).replace("\\", "/")
         for start in (parent(document.path), "", self._site.folder):
@@ -61,16 +61,16 @@ class Project:
                 return self._tree.find(path)
         return None
 
-    def document(self, path: str) -> Document | None:
+    def document(self, path: str) -> EpicDocument | None:
         if path not in self._documents:
             self._documents[path] = None
             with self._findings.collecting(self._tree.shown(path)):
                 data = self._tree.read(path).data
                 page = Page.split(decode(data))
-                self._documents[path] = Document(path, data, page, page.meta())
+                self._documents[path] = EpicDocument(path, data, page, page.meta())
         return self._documents[path]
 
-    def error(self, document: Document, key: str, cause: str, fix: str) -> None:
+    def error(self, document: EpicDocument, key: str, cause: str, fix: str) -> None:
         line = document.page.line_of(key)
         self._findings.error(cause, fix, self._tree.shown(document.path), line)
 
@@ -78,7 +78,7 @@ class Project:
         found = self._tree.glob(pattern(f"{self._site.path(folder)}/*.md"))
         return [path for path, _ in found if basename(path).lower() not in _OVERVIEWS]
 
-    def _read_all(self, paths: list[str]) -> list[Document]:
+    def _read_all(self, paths: list[str]) -> list[EpicDocument]:
         return list(filter(None, map(self.document, paths)))
 
 
@@ -97,12 +97,14 @@ def check_epics(tree: Tree, findings: Findings) -> None:
                 _check_cursor(project, cursor)
 
 
-def _is_cursor(document: Document) -> bool:
+def _is_cursor(document: EpicDocument) -> bool:
     named = basename(document.path).lower().startswith("epic-")
     return named or bool(document.text("approved_revision") and document.text("epic"))
 
 
-def _is_one_of(project: Project, document: Document, key: str, allowed: tuple[str, ...]) -> bool:
+def _is_one_of(
+    project: Project, document: EpicDocument, key: str, allowed: tuple[str, ...]
+) -> bool:
     if not document.text(key):
         project.error(document, key, f'has no "{key}"', f"add one of: {', '.join(allowed)}")
     elif document.word(key) not in allowed:
@@ -111,7 +113,7 @@ def _is_one_of(project: Project, document: Document, key: str, allowed: tuple[st
     return document.word(key) in allowed
 
 
-def _check_epic(project: Project, epic: Document) -> None:
+def _check_epic(project: Project, epic: EpicDocument) -> None:
     if not _is_one_of(project, epic, "status", (*_PHASES, *_TERMINAL)):
         return
     status, pointer = epic.word("status"), epic.text("work")
@@ -127,7 +129,7 @@ def _check_epic(project: Project, epic: Document) -> None:
         project.error(epic, "work", cause, 'correct "work" here, or "epic" there')
 
 
-def _check_closed(project: Project, epic: Document) -> None:
+def _check_closed(project: Project, epic: EpicDocument) -> None:
     status, slug = epic.word("status"), posixpath.splitext(basename(epic.path))[0].lower()
     if epic.text("work"):
         project.error(epic, "work", f"is {status}, but still points to work", 'remove "work"')
@@ -137,7 +139,7 @@ def _check_closed(project: Project, epic: Document) -> None:
             project.error(left, "epic", cause, "move what should last into the Epic, and delete it")
 
 
-def _check_cursor(project: Project, cursor: Document) -> None:
+def _check_cursor(project: Project, cursor: EpicDocument) -> None:
     path = project.target(cursor, "epic")
     epic = project.document(path) if path else None
     if path is None:
@@ -162,7 +164,7 @@ def _check_cursor(project: Project, cursor: Document) -> None:
         _check_approved(project, cursor, epic)
 
 
-def _check_policies(project: Project, cursor: Document) -> None:
+def _check_policies(project: Project, cursor: EpicDocument) -> None:
     for key, allowed in _POLICIES.items():
         if cursor.word(key) not in ("", _PENDING):
             _is_one_of(project, cursor, key, allowed)
@@ -176,7 +178,7 @@ def _check_policies(project: Project, cursor: Document) -> None:
             project.error(cursor, key, cause, f'ask the owner for "{needed}", or for "authorized"')
 
 
-def _check_unapproved(project: Project, cursor: Document) -> None:
+def _check_unapproved(project: Project, cursor: EpicDocument) -> None:
     if cursor.word("approved_revision") not in ("", _PENDING):
         cause = "holds a revision while still in planning"
         project.error(cursor, "approved_revision", cause, 'write "pending" until it is approved')
@@ -184,7 +186,7 @@ def _check_unapproved(project: Project, cursor: Document) -> None:
         project.error(cursor, "current_item", "has a current item in planning", "write null")
 
 
-def _check_approved(project: Project, cursor: Document, epic: Document | None) -> None:
+def _check_approved(project: Project, cursor: EpicDocument, epic: EpicDocument | None) -> None:
     key = "approved_revision"
     approved = cursor.word(key).removeprefix("sha256:")
     if approved in ("", _PENDING):

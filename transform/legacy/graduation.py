@@ -28,7 +28,7 @@ _SLUG_LENGTH = 30
 _NUMBERED = re.compile(r"((?i:adr)-)?(\d{1,6})-(?!\d\d-\d\d)")
 
 
-class Excerpt(NamedTuple):
+class SourceLines(NamedTuple):
     path: str
     text: str
     """All of the file."""
@@ -74,7 +74,7 @@ class Graduation(NamedTuple):
         return Output([unit], coverage=coverage, follow_ups=[follow_up], named=(excerpt.path,))
 
 
-def read_excerpt(tree: Tree, source: str) -> Excerpt:
+def read_excerpt(tree: Tree, source: str) -> SourceLines:
     lines = re.search(r":(\d{1,9})(?:-(\d{1,9}))?$", source)
     given = source[: lines.start()] if lines else source
     if (path := tree.find(given)) is None:
@@ -101,7 +101,7 @@ def read_excerpt(tree: Tree, source: str) -> Excerpt:
         start, end, cited = len(head), len(text), path
     if not text[start:end].strip():
         raise user_error("has no text to quote there", "choose other lines", cited)
-    return Excerpt(path, text, start, end, cited, sha256(data).hexdigest())
+    return SourceLines(path, text, start, end, cited, sha256(data).hexdigest())
 
 
 def _home(tree: Tree, layout: Layout, form: str) -> str:
@@ -111,7 +111,7 @@ def _home(tree: Tree, layout: Layout, form: str) -> str:
     return next(filter(tree.has, layout.decisions), layout.decisions[0])
 
 
-def _cites(tree: Tree, path: str, excerpt: Excerpt) -> bool:
+def _cites(tree: Tree, path: str, excerpt: SourceLines) -> bool:
     try:
         meta = Page.split(decode(tree.read(path).data)).meta()
     except TransformError:
@@ -119,7 +119,7 @@ def _cites(tree: Tree, path: str, excerpt: Excerpt) -> bool:
     return (meta.get("source"), meta.get("source_sha256")) == (excerpt.citation, excerpt.sha256)
 
 
-def _title(excerpt: Excerpt) -> str:
+def _title(excerpt: SourceLines) -> str:
     """The document's title, and the heading of the lines."""
     whole = facts_of(excerpt.path, excerpt.text).title or basename(excerpt.path).rsplit(".", 1)[0]
     if excerpt.citation == excerpt.path:
@@ -148,7 +148,7 @@ def _free_path(tree: Tree, stem: str) -> str:
     return next(path for path in paths if not tree.has(path))
 
 
-def _quotation(excerpt: Excerpt, folder: str) -> str:
+def _quotation(excerpt: SourceLines, folder: str) -> str:
     """Markdown as a block quote whose links still work, and anything else as code."""
     path, text, start, end = excerpt[:4]
     fences = markdown.fences(text).ranges

@@ -13,7 +13,7 @@ from transform.core.secrets import PRIVATE_FILE
 from transform.core.tree import Tree
 from transform.formats.text import decode
 from transform.legacy.facts import facts_of
-from transform.legacy.scan import Listing
+from transform.legacy.scan import Inventory
 from transform.legacy.tokens import TOKENIZER, indexed
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -50,7 +50,7 @@ def create_tables(database: Connection) -> None:
         database.execute(statement)
 
 
-def update(database: Connection, tree: Tree, listing: Listing) -> int:
+def update(database: Connection, tree: Tree, listing: Inventory) -> int:
     """Returns the number of files that were read."""
     known = database.execute("SELECT id, path, stamp FROM files").fetchall()
     current = {path for _, path, stamp in known if listing.stamps.get(path) == stamp}
@@ -81,7 +81,7 @@ def _forget(database: Connection, row: int) -> None:
     database.execute("DELETE FROM texts WHERE id = ?", (row,))
 
 
-def _batches(tree: Tree, listing: Listing, paths: Iterable[tuple[int, str]]) -> Iterator[Batch]:
+def _batches(tree: Tree, listing: Inventory, paths: Iterable[tuple[int, str]]) -> Iterator[Batch]:
     batch, size = Batch([], [], [], []), 0
     for row, path in paths:
         try:

@@ -10,7 +10,7 @@ from transform.core.tree import Tree
 from transform.legacy.citations import cite
 from transform.legacy.filters import Filters
 from transform.legacy.layouts import ANY_FOLDER, Layout, Site, built_in_layouts, named_layout
-from transform.legacy.matching import Matcher, Stems
+from transform.legacy.matching import Stems, TermFinder
 from transform.legacy.query import Query, parse_query
 from transform.legacy.ranking import rank, weigh
 from transform.legacy.results import Hit, Index, Results
@@ -86,7 +86,7 @@ def _hits(store: Store, query: Query, condition: Condition, limit: int) -> tuple
     files, mean_size = store.size()
     weights = weigh(query, files)
     with closing(Stems()) as stems:
-        matcher = Matcher(weights, stems)
+        matcher = TermFinder(weights, stems)
         best = rank(map(store.document, candidates), matcher, weights, mean_size, limit)
         return tuple(cite(it, matcher, weights) for it in best)
 

@@ -44,7 +44,7 @@ class Stems(dict[str, str]):
         self._database.close()
 
 
-class Matcher:
+class TermFinder:
     def __init__(self, sought: Iterable[Sought], stems: Stems) -> None:
         self._stems = stems
         self._exact: dict[Sought, re.Pattern[str]] = {}

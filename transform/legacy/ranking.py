@@ -8,9 +8,9 @@ from math import fsum, log
 from typing import NamedTuple
 
 from transform.formats.markdown import Spans
-from transform.legacy.matching import Match, Matcher, Sought
+from transform.legacy.matching import Match, Sought, TermFinder
 from transform.legacy.query import Query, Term
-from transform.legacy.store import Document
+from transform.legacy.store import IndexedDocument
 from transform.legacy.tokens import fold
 
 WINDOW = 160
@@ -30,7 +30,7 @@ Weights = Mapping[Sought, float]
 class Ranked(NamedTuple):
     score: float
     coverage: float
-    document: Document
+    document: IndexedDocument
 
 
 def weigh(query: Query, files: int) -> Weights:
@@ -44,7 +44,11 @@ def weigh(query: Query, files: int) -> Weights:
 
 
 def rank(
-    documents: Iterable[Document], matcher: Matcher, weights: Weights, mean_size: float, limit: int
+    documents: Iterable[IndexedDocument],
+    matcher: TermFinder,
+    weights: Weights,
+    mean_size: float,
+    limit: int,
 ) -> list[Ranked]:
     """The best first, without those that hold only a small part of what the best one does."""
     scored = (_ranked(it, matcher, weights, mean_size) for it in documents)
@@ -52,7 +56,9 @@ def rank(
     return [it for it in best if it.coverage > best[0].coverage * _FAINT_SHARE]
 
 
-def _ranked(document: Document, matcher: Matcher, weights: Weights, mean_size: float) -> Ranked:
+def _ranked(
+    document: IndexedDocument, matcher: TermFinder, weights: Weights, mean_size: float
+) -> Ranked:
     text = fold(document.text)
     matches = matcher.matches(text)
     counts = Counter(match.sought for match in matches)

@@ -26,7 +26,7 @@ _TOOL_FOLDERS = frozenset(
 _SETTLING_NS = 2_000_000_000
 
 
-class Listing(NamedTuple):
+class Inventory(NamedTuple):
     sites: list[Site]
     stamps: dict[str, int]
     left_out: dict[str, str]
@@ -55,9 +55,9 @@ class Scanner:
         self._root_names = {basename(root).lower() for it in layouts for root in it.root}
         self._roles: dict[str, str] = {}
         self._links: list[str] = []
-        self._listing = Listing([], {}, {})
+        self._listing = Inventory([], {}, {})
 
-    def scan(self, sites: list[Site]) -> Listing:
+    def scan(self, sites: list[Site]) -> Inventory:
         for site in sites:
             self._enter(site)
         pending = [site.folder for site in sites]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from transform.core.diagnostics import Findings
 from transform.core.tree import Tree
-from transform.legacy.scan import Listing
+from transform.legacy.scan import Inventory
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ _FORMAT = 2  # raise it when the schema, the tokens or the facts change
 _WAIT_SECONDS = 600
 
 
-class Document(NamedTuple):
+class IndexedDocument(NamedTuple):
     path: str
     kind: str
     type: str
@@ -40,7 +40,7 @@ class Store:
         self._database, self._run = database, database.execute
         self.updated = 0
 
-    def refresh(self, tree: Tree, listing: Listing) -> None:
+    def refresh(self, tree: Tree, listing: Inventory) -> None:
         """Catch up with the tree. The transaction stays open, so that all reads see one state."""
         paths = os.fsencode("\0".join(listing.stamps))
         stamps = array("q", listing.stamps.values()).tobytes()
@@ -78,9 +78,9 @@ class Store:
         sql += " AND instr(lower(text), ?) LIMIT ?"
         return self._ids(sql, (*filters.values, literal, limit))
 
-    def document(self, row: int) -> Document:
-        sql = f"SELECT {', '.join(Document._fields)} FROM files JOIN texts USING (id) WHERE id = ?"
-        return Document(*self._row(sql, row))
+    def document(self, row: int) -> IndexedDocument:
+        sql = f"SELECT {', '.join(IndexedDocument._fields)} FROM files JOIN texts USING (id) WHERE id = ?"
+        return IndexedDocument(*self._row(sql, row))
 
     def tally(self, column: str) -> dict[str, int]:
         sql = f"SELECT {column}, count(*) FROM files WHERE {column} != '' GROUP BY 1 ORDER BY 1"
@@ -116,7 +116,7 @@ class Store:
             return None
         return tuple(self._run("SELECT sites, listing FROM state").fetchone() or ())
 
-    def _update(self, tree: Tree, listing: Listing, state: tuple[str, bytes]) -> None:
+    def _update(self, tree: Tree, listing: Inventory, state: tuple[str, bytes]) -> None:
         from transform.legacy import indexing
 
         if not (before := self._state()) or before[0] != state[0]:
