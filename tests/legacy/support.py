@@ -11,8 +11,8 @@ CURSOR = ".codestable/work/epic-offline-mode.md"
 
 
 def search(root, query, **options):
-    """The hits, of which each cited range must hold its snippet."""
-    root = root / "."  # a project, or a path
+    """Return the hits, after checking that the cited lines of each hold its snippet."""
+    root = root / "."  # this turns a project into a path
     hits = transform.search(query, root=root, **options).hits
     for hit in hits:
         lines = mask(decode((root / hit.path).read_bytes())).split("\n")

@@ -17,8 +17,11 @@ def faults(root):
 
 def set_key(project, path, key, value):
     lines = project.read(path).split("\n")
-    (at,) = (n for n, line in enumerate(lines) if line.startswith(f"{key}:"))
-    lines[at : at + 1] = [] if value is None else [f"{key}: {value}"]
+    (index,) = (index for index, line in enumerate(lines) if line.startswith(f"{key}:"))
+    if value is None:
+        del lines[index]
+    else:
+        lines[index] = f"{key}: {value}"
     project.write({path: "\n".join(lines)})
 
 
@@ -41,7 +44,8 @@ def test_the_real_tree_is_sound_until_its_epic_changes(corpus):
     assert faults(root) == []
     with (root / ".codestable/epics/local-session-insights.md").open("a") as epic:
         epic.write("\n")
-    assert ["not the revision" in fault for fault in faults(root)] == [True]
+    (fault,) = faults(root)
+    assert "not the revision" in fault
 
 
 def test_doctor_reports_a_fault(legacy):
@@ -116,7 +120,8 @@ def test_every_combination_of_policies(legacy):
 
 @pytest.mark.parametrize("status", ["accepted", "cancelled", "superseded"])
 def test_no_work_is_left_after_a_terminal_status(legacy, status):
-    item, other = ".codestable/work/feat-queue.md", ".codestable/work/feat-other.md"
+    item = ".codestable/work/feat-queue.md"
+    other = ".codestable/work/feat-other.md"
     legacy.write({item: "---\nepic: offline-mode\n---\n", other: "# Not part of it\n"})
     set_key(legacy, EPIC, "status", status)
     assert [fault.partition(":")[0] for fault in faults(legacy)] == [EPIC, CURSOR, item]

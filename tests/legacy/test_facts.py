@@ -20,7 +20,8 @@ from transform.legacy.facts import facts_of
     ],
 )
 def test_status_and_date_as_people_write_them(path, text):
-    assert facts_of(path, text)[1:3] == ("accepted", "2026-03-04")
+    facts = facts_of(path, text)
+    assert (facts.status, facts.date) == ("accepted", "2026-03-04")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from transform.formats.front_matter import Page
 
 
 def graduate(project, *arguments, **options):
-    """The one file that is made, and its page."""
+    """Return the path and the page of the one file that a graduation makes."""
     plan = project.sync(*arguments, run=transform.graduate, **options)
     (write,) = plan.writes
     return write.path, Page.split(project.read(write.path))
@@ -60,7 +60,8 @@ def test_equal_titles_get_different_files(legacy):
     title = "{{ 授权 }}: a/b\n# c"
     first, page = graduate(legacy, f"{ANALYSIS}:10", title=title)
     assert page.meta()["scope"] == "{{ 授权 }}: a/b # c"
-    assert graduate(legacy, f"{ANALYSIS}:14", title=title)[0] == first.replace(".md", "-2.md")
+    second, _ = graduate(legacy, f"{ANALYSIS}:14", title=title)
+    assert second == first.replace(".md", "-2.md")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,8 @@ def test_equal_titles_get_different_files(legacy):
     ],
 )
 def test_code_stays_code(project, name, text, lines, expected):
-    assert graduate(project.write({name: text}), name + lines)[1].body.endswith(expected)
+    _, page = graduate(project.write({name: text}), name + lines)
+    assert page.body.endswith(expected)
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,8 @@ def test_a_hit_is_a_citation(legacy):
     (hit,) = search(legacy, "session lock")
     assert hit.citation == f"{ANALYSIS}:12-15"
     assert hit.headings == ("Login timeout", "Root cause")
-    assert hit[6:10] == ("issues", "issue-analysis", "confirmed", "2026-03-02")
+    assert (hit.kind, hit.type) == ("issues", "issue-analysis")
+    assert (hit.status, hit.date) == ("confirmed", "2026-03-02")
 
 
 def test_structured_files_are_cited_by_key(legacy):
@@ -121,6 +122,10 @@ def test_a_long_file_is_cited_near_its_terms(project):
 def test_a_file_is_found_by_its_name(project):
     project.write({"rollback-plan.md": "---\nstatus: draft\n---\n\nUndo it.\n", "rollback.md": ""})
     assert {hit.snippet for hit in search(project, "rollback")} == {"Undo it.", ""}
+
+
+def test_a_tree_of_empty_files_can_be_searched(project):
+    assert paths(project.write({"rollback.md": ""}), "rollback") == ["rollback.md"]
 
 
 def test_credentials_are_masked(project):

@@ -16,15 +16,21 @@ def labelled(name):
     return json.loads(Path(__file__).with_name("queries.json").read_bytes())[name]
 
 
+def is_relevant(path, case):
+    return any(fnmatch(path, pattern) for pattern in case["relevant"])
+
+
 @pytest.mark.parametrize("name", ["sample", "tuning", "held_out"])
 def test_a_relevant_file_comes_first(corpus, name):
-    root, first = corpus("codestable-v1") / ".codestable", []
-    for case in labelled(name):
+    root = corpus("codestable-v1") / ".codestable"
+    cases = labelled(name)
+    relevant_first = 0
+    for case in cases:
         found = paths(root, case["query"], limit=3)
-        relevant = [any(fnmatch(path, it) for it in case["relevant"]) for path in found]
-        assert any(relevant), case["query"]
-        first.append(relevant[0])
-    assert sum(first) >= 0.9 * len(first)
+        assert any(is_relevant(path, case) for path in found), case["query"]
+        if is_relevant(found[0], case):
+            relevant_first += 1
+    assert relevant_first >= 0.9 * len(cases)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from tests.legacy.support import ANALYSIS, DESIGN, FIX_NOTE, messages, paths, se
 from transform.legacy import indexing
 
 
-def settle(project):
+def backdate(project):
+    """Make all files old, since a search always reads again those that were just written."""
     for path in project.root.rglob("*"):
         os.utime(path, (1e9, 1e9))
     return project
@@ -23,7 +24,7 @@ def test_nothing_is_written_into_the_tree(legacy):
 
 
 def test_only_what_changed_is_read_again(legacy):
-    settle(legacy)
+    backdate(legacy)
     assert [transform.index().updated for _ in range(2)] == [5, 0]
     legacy.edit(DESIGN, "Rows", "Cells")
     assert transform.index().updated == 1
@@ -42,8 +43,8 @@ def test_an_updated_index_answers_like_a_new_one(legacy):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows keeps no time of the last change")
 def test_an_edit_that_keeps_size_and_time_is_seen(legacy):
-    assert paths(settle(legacy), "buffered") == []
-    assert paths(settle(legacy.edit(DESIGN, "streamed", "buffered")), "buffered") == [DESIGN]
+    assert paths(backdate(legacy), "buffered") == []
+    assert paths(backdate(legacy.edit(DESIGN, "streamed", "buffered")), "buffered") == [DESIGN]
 
 
 def test_a_change_of_layout_is_seen(project):
@@ -64,7 +65,7 @@ def test_a_change_of_layout_is_seen(project):
     ],
 )
 def test_a_damaged_index_is_built_again(legacy, damage):
-    expected = search(settle(legacy), "timeout")
+    expected = search(backdate(legacy), "timeout")
     file = Path(transform.index().location)
     file.write_bytes(damage(file.read_bytes()))
     results = transform.search("timeout")
@@ -78,9 +79,9 @@ def test_searches_at_once(legacy, is_damaged):
         Path(transform.index().location).write_bytes(b"not a database" * 99)
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: legacy.cli("search", "死锁"), range(3)))
-    assert [(run.returncode, run.stderr, FIX_NOTE in run.stdout) for run in runs] == [
-        (0, "", True)
-    ] * 3
+    for run in runs:
+        assert (run.returncode, run.stderr) == (0, "")
+        assert FIX_NOTE in run.stdout
 
 
 def test_a_search_works_without_a_cache(legacy, monkeypatch):
@@ -91,8 +92,9 @@ def test_a_search_works_without_a_cache(legacy, monkeypatch):
 
 def test_an_unreadable_file_is_a_warning_until_it_is_mended(legacy, monkeypatch):
     monkeypatch.setattr(indexing, "MAX_FILE_BYTES", 1000)
-    old, large = ".codestable/issues/old.md", ".codestable/issues/large.md"
-    settle(legacy.write({old: "\n死锁".encode("gbk"), large: "死锁" * 200}))
+    old = ".codestable/issues/old.md"
+    large = ".codestable/issues/large.md"
+    backdate(legacy.write({old: "\n死锁".encode("gbk"), large: "死锁" * 200}))
     for _ in range(2):
         results = transform.search("死锁")
         assert [hit.path for hit in results.hits] == [FIX_NOTE]

@@ -3,7 +3,7 @@ from tests.support import Project
 
 
 def made(plan):
-    return {w.path for w in plan.writes if w.role == "content"}
+    return {write.path for write in plan.writes if write.role == "content"}
 
 
 def test_an_empty_project_gets_the_skeleton_and_no_epics(project):
@@ -18,8 +18,8 @@ def test_an_empty_project_gets_the_skeleton_and_no_epics(project):
 
 def test_what_is_there_stays(legacy):
     legacy.write({"CLAUDE.md": "Use tabs.\n"})
-    places = {"instructions": "CLAUDE.md", "skills": ".claude/skills"}
-    assert made(legacy.sync("codestable-v2", vars=places)) == {
+    variables = {"instructions": "CLAUDE.md", "skills": ".claude/skills"}
+    assert made(legacy.sync("codestable-v2", vars=variables)) == {
         ".codestable/lessons/.gitkeep",
         ".claude/skills/search-history/SKILL.md",
         "CLAUDE.md",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from datetime import date
 from typing import TYPE_CHECKING
 
 from transform.core.diagnostics import suggest, user_error
@@ -9,6 +10,7 @@ from transform.core.paths import inside, slashed
 from transform.legacy.filters import Filters
 from transform.legacy.library import Library
 from transform.legacy.results import Index, Results
+from transform.sync.target import project_root
 
 if TYPE_CHECKING:  # a search must not pay for loading the engine
     from transform.api.running import StrPath
@@ -28,12 +30,17 @@ def search(
     layout: "StrPath" = "",
     everything: bool = False,
 ) -> Results:
-    """The files that fit best, each with its best passage. `budget` is in bytes of JSON."""
+    """Return the files that fit a query best, each with its best passage.
+
+    With a `budget`, the last hits are left out until the JSON fits in that many bytes.
+    """
     if limit < 1:
         raise user_error("the limit is below 1", "ask for at least one hit")
-    kinds, statuses = ((it,) if isinstance(it, str) else tuple(it) for it in (kind, status))
-    filters = Filters(kinds, statuses, str(since), str(until))
-    results = _library(root, layout, everything).search(query, filters, limit)
+    filters = Filters(
+        kinds=_as_tuple(kind), statuses=_as_tuple(status), since=str(since), until=str(until)
+    )
+    library = _open_library(root, layout, everything=everything)
+    results = library.search(query, filters, limit)
     return results.within(budget, Results.json)
 
 
@@ -41,7 +48,7 @@ def index(
     *, root: "StrPath | None" = None, layout: "StrPath" = "", everything: bool = False
 ) -> Index:
     """Bring the index up to date ahead of a search, and tell what it covers."""
-    return _library(root, layout, everything).index()
+    return _open_library(root, layout, everything=everything).index()
 
 
 def graduate(
@@ -54,27 +61,39 @@ def graduate(
     dry_run: bool = False,
     allow_secrets: bool = False,
 ) -> "Plan":
-    """Make a lesson or an ADR that quotes and cites `PATH[:FIRST[-LAST]]`, once."""
-    from datetime import date
-
+    """Make a lesson or an ADR that quotes and cites `PATH[:FIRST[-LAST]]`, unless one does."""
+    # These load the engine and the templates, which a search does not need.
     from transform.api.running import locate, run_request
     from transform.jobs.request import OneOff, Request
     from transform.legacy.graduation import FORMS, Graduation
 
     if form not in FORMS:
         raise user_error(f'"{form}" is not a kind of document to make', suggest(form, FORMS))
-    folders, cited = locate(target), slashed(os.fspath(source))
-    is_from_root = os.path.exists(f"{folders.root}/{cited.rsplit(':', 1)[0]}")
-    if os.path.isabs(cited) or not is_from_root:
-        cited = inside(folders.root, os.path.realpath(cited)) or cited
-    graduation = Graduation(cited, form, date.today().isoformat(), title, to)
+    folders = locate(target)
+    cited = _from_project_root(slashed(os.fspath(source)), folders.root)
+    graduation = Graduation(
+        source=cited, form=form, date=date.today().isoformat(), title=title, to=to
+    )
     request = Request(one_off=OneOff("graduate", graduation.generate), allow_secrets=allow_secrets)
     return run_request(folders, request, f"graduate {cited}", dry_run=dry_run)
 
 
-def _library(root: "StrPath | None", layout: "StrPath", everything: bool) -> Library:
-    if root is None:
-        from transform.sync.target import project_root
+def _from_project_root(source: str, root: str) -> str:
+    """Make a citation relative to the root, if it is absolute or starts at the working folder."""
+    path = source.rsplit(":", maxsplit=1)[0]
+    if not os.path.isabs(source) and os.path.exists(f"{root}/{path}"):
+        return source
+    return inside(root, os.path.realpath(source)) or source
 
+
+def _as_tuple(values: Iterable[str]) -> tuple[str, ...]:
+    """Take a single string as one value, and not as its characters."""
+    if isinstance(values, str):
+        return (values,)
+    return tuple(values)
+
+
+def _open_library(root: "StrPath | None", layout: "StrPath", *, everything: bool) -> Library:
+    if root is None:
         root = project_root(os.getcwd())
     return Library(os.fspath(root), os.fspath(layout), everything=everything)

@@ -1,1 +1,1 @@
-"""Legacy knowledge: read-only folders, their index, and Epics."""
+"""Search old documents, keep them read-only, and check Epics."""

@@ -1,4 +1,4 @@
-"""What a document says of itself: its type, status, date and title."""
+"""Read what a document says of itself: its type, status, date and title."""
 
 import json
 import re
@@ -11,23 +11,31 @@ from transform.formats import jsonc
 from transform.formats.front_matter import Page
 from transform.legacy.tokens import fold
 
+# Where a document has several of these keys, the earlier one counts.
 _TYPE_KEYS = ("doc_type", "type", "category")
 _STATUS_KEYS = ("status", "状态")
 _DATE_KEYS = ("date", "created", "created_at", "日期", "reviewed", "updated", "updated_at")
-_KEYS = "|".join((*_TYPE_KEYS, *_STATUS_KEYS, *_DATE_KEYS, "title"))
-# `status: x` as YAML has it, or `- **Status**: x` as decision records do. A full parse of each
-# header would double the time that indexing takes.
-_FIELD = re.compile(rf"(?i)\n(?:[-*] )?[*\"']*({_KEYS})[*\"']* *[:：]\**[ \t]*(.*)")
+_KEYS = (*_TYPE_KEYS, *_STATUS_KEYS, *_DATE_KEYS, "title")
+
+# `status: x` as YAML has it, or `- **Status**: x` as decision records do.
+_FIELD_LINE = re.compile(rf"(?i)\n(?:[-*] )?[*\"']*({'|'.join(_KEYS)})[*\"']* *[:：]\**[ \t]*(.*)")
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.*)", re.MULTILINE)
-_DATE = re.compile(
+_NUMERIC_DATE = re.compile(
     r"(?<!\d)((?:19|20)\d\d)[-/.年](1[0-2]|0?[1-9])[-/.月](3[01]|[12]\d|0?[1-9])(?!\d)"
 )
+_WRITTEN_DATE = re.compile(r"(\w+) (\w+?)(?:st|nd|rd|th)?,? (\d{4})\b")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_OPENING = 600
-_LARGEST_COMMENTED = 100_000
+
+# All lengths are in characters.
+_OPENING_LENGTH = 600
+_MAX_LABEL_LENGTH = 40
+_MAX_DATE_LENGTH = 40
+_MAX_JSONC_LENGTH = 100_000
 
 
 class Facts(NamedTuple):
+    """A fact that the document does not state is empty."""
+
     type: str
     status: str
     date: str
@@ -35,55 +43,107 @@ class Facts(NamedTuple):
 
 
 def facts_of(path: str, text: str) -> Facts:
-    if suffix(path) in (".json", ".jsonc"):
-        fields, heading = _json_fields(text), None
-    elif suffix(path) in (".yaml", ".yml"):
-        fields, heading = _fields(text.replace("\n- ", "\n  ")), None
+    extension = suffix(path)
+    if extension in (".json", ".jsonc"):
+        fields = _json_fields(text)
+    elif extension in (".yaml", ".yml"):
+        fields = _yaml_fields(text)
     else:
-        page = Page.split(text)
-        fields = _fields(page.head or page.body[:_OPENING])
-        heading = _HEADING.search(page.body, 0, _OPENING)
-    dates = map(_date, (*(fields[key] for key in _DATE_KEYS if key in fields), path))
+        fields = _markdown_fields(text)
     return Facts(
-        _first(fields, _TYPE_KEYS),
-        _first(fields, _STATUS_KEYS),
-        next(filter(None, dates), ""),
-        fields.get("title") or (heading[1].rstrip("# \t") if heading else ""),
+        type=_first_label(fields, _TYPE_KEYS),
+        status=_first_label(fields, _STATUS_KEYS),
+        date=_first_date(fields) or _parse_date(path),
+        title=fields.get("title", ""),
     )
 
 
-def _fields(text: str) -> dict[str, str]:
-    found = reversed(_FIELD.findall("\n" + text))
-    return {key.lower(): value.partition(" # ")[0].strip().strip("\"'`*") for key, value in found}
+def _markdown_fields(text: str) -> dict[str, str]:
+    page = Page.split(text)
+    opening = page.body[:_OPENING_LENGTH]
+    fields = _line_fields(page.head or opening)
+    if not fields.get("title"):
+        fields["title"] = _first_heading(opening)
+    return fields
+
+
+def _first_heading(text: str) -> str:
+    heading = _HEADING.search(text)
+    return heading[1].rstrip("# \t") if heading else ""
+
+
+def _yaml_fields(text: str) -> dict[str, str]:
+    # `- status: x` belongs to an item of a list, so it is indented out of sight.
+    return _line_fields(text.replace("\n- ", "\n  "))
+
+
+def _line_fields(text: str) -> dict[str, str]:
+    """Return the fields that stand on unindented lines. Of two with one key, the first counts."""
+    fields: dict[str, str] = {}
+    for key, rest in _FIELD_LINE.findall("\n" + text):
+        value, _, _comment = rest.partition(" # ")
+        fields.setdefault(key.lower(), _without_markup(value))
+    return fields
+
+
+def _without_markup(value: str) -> str:
+    return value.strip().strip("\"'`*")
 
 
 def _json_fields(text: str) -> dict[str, str]:
     try:
-        value = _json(text)
+        document = _parse_json(text)
     except (TransformError, RecursionError):
-        return {}  # it is searched as text all the same
-    items = value.items() if isinstance(value, dict) else ()
-    return {k.lower(): v for k, v in items if isinstance(v, str) and v.isprintable()}
+        return {}  # the file is still searched as text
+    if not isinstance(document, dict):
+        return {}
+    fields = {}
+    for key, value in document.items():
+        if isinstance(value, str) and value.isprintable():
+            fields[key.lower()] = value
+    return fields
 
 
-def _json(text: str) -> Value:
+def _parse_json(text: str) -> Value:
     try:
         return json.loads(text)  # many times faster than the parser that knows comments
     except ValueError:
-        return jsonc.parse(text) if len(text) <= _LARGEST_COMMENTED else None
+        if len(text) > _MAX_JSONC_LENGTH:
+            return None
+        return jsonc.parse(text)
 
 
-def _first(fields: dict[str, str], keys: tuple[str, ...]) -> str:
-    values = (fold(fields[key]).strip(" .。").lower() for key in keys if key in fields)
-    return next((v for v in values if 0 < len(v) <= 40 and v not in ("null", "~")), "")
+def _first_label(fields: dict[str, str], keys: tuple[str, ...]) -> str:
+    """Return the first value of these keys that is short enough to filter by, in lower case."""
+    for key in keys:
+        if key not in fields:
+            continue
+        label = fold(fields[key]).strip(" .。").lower()
+        if label not in ("", "null", "~") and len(label) <= _MAX_LABEL_LENGTH:
+            return label
+    return ""
 
 
-def _date(text: str) -> str:
-    """As YYYY-MM-DD. Numbers with the year last give none, since they read two ways."""
-    if found := _DATE.search(text):
-        return f"{found[1]}-{found[2]:0>2}-{found[3]:0>2}"
-    if found := re.match(r"(\w+) (\w+?)(?:st|nd|rd|th)?,? (\d{4})\b", text[:40].lower()):
-        day, month = sorted(found.groups()[:2])
-        if day.isdigit() and month[:3] in _MONTHS:
-            return f"{found[3]}-{_MONTHS.index(month[:3]) + 1:02}-{day:0>2}"
+def _first_date(fields: dict[str, str]) -> str:
+    for key in _DATE_KEYS:
+        if key not in fields:
+            continue
+        if date := _parse_date(fields[key]):
+            return date
+    return ""
+
+
+def _parse_date(text: str) -> str:
+    """Return the date in a text as YYYY-MM-DD. `04/03/2026` gives none, as it reads two ways."""
+    if found := _NUMERIC_DATE.search(text):
+        year, month, day = found.groups()
+        return f"{year}-{month:0>2}-{day:0>2}"
+    if found := _WRITTEN_DATE.match(text[:_MAX_DATE_LENGTH].lower()):
+        day, month_name, year = found.groups()
+        if not day.isdigit():  # "March 4" and not "4 March"
+            day, month_name = month_name, day
+        abbreviation = month_name[:3]
+        if day.isdigit() and abbreviation in _MONTHS:
+            month_number = _MONTHS.index(abbreviation) + 1
+            return f"{year}-{month_number:02}-{day:0>2}"
     return ""

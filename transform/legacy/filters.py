@@ -11,43 +11,68 @@ _DATE = r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"
 
 class Filters(NamedTuple):
     kinds: tuple[str, ...] = ()
+    """Each is the kind of a folder, in the singular or plural, or a document's own type."""
     statuses: tuple[str, ...] = ()
     since: str = ""
     until: str = ""
 
     def condition(self) -> Condition:
-        """A kind is that of a folder, in the singular or plural, or a document's own type."""
-        for date in filter(None, (self.since, self.until)):
-            if not re.fullmatch(_DATE, date):
-                raise user_error(f'"{date}" is not a date', "write YYYY-MM-DD, YYYY-MM or YYYY")
-        kinds = tuple(form for kind in self.kinds for form in _forms(kind))
-        statuses = tuple(map(str.lower, self.statuses))
-        parts = [
-            Condition(f"(kind IN ({_slots(kinds)}) OR type IN ({_slots(kinds)}))", kinds * 2),
-            Condition(f"status IN ({_slots(statuses)})", statuses),
-            Condition("date >= ?", (self.since,) if self.since else ()),
+        """Return the SQL condition for the files that pass all filters."""
+        clauses = []
+        values = []
+        if self.kinds:
+            kinds = []
+            for kind in self.kinds:
+                kinds += _singular_and_plural(kind)
+            placeholders = _placeholders(len(kinds))
+            clauses.append(f"(kind IN ({placeholders}) OR type IN ({placeholders}))")
+            values += kinds + kinds
+        if self.statuses:
+            clauses.append(f"status IN ({_placeholders(len(self.statuses))})")
+            values += [status.lower() for status in self.statuses]
+        if self.since:
+            _check_date(self.since)
+            clauses.append("date >= ?")
+            values.append(self.since)
+        if self.until:
+            _check_date(self.until)
+            clauses.append("date BETWEEN '0' AND ?")
             # "~" sorts after any day, so that a month or a year counts to its end.
-            Condition("date BETWEEN '0' AND ?", (f"{self.until}~",) if self.until else ()),
-        ]
-        sql = " AND ".join(part.sql for part in parts if part.values) or "1"
-        return Condition(sql, tuple(value for part in parts for value in part.values))
+            values.append(f"{self.until}~")
+        return Condition(" AND ".join(clauses) or "1", tuple(values))
 
     def report_unknown(self, store: Store, findings: Findings) -> None:
-        """What a filter cannot know must not pass for an empty result."""
-        if (self.since or self.until) and (undated := store.undated()):
-            cause = f"files with no readable date are left out ({undated:,})"
-            findings.note("filter", cause, "write dates as YYYY-MM-DD")
-        kinds = {*store.tally("kind"), *store.tally("type")} if self.kinds else set()
-        statuses = set(store.tally("status")) if self.statuses else set()
-        for what, given, known in ("kind", self.kinds, kinds), ("status", self.statuses, statuses):
-            for value in (value for value in given if known.isdisjoint(_forms(value))):
-                cause = f'no document has the {what} "{value}"'
-                findings.warn("filter", cause, suggest(value.lower(), known), subject=value)
+        """Report undated files and unknown values, which would else look like a lack of hits."""
+        if self.since or self.until:
+            undated = store.count_undated()
+            if undated:
+                cause = f"files with no readable date are left out ({undated:,})"
+                findings.note("filter", cause, "write dates as YYYY-MM-DD")
+        if self.kinds:
+            known_kinds = {*store.count_by("kind"), *store.count_by("type")}
+            _warn_of_unknown("kind", self.kinds, known_kinds, findings)
+        if self.statuses:
+            known_statuses = set(store.count_by("status"))
+            _warn_of_unknown("status", self.statuses, known_statuses, findings)
 
 
-def _forms(kind: str) -> tuple[str, str]:
-    return kind.lower(), f"{kind.lower()}s"
+def _check_date(date: str) -> None:
+    if not re.fullmatch(_DATE, date):
+        raise user_error(f'"{date}" is not a date', "write YYYY-MM-DD, YYYY-MM or YYYY")
 
 
-def _slots(values: tuple[str, ...]) -> str:
-    return ", ".join("?" * len(values))
+def _warn_of_unknown(
+    field: str, values: tuple[str, ...], known: set[str], findings: Findings
+) -> None:
+    for value in values:
+        if known.isdisjoint(_singular_and_plural(value)):
+            cause = f'no document has the {field} "{value}"'
+            findings.warn("filter", cause, suggest(value.lower(), known), subject=value)
+
+
+def _singular_and_plural(word: str) -> list[str]:
+    return [word.lower(), f"{word.lower()}s"]
+
+
+def _placeholders(count: int) -> str:
+    return ", ".join(["?"] * count)

@@ -1,165 +1,164 @@
-"""Start a lesson or a decision record from old lines. The source is only read."""
+"""Start a lesson or a decision record from lines of an old document, which is only read."""
 
 import re
-from hashlib import sha256
-from itertools import count
 from typing import NamedTuple
 
 from transform.core.data import TEMPLATES
-from transform.core.diagnostics import TransformError, located, user_error
+from transform.core.diagnostics import TransformError
 from transform.core.names import kebab
-from transform.core.paths import basename, join, parent, safe_path, suffix
-from transform.core.secrets import PRIVATE_FILE
+from transform.core.paths import basename, parent, safe_path, suffix
 from transform.core.templates import Templates
 from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.lines import split_lines
-from transform.formats.text import decode, spliced, trimmed
+from transform.formats.text import decode
 from transform.formats.yaml import scalar_text
 from transform.legacy.facts import facts_of
-from transform.legacy.layouts import Layout, built_in_layouts, children
+from transform.legacy.layouts import Layout, built_in_layouts
 from transform.legacy.passages import passages
-from transform.legacy.results import citation
+from transform.legacy.quoting import SourceLines, quotation, read_source_lines
+from transform.legacy.sites import children
 from transform.sync.units import Coverage, Inputs, Origin, Output, Unit
 
 FORMS = ("lesson", "adr")
-_SLUG_LENGTH = 30
-_NUMBERED = re.compile(r"((?i:adr)-)?(\d{1,6})-(?!\d\d-\d\d)")
+_MAX_SLUG_LENGTH = 30
+# `0009-queue.md` and `ADR-7-queue.md` are numbered, but `2026-01-01-queue.md` is not.
+_NUMBERED_NAME = re.compile(r"(?P<prefix>(?i:adr-)?)(?P<digits>\d{1,6})-(?!\d\d-\d\d)")
+_SECTION_NUMBER = re.compile(r"^\d[\d.]*\s+")
 
 
-class SourceLines(NamedTuple):
-    path: str
-    text: str
-    """All of the file."""
-    start: int
-    end: int
-    citation: str
-    sha256: str
+class _RecordNumber(NamedTuple):
+    prefix: str
+    digits: str
 
 
 class Graduation(NamedTuple):
+    """A graduation is a request for one new document that quotes its source."""
+
     source: str
-    """`PATH`, `PATH:LINE` or `PATH:FIRST-LAST`."""
+    """The source is `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`."""
     form: str
     date: str
     title: str = ""
     to: str = ""
 
     def generate(self, inputs: Inputs) -> Output:
-        tree, layout = inputs.target, next(it for it in built_in_layouts() if it.lessons)
-        excerpt = read_excerpt(tree, self.source)
-        folder = parent(safe_path(self.to)) if self.to else _home(tree, layout, self.form)
-        neighbours = [path for path in children(tree, folder) if suffix(path) == ".md"]
-        if earlier := next((p for p in neighbours if _cites(tree, p, excerpt)), None):
-            inputs.findings.warn("graduated", f"already quotes {excerpt.citation}", file=earlier)
-            return Output()
-        title = " ".join((self.title or _title(excerpt)).split())
-        prefix, number = _next_number(neighbours)
-        lead = self.date if self.form == "lesson" else prefix + number
-        path = self.to or _free_path(tree, f"{folder}/{lead}-{_slug(title)}")
+        tree = inputs.target
+        lines = read_source_lines(tree, self.source)
+        folder = self._folder(tree)
+        siblings = [path for path in children(tree, folder) if suffix(path) == ".md"]
+        for sibling in siblings:
+            if _already_quotes(tree, sibling, lines):
+                inputs.findings.warn("graduated", f"already quotes {lines.citation}", file=sibling)
+                return Output()
+
+        title = self.title or _default_title(lines)
+        title = " ".join(title.split())
+        number = _next_number(siblings)
+        path = self.to or _unused_path(tree, f"{folder}/{self._file_stem(title, number)}")
+        content = self._render(lines, folder, title, number)
+        origin = Origin("graduate", sources=(lines.path,))
+        return Output(
+            [Unit(path, content.encode(), origin)],
+            coverage=Coverage(mapped={lines.path}),
+            follow_ups=[f"Write the conclusion in {path}."],
+            named=(lines.path,),
+        )
+
+    def _folder(self, tree: Tree) -> str:
+        """Return the new document's folder. A decision goes where the project keeps the others."""
+        if self.to:
+            return parent(safe_path(self.to))
+        layout = _layout_with_lessons()
+        if self.form == "lesson":
+            return layout.lessons
+        for folder in layout.decisions:
+            if tree.has(folder):
+                return folder
+        return layout.decisions[0]
+
+    def _file_stem(self, title: str, number: _RecordNumber) -> str:
+        if self.form == "lesson":
+            return f"{self.date}-{_slug(title)}"
+        return f"{number.prefix}{number.digits}-{_slug(title)}"
+
+    def _render(self, lines: SourceLines, folder: str, title: str, number: _RecordNumber) -> str:
+        new_link = markdown.Link(start=0, end=0, written="", form="bare")
         values = {
             "title": title,
             "date": self.date,
-            "number": number,
-            "source": excerpt,
-            "link": markdown.Link(0, 0, "", "bare").pointing_at(excerpt.path, folder),
-            "quotation": _quotation(excerpt, folder),
+            "number": number.digits,
+            "source": lines,
+            "link": new_link.pointing_at(lines.path, folder),
+            "quotation": quotation(lines, folder),
         }
-        templates = Templates([str(TEMPLATES / layout.name)], {"yaml": scalar_text}, decode)
-        content = templates.document(f"{self.form}.md.j2", values)
-        unit = Unit(path, content.encode(), Origin("graduate", sources=(excerpt.path,)))
-        follow_up = f"Write the conclusion in {path}."
-        coverage = Coverage({excerpt.path})
-        return Output([unit], coverage=coverage, follow_ups=[follow_up], named=(excerpt.path,))
+        template_folder = str(TEMPLATES / _layout_with_lessons().name)
+        templates = Templates([template_folder], {"yaml": scalar_text}, decode)
+        return templates.document(f"{self.form}.md.j2", values)
 
 
-def read_excerpt(tree: Tree, source: str) -> SourceLines:
-    lines = re.search(r":(\d{1,9})(?:-(\d{1,9}))?$", source)
-    given = source[: lines.start()] if lines else source
-    if (path := tree.find(given)) is None:
-        raise user_error(
-            "is not a file in the project", "give PATH or PATH:FIRST-LAST of a hit", given
-        )
-    if PRIVATE_FILE.search(path):
-        raise user_error("holds one person's settings", "quote a shared file", path)
-    data = tree.read(path).data
-    with located(path):
-        text = decode(data)
-    lengths = [len(line) for line in split_lines(text)]
-    if lines:
-        first, last = int(lines[1]), int(lines[2] or lines[1])
-        if not 1 <= first <= last <= len(lengths):
-            raise user_error(f"has no lines {first}-{last}", f"stay within 1-{len(lengths)}", path)
-        start, end, cited = (
-            sum(lengths[: first - 1]),
-            sum(lengths[:last]),
-            citation(path, first, last),
-        )
-    else:
-        head = Page.split(text).head if markdown.is_markdown(path) else ""
-        start, end, cited = len(head), len(text), path
-    if not text[start:end].strip():
-        raise user_error("has no text to quote there", "choose other lines", cited)
-    return SourceLines(path, text, start, end, cited, sha256(data).hexdigest())
+def _layout_with_lessons() -> Layout:
+    layouts = [layout for layout in built_in_layouts() if layout.lessons]
+    return layouts[0]
 
 
-def _home(tree: Tree, layout: Layout, form: str) -> str:
-    """Decisions go where the project already keeps them."""
-    if form == "lesson":
-        return layout.lessons
-    return next(filter(tree.has, layout.decisions), layout.decisions[0])
-
-
-def _cites(tree: Tree, path: str, excerpt: SourceLines) -> bool:
+def _already_quotes(tree: Tree, path: str, lines: SourceLines) -> bool:
     try:
         meta = Page.split(decode(tree.read(path).data)).meta()
     except TransformError:
-        return False  # then it is none of ours
-    return (meta.get("source"), meta.get("source_sha256")) == (excerpt.citation, excerpt.sha256)
+        return False  # a graduation writes no unreadable file
+    is_same_citation = meta.get("source") == lines.citation
+    return bool(is_same_citation and meta.get("source_sha256") == lines.sha256)
 
 
-def _title(excerpt: SourceLines) -> str:
-    """The document's title, and the heading of the lines."""
-    whole = facts_of(excerpt.path, excerpt.text).title or basename(excerpt.path).rsplit(".", 1)[0]
-    if excerpt.citation == excerpt.path:
-        return whole
-    trail = next(it.trail for it in passages(excerpt.path, excerpt.text) if it.end > excerpt.start)
-    headings = (re.sub(r"^\d[\d.]*\s+", "", heading) for heading in trail[-1:])
-    return ": ".join(dict.fromkeys((whole, *headings)))
+def _default_title(lines: SourceLines) -> str:
+    """Return the title of the source, followed by the heading above the lines."""
+    title = facts_of(lines.path, lines.file_text).title
+    if not title:
+        title = basename(lines.path).rsplit(".", maxsplit=1)[0]
+    if lines.is_whole_file:
+        return title
+    headings = _headings_above(lines)
+    if not headings:
+        return title
+    heading = _SECTION_NUMBER.sub("", headings[-1])
+    if heading == title:
+        return title
+    return f"{title}: {heading}"
+
+
+def _headings_above(lines: SourceLines) -> tuple[str, ...]:
+    for passage in passages(lines.path, lines.file_text):
+        if passage.end > lines.start:
+            return passage.headings
+    return ()
 
 
 def _slug(title: str) -> str:
     slug = kebab(title) or "untitled"
-    if len(slug) > _SLUG_LENGTH:
-        slug = slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
-    return slug
+    if len(slug) <= _MAX_SLUG_LENGTH:
+        return slug
+    whole_words, _, _ = slug[: _MAX_SLUG_LENGTH + 1].rpartition("-")
+    return whole_words or slug[:_MAX_SLUG_LENGTH]
 
 
-def _next_number(neighbours: list[str]) -> tuple[str, str]:
-    """The prefix and number of the next record, in the manner of the last."""
-    numbered = filter(None, (_NUMBERED.match(basename(path)) for path in neighbours))
-    last = max(numbered, key=lambda found: int(found[2]), default=None)
-    return (last[1] or "", str(int(last[2]) + 1).zfill(len(last[2]))) if last else ("", "001")
+def _next_number(siblings: list[str]) -> _RecordNumber:
+    """Return the number after the highest one in use, with the same prefix and padding."""
+    numbered = []
+    for path in siblings:
+        if found := _NUMBERED_NAME.match(basename(path)):
+            numbered.append(_RecordNumber(found["prefix"], found["digits"]))
+    if not numbered:
+        return _RecordNumber(prefix="", digits="001")
+    highest = max(numbered, key=lambda number: int(number.digits))
+    digits = str(int(highest.digits) + 1).zfill(len(highest.digits))
+    return _RecordNumber(highest.prefix, digits)
 
 
-def _free_path(tree: Tree, stem: str) -> str:
-    paths = (f"{stem}-{n}.md" if n > 1 else f"{stem}.md" for n in count(1))
-    return next(path for path in paths if not tree.has(path))
-
-
-def _quotation(excerpt: SourceLines, folder: str) -> str:
-    """Markdown as a block quote whose links still work, and anything else as code."""
-    path, text, start, end = excerpt[:4]
-    fences = markdown.fences(text).ranges
-    cuts_code = any(opening < start < closing for opening, closing in fences)
-    if cuts_code or not markdown.is_markdown(path) or start < len(Page.split(text).head):
-        fence = max(["``", *re.findall("`+", text[start:end])], key=len) + "`"
-        return f"{fence}\n{trimmed(text[start:end])}{fence}"
-    moves = [
-        (it.start - start, it.end - start, it.pointing_at(join(parent(path), it.path), folder))
-        for it in markdown.links(text)
-        if start <= it.start < end and not it.is_import
-    ]
-    quoted = markdown.close_fence(trimmed(spliced(text[start:end], moves)))
-    return "\n".join(f"> {line}" if line else ">" for line in quoted.rstrip("\n").split("\n"))
+def _unused_path(tree: Tree, stem: str) -> str:
+    path = f"{stem}.md"
+    attempt = 1
+    while tree.has(path):
+        attempt += 1
+        path = f"{stem}-{attempt}.md"
+    return path

@@ -1,10 +1,9 @@
-"""Write what changed in a tree into its index. A search with a fresh index never loads this."""
+"""Write what changed in a tree into its index."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
-from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import safe_path
@@ -14,105 +13,134 @@ from transform.core.tree import Tree
 from transform.formats.text import decode
 from transform.legacy.facts import facts_of
 from transform.legacy.scan import Inventory
-from transform.legacy.tokens import TOKENIZER, indexed
+from transform.legacy.tokens import TOKENIZER, indexable
 
-MAX_FILE_BYTES = 8 * 1024 * 1024
+_MIB = 1024 * 1024
+MAX_FILE_BYTES = 8 * _MIB
 
 _BATCH_CHARACTERS = 500_000
-# The texts are kept because FTS5 needs a row's words in order to forget them.
 _SCHEMA = (
     "CREATE TABLE state (sites, listing, files, size)",
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path, stamp, size,"
     " kind, type, status, date, title)",
+    # The texts are kept because FTS5 needs a row's words in order to delete them.
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, name, text)",
     "CREATE TABLE problems (path, cause, fix, line)",
     f"CREATE VIRTUAL TABLE words USING fts5(name, body, content='', tokenize='{TOKENIZER}')",
-    # Merging segments seldom makes indexing faster, and searches hardly slower.
+    # Merging segments less often makes indexing faster, and searches hardly slower.
     "INSERT INTO words (words, rank) VALUES ('automerge', 0), ('crisismerge', 64)",
 )
 
 Rows = list[tuple[object, ...]]
 
 
-class Batch(NamedTuple):
-    """New rows for each table."""
+class _Batch:
+    """A batch holds the new rows of each table for a number of files."""
 
-    files: Rows
-    texts: Rows
-    staged: Rows
-    problems: Rows
+    def __init__(self) -> None:
+        self.files: Rows = []
+        self.texts: Rows = []
+        self.words: Rows = []
+        self.problems: Rows = []
+        self.characters = 0
+
+    def add_file(self, file_id: int, path: str, text: str, inventory: Inventory) -> None:
+        site = inventory.site_of(path)
+        facts = facts_of(path, text)
+        stem, _ = os.path.splitext(path.removeprefix(site.folder))
+        name = f"{stem}\n{facts.title}"
+        stamp = inventory.stamps[path]
+        self.files.append((file_id, path, stamp, len(text), site.kind_of(path), *facts))
+        self.texts.append((file_id, name, text))
+        self.words.append((file_id, indexable(name), indexable(text)))
+        self.characters += len(text)
+
+    def add_problem(self, path: str, error: TransformError) -> None:
+        problem = error.diagnostics[0]
+        # The path is stored as bytes, since the problem may be that it is not UTF-8.
+        self.problems.append((os.fsencode(path), problem.cause, problem.fix, problem.line))
+
+    def stage(self, database: Connection) -> None:
+        """Insert the rows. The words go to the table `staged`, and are not yet indexed."""
+        database.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self.files)
+        database.executemany("INSERT INTO texts VALUES (?, ?, ?)", self.texts)
+        database.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", self.problems)
+        database.execute("DELETE FROM staged")
+        database.executemany("INSERT INTO staged VALUES (?, ?, ?)", self.words)
 
 
 def create_tables(database: Connection) -> None:
+    """Make the tables of an empty index, in place of any that are there."""
     for table in ("state", "words", "files", "texts", "problems"):
         database.execute(f"DROP TABLE IF EXISTS {table}")
     for statement in _SCHEMA:
         database.execute(statement)
 
 
-def update(database: Connection, tree: Tree, listing: Inventory) -> int:
-    """Returns the number of files that were read."""
-    known = database.execute("SELECT id, path, stamp FROM files").fetchall()
-    current = {path for _, path, stamp in known if listing.stamps.get(path) == stamp}
-    for row in track([row for row, path, _ in known if path not in current], "Forgetting"):
-        _forget(database, row)
-    database.execute("DELETE FROM problems")
-    changed = sorted(p for p in listing.stamps.keys() - current if not PRIVATE_FILE.search(p))
-    first_id = max((row for row, _, _ in known), default=0) + 1
-    batches = _batches(tree, listing, enumerate(track(changed, "Indexing"), first_id))
-    database.execute("CREATE TEMP TABLE staged (id, name, body)")
-    batch, read = next(batches, None), 0
-    with ThreadPoolExecutor(1) as reader:
-        while batch:
-            _stage(database, batch)
-            read += len(batch.files)
-            # One long statement frees the interpreter to prepare the next batch meanwhile.
-            following = reader.submit(next, batches, None)
-            database.execute("INSERT INTO words (rowid, name, body) SELECT * FROM staged")
-            batch = following.result()
-    return read
-
-
-def _forget(database: Connection, row: int) -> None:
-    for name, text in database.execute("SELECT name, text FROM texts WHERE id = ?", (row,)):
-        sql = "INSERT INTO words (words, rowid, name, body) VALUES ('delete', ?, ?, ?)"
-        database.execute(sql, (row, indexed(name), indexed(text)))
-    database.execute("DELETE FROM files WHERE id = ?", (row,))
-    database.execute("DELETE FROM texts WHERE id = ?", (row,))
-
-
-def _batches(tree: Tree, listing: Inventory, paths: Iterable[tuple[int, str]]) -> Iterator[Batch]:
-    batch, size = Batch([], [], [], []), 0
-    for row, path in paths:
-        try:
-            text = _text(tree, path)
-        except TransformError as error:
-            problem = error.diagnostics[0]
-            batch.problems.append((os.fsencode(path), problem.cause, problem.fix, problem.line))
+def update(database: Connection, tree: Tree, inventory: Inventory) -> int:
+    """Bring the index in line with the inventory, and return how many files were read."""
+    unchanged = set()
+    stale_ids = []
+    last_id = 0
+    for file_id, path, stamp in database.execute("SELECT id, path, stamp FROM files"):
+        if inventory.stamps.get(path) == stamp:
+            unchanged.add(path)
         else:
-            site, facts = listing.site_of(path), facts_of(path, text)
-            name = f"{os.path.splitext(path.removeprefix(site.folder))[0]}\n{facts.title}"
-            stamp, size = listing.stamps[path], size + len(text)
-            batch.files.append((row, path, stamp, len(text), site.kind_of(path), *facts))
-            batch.texts.append((row, name, text))
-            batch.staged.append((row, indexed(name), indexed(text)))
-        if size > _BATCH_CHARACTERS:
+            stale_ids.append(file_id)
+        last_id = max(last_id, file_id)
+
+    for file_id in track(stale_ids, "Forgetting"):
+        _delete_file(database, file_id)
+    database.execute("DELETE FROM problems")
+
+    changed = inventory.stamps.keys() - unchanged
+    paths = sorted(path for path in changed if not PRIVATE_FILE.search(path))
+    return _insert_batches(database, _read_batches(tree, inventory, paths, first_id=last_id + 1))
+
+
+def _delete_file(database: Connection, file_id: int) -> None:
+    delete_words = "INSERT INTO words (words, rowid, name, body) VALUES ('delete', ?, ?, ?)"
+    for name, text in database.execute("SELECT name, text FROM texts WHERE id = ?", (file_id,)):
+        database.execute(delete_words, (file_id, indexable(name), indexable(text)))
+    database.execute("DELETE FROM files WHERE id = ?", (file_id,))
+    database.execute("DELETE FROM texts WHERE id = ?", (file_id,))
+
+
+def _read_batches(
+    tree: Tree, inventory: Inventory, paths: list[str], first_id: int
+) -> Iterator[_Batch]:
+    batch = _Batch()
+    for file_id, path in enumerate(track(paths, "Indexing"), first_id):
+        try:
+            text = _read_text(tree, path)
+        except TransformError as error:
+            batch.add_problem(path, error)
+        else:
+            batch.add_file(file_id, path, text, inventory)
+        if batch.characters > _BATCH_CHARACTERS:
             yield batch
-            batch, size = Batch([], [], [], []), 0
+            batch = _Batch()
     yield batch
 
 
-def _text(tree: Tree, path: str) -> str:
+def _read_text(tree: Tree, path: str) -> str:
     data = tree.read(safe_path(path)).data
     if len(data) > MAX_FILE_BYTES:
-        raise user_error(f"is larger than {MAX_FILE_BYTES >> 20} MiB", "split it")
+        raise user_error(f"is larger than {MAX_FILE_BYTES // _MIB} MiB", "split it")
     return decode(data)
 
 
-def _stage(database: Connection, batch: Batch) -> None:
-    database.execute("DELETE FROM staged")
-    for table, rows in batch._asdict().items():
-        if rows:
-            database.executemany(
-                f"INSERT INTO {table} VALUES (?{', ?' * (len(rows[0]) - 1)})", rows
-            )
+def _insert_batches(database: Connection, batches: Iterator[_Batch]) -> int:
+    """Insert all batches, and return the number of files in them."""
+    database.execute("CREATE TEMP TABLE staged (id, name, body)")
+    file_count = 0
+    batch = next(batches, None)
+    with ThreadPoolExecutor(max_workers=1) as reader:
+        while batch is not None:
+            batch.stage(database)
+            file_count += len(batch.files)
+            # One long statement releases the GIL, so the next batch can be read meanwhile.
+            next_batch = reader.submit(next, batches, None)
+            database.execute("INSERT INTO words (rowid, name, body) SELECT * FROM staged")
+            batch = next_batch.result()
+    return file_count

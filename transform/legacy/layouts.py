@@ -1,7 +1,7 @@
-"""Layouts say where a tool keeps its documents, and what each folder is."""
+"""Layouts say where a tool keeps its documents, and what each folder is for."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -9,138 +9,106 @@ from transform.core.data import MAPPINGS
 from transform.core.diagnostics import Findings, located, suggest, user_error
 from transform.core.files import read_file
 from transform.core.nodes import Value
-from transform.core.paths import basename, join, parent, safe_path
-from transform.core.tree import Tree
+from transform.core.paths import safe_path
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
 
 Paths = tuple[str, ...]
 
-# A layout in a file is given to a search alone, where the other keys would promise in vain.
+# Only a search takes a user's layout file, so the other keys would have no effect in one.
 _SEARCH_KEYS = ("description", "root", "signs", "kinds", "runtime", "current")
+_FORM_NAMES = {tuple: "a path or a list of paths", bool: "true or false", str: "text"}
 
 
 class Layout(NamedTuple):
-    """Paths are below the root."""
+    """A layout describes one tool's folder. Paths start there, unless a field says otherwise."""
 
     name: str
     description: str = ""
     root: Paths = ()
-    """The names that its folder goes by. With none, it is the folder that was given."""
+    """The folder has one of these names. With none, it is the folder that the user gave."""
     signs: Paths = ()
-    """A true tree has at least one of these."""
+    """A folder has this layout only if it holds at least one of these."""
     kinds: Paths = ()
-    """Folders whose name is the kind of their documents."""
+    """The name of each of these folders is the kind of the documents in it."""
     runtime: Paths = ()
-    """The tool's own machinery. Not searched by default."""
+    """These are the tool's own files. They are not searched by default."""
     current: Paths = ()
-    """What a successor owns in the same root. Writable, and not searched by default."""
+    """The tool's successor owns these. They are writable, and not searched by default."""
     read_only: bool = False
     notes: str = ""
+    """This file may record that a maintainable folder is canonical."""
     maintainable: Paths = ()
-    """Folders that are writable once the notes record them as canonical."""
+    """These folders are writable once the notes record them as canonical."""
     epics: str = ""
     work: str = ""
     lessons: str = ""
-    """Where new lessons go, from the project's root."""
+    """New lessons go to this folder, which is given from the project's root."""
     decisions: Paths = ()
-    """Where ADRs may be kept, from the project's root."""
+    """ADRs may be kept in these folders, which are given from the project's root."""
 
     def is_root(self, folder: str) -> bool:
-        return f"/{folder.lower()}".endswith(_endings(self.root))
-
-
-class Site(NamedTuple):
-    """A layout, and the folder in which it was found."""
-
-    layout: Layout
-    folder: str
-
-    def path(self, name: str) -> str:
-        return join(self.folder, name)
-
-    def kind_of(self, path: str) -> str:
-        """The closest folder that names a kind, else the top one, else a root file's name."""
-        below = path[len(self.path("")) :].lstrip("/").lower()
-        folder = parent(below)
-        while "/" in folder and folder not in lowered(self.layout.kinds):
-            folder = parent(folder)
-        return basename(folder) or (below.rpartition(".")[0] if self.layout.root else "")
+        """Tell whether a folder has one of the names of this layout's root."""
+        return f"/{folder.lower()}".endswith(_path_endings(self.root))
 
 
 ANY_FOLDER = Layout("folder", "Every document in a folder.")
 
 
-@cache
+@cache  # this is called for each file that is indexed
 def lowered(paths: Paths) -> frozenset[str]:
-    return frozenset(map(str.lower, paths))
+    return frozenset(path.lower() for path in paths)
 
 
-@cache
-def _endings(paths: Paths) -> Paths:
+@cache  # this is called for many folders in each run
+def _path_endings(paths: Paths) -> Paths:
     return tuple(f"/{path.lower()}" for path in paths)
 
 
 @cache
 def built_in_layouts() -> tuple[Layout, ...]:
     files = sorted((MAPPINGS / "layouts").glob("*.yaml"))
-    return tuple(_load(str(file), Layout._field_defaults) for file in files)
+    return tuple(_load(str(file), allowed_keys=Layout._field_defaults) for file in files)
 
 
 def named_layout(name: str) -> Layout:
-    """A built-in layout, or the one in a file."""
+    """Return the built-in layout of that name, or else the layout in the file of that name."""
     known = {layout.name: layout for layout in (*built_in_layouts(), ANY_FOLDER)}
-    if name not in known and not os.path.isfile(name):
+    if name in known:
+        return known[name]
+    if not os.path.isfile(name):
         raise user_error(f'there is no layout "{name}"', suggest(name, known))
-    return known.get(name) or _load(name, _SEARCH_KEYS)
+    return _load(name, allowed_keys=_SEARCH_KEYS)
 
 
-def _load(location: str, keys: Collection[str]) -> Layout:
-    file = read_file(location, location)
-    with located(location):
+def _load(filename: str, allowed_keys: Collection[str]) -> Layout:
+    file = read_file(filename, filename)
+    with located(filename):
         document = parse_yaml(decode(file.data) if file else "")
     if not isinstance(document.value, dict):
-        raise user_error("is not a layout", "write keys such as root and kinds", location, 1)
-    findings, values = Findings(), {}
+        raise user_error("is not a layout", "write keys such as root and kinds", filename, line=1)
+
+    findings = Findings()
+    fields = {}
     for key, value in document.value.items():
-        with findings.collecting(location, document.children[key].line):
-            if key not in keys:
-                raise user_error(f'unknown key "{key}"', suggest(key, keys))
-            values[key] = _field(key, value)
+        with findings.collecting(filename, document.children[key].line):
+            if key not in allowed_keys:
+                raise user_error(f'unknown key "{key}"', suggest(key, allowed_keys))
+            fields[key] = _parse_field(key, value)
     findings.raise_errors()
-    return Layout(os.path.splitext(os.path.basename(location))[0], **values)
+
+    name, _ = os.path.splitext(os.path.basename(filename))
+    return Layout(name, **fields)
 
 
-def _field(key: str, value: Value) -> Value:
-    default = Layout._field_defaults[key]
-    if default == ():
+def _parse_field(key: str, value: Value) -> Value:
+    """Return the value for a field of `Layout`, if it has the type of the field's default."""
+    expected = type(Layout._field_defaults[key])
+    if expected is tuple:
         paths = value if isinstance(value, list) else [value]
+        # YAML reads a folder such as 2026 as an int. `isinstance` would also let `true` pass.
         if all(type(path) in (str, int) for path in paths):
             return tuple(safe_path(str(path)) for path in paths)
-    elif type(value) is type(default):
+    elif type(value) is expected:
         return value
-    form = {tuple: "a path or a list of paths", bool: "true or false", str: "text"}[type(default)]
-    raise user_error(f'"{key}" has the wrong form', f"write {form}")
-
-
-def children(tree: Tree, folder: str) -> list[str]:
-    """The paths of all that a folder holds, as they are spelled there."""
-    try:
-        return [join(folder, name) for name in sorted(os.listdir(join(tree.root, folder)))]
-    except OSError:
-        return []  # whoever reads there reports it
-
-
-def roots(tree: Tree) -> Iterator[Site]:
-    """The built-in layouts whose root is in the tree, whatever it holds."""
-    for folder in children(tree, ""):
-        yield from (Site(it, folder) for it in built_in_layouts() if it.is_root(folder))
-
-
-def recognised(tree: Tree, folder: str, layouts: tuple[Layout, ...]) -> Site | None:
-    """The first layout that has this folder for its root."""
-    for layout in layouts:
-        signs = (tree.has(join(folder, sign)) for sign in layout.signs)
-        if layout.is_root(folder or tree.root) and (not layout.signs or any(signs)):
-            return Site(layout, folder)
-    return None
+    raise user_error(f'"{key}" has the wrong form', f"write {_FORM_NAMES[expected]}")

@@ -4,28 +4,33 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
-from transform.legacy.query import Spelling, Term
-from transform.legacy.tokens import TOKENIZER, UNSPACED, WRAP
+from transform.legacy.query import Phrase, Term
+from transform.legacy.tokens import LINE_WRAP, TOKENIZER, UNSPACED
 
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+")
-_HUMP = re.compile(r"[A-Z]*[a-z0-9]*")
-_GAP = re.compile(r"[\W_]*")
-_ENOUGH = 5000  # matches of one term in one file; more would change nothing but the wait
+_CAMEL_CASE_PART = re.compile(r"[A-Z]*[a-z0-9]*")
+_SEPARATORS = re.compile(r"[\W_]+")
+_LONGEST_WORD = 100
+_MAX_MATCHES = 5000  # of one term in one file; more would take longer and change nothing
 
-Sought = Term | str
-"""A term, or a literal in lower case."""
+Needle = Term | str
+"""A needle is what a text is searched for: a term, or a literal in lower case."""
 
 
 class Match(NamedTuple):
     start: int
     end: int
-    sought: Sought
+    needle: Needle
 
 
 class Stems(dict[str, str]):
-    """Asks the index's own stemmer, so that the two cannot disagree."""
+    """This maps a word to its stem. It asks the index's own stemmer, so the two always agree.
+
+    It is a dict, so that looking up a known word runs no Python code.
+    """
 
     def __init__(self) -> None:
         self._database = sqlite3.connect(":memory:", isolation_level=None)
@@ -35,63 +40,103 @@ class Stems(dict[str, str]):
         )
 
     def __missing__(self, word: str) -> str:
-        row = self._database.execute("INSERT INTO words VALUES (?)", (word,)).lastrowid
-        found = self._database.execute("SELECT term FROM stems WHERE doc = ?", (row,))
-        self[word] = " ".join(stem for (stem,) in found) or word
+        row_id = self._database.execute("INSERT INTO words VALUES (?)", (word,)).lastrowid
+        rows = self._database.execute("SELECT term FROM stems WHERE doc = ?", (row_id,))
+        self[word] = " ".join(stem for (stem,) in rows) or word
         return self[word]
 
     def close(self) -> None:
         self._database.close()
 
 
+class _PhraseSearch(NamedTuple):
+    term: Term
+    words: Phrase
+    prefix: re.Pattern[str]
+    """This finds where the phrase may start, so that only a few words need to be stemmed."""
+
+
 class TermFinder:
-    def __init__(self, sought: Iterable[Sought], stems: Stems) -> None:
+    """A finder looks for the needles of one query in any number of texts."""
+
+    def __init__(self, needles: Iterable[Needle], stems: Stems) -> None:
         self._stems = stems
-        self._exact: dict[Sought, re.Pattern[str]] = {}
-        self._phrases: list[tuple[Term, Spelling, re.Pattern[str]]] = []
-        for it in sought:
-            if isinstance(it, str):
-                self._exact[it] = re.compile(re.escape(it) + "(?![a-z0-9])" * it[-1].isalnum())
-            elif it.run:
-                self._exact[it] = re.compile(f"(?:{WRAP})?".join(it.run))
+        self._exact: dict[Needle, re.Pattern[str]] = {}
+        self._phrases: list[_PhraseSearch] = []
+        for needle in needles:
+            if isinstance(needle, str):
+                self._exact[needle] = _literal_pattern(needle)
+            elif needle.run:
+                self._exact[needle] = _run_pattern(needle.run)
             else:
-                self._phrases += ((it, words, self._opening(words[0])) for words in it.spellings)
+                for words in needle.spellings:
+                    prefix = self._prefix_pattern(words[0])
+                    self._phrases.append(_PhraseSearch(needle, words, prefix))
 
-    def matches(self, text: str) -> list[Match]:
-        """In the order of the text, which is folded."""
-        lower, found = text.lower(), set[Match]()
-        for sought, exact in self._exact.items():
-            found.update(Match(*it.span(), sought) for it in islice(exact.finditer(lower), _ENOUGH))
-        for term, words, opening in self._phrases:
-            starts = (it.start() for it in opening.finditer(lower))
-            ends = (
-                (at, self._phrase_end(text, at, words)) for at in starts if _starts_word(text, at)
-            )
-            found.update(islice((Match(at, end, term) for at, end in ends if end), _ENOUGH))
-        return sorted(found, key=lambda match: match[:2])
+    def matches(self, folded: str) -> list[Match]:
+        """Return the matches in a folded text, in the order in which they stand."""
+        lowered = folded.lower()
+        matches = set()
+        for needle, pattern in self._exact.items():
+            for found in islice(pattern.finditer(lowered), _MAX_MATCHES):
+                matches.add(Match(found.start(), found.end(), needle))
+        for phrase in self._phrases:
+            matches.update(islice(self._phrase_matches(phrase, folded, lowered), _MAX_MATCHES))
+        return sorted(matches, key=attrgetter("start", "end"))
 
-    def _opening(self, word: str) -> re.Pattern[str]:
-        """What all forms of a word begin with. Stemming changes no more than a last letter."""
+    def _prefix_pattern(self, word: str) -> re.Pattern[str]:
+        """Return a pattern for the letters with which all forms of a word begin."""
         stem = self._stems[word]
-        return re.compile(re.escape(stem[:-1] if word.isascii() and len(stem) > 1 else word[0]))
+        if word.isascii() and len(stem) > 1:
+            # Stemming may change the last letter that it keeps: "policy" becomes "polici".
+            return re.compile(re.escape(stem[:-1]))
+        return re.compile(re.escape(word[0]))
 
-    def _phrase_end(self, text: str, at: int, words: Spelling) -> int | None:
+    def _phrase_matches(self, phrase: _PhraseSearch, text: str, lowered: str) -> Iterator[Match]:
+        for found in phrase.prefix.finditer(lowered):
+            start = found.start()
+            if not _starts_word(text, start):
+                continue
+            end = self._phrase_end(text, start, phrase.words)
+            if end is not None:
+                yield Match(start, end, phrase.term)
+
+    def _phrase_end(self, text: str, offset: int, words: Phrase) -> int | None:
+        """Return where the words end, if they follow each other from the offset on."""
         for word in words:
-            ends = (end for form, end in _forms(text, at) if self._stems[form] == self._stems[word])
-            if (at := next(ends, 0)) == 0:
+            end = self._word_end(text, offset, word)
+            if end is None:
                 return None
-        return at
+            offset = end
+        return offset
+
+    def _word_end(self, text: str, offset: int, word: str) -> int | None:
+        """Return where the next word or camelCase part ends, if it is a form of `word`."""
+        if separators := _SEPARATORS.match(text, offset):
+            offset = separators.end()
+        for pattern in (_WORD, _CAMEL_CASE_PART):
+            found = pattern.match(text, offset, offset + _LONGEST_WORD)
+            if found and found[0] and self._stems[found[0].lower()] == self._stems[word]:
+                return found.end()
+        return None
 
 
-def _starts_word(text: str, at: int) -> bool:
-    is_hump = text[at].isupper() and not text[at - 1].isupper()
-    return at == 0 or is_hump or not _WORD.match(text, at - 1, at)
+def _literal_pattern(literal: str) -> re.Pattern[str]:
+    pattern = re.escape(literal)
+    if literal[-1].isalnum():
+        pattern += "(?![a-z0-9])"  # `#45` is not `#456`
+    return re.compile(pattern)
 
 
-def _forms(text: str, at: int) -> Iterator[tuple[str, int]]:
-    """The next word, and its first camelCase part, each with its end."""
-    gap = _GAP.match(text, at)
-    start = gap.end() if gap else at
-    for shape in (_WORD, _HUMP):
-        if (form := shape.match(text, start, start + 100)) and form[0]:
-            yield form[0].lower(), form.end()
+def _run_pattern(run: str) -> re.Pattern[str]:
+    """Return a pattern for unspaced text, which may be wrapped between any two characters."""
+    return re.compile(f"(?:{LINE_WRAP})?".join(run))
+
+
+def _starts_word(text: str, offset: int) -> bool:
+    """Tell whether a word, or a part of a camelCase word, starts at the offset."""
+    if offset == 0:
+        return True
+    if text[offset].isupper() and not text[offset - 1].isupper():
+        return True
+    return _WORD.match(text, offset - 1, offset) is None

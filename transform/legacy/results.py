@@ -1,4 +1,4 @@
-"""What searching and indexing return."""
+"""The results of searching and of indexing."""
 
 import json
 from bisect import bisect_right
@@ -8,20 +8,24 @@ from typing import NamedTuple
 from transform.core.diagnostics import Diagnostic
 
 
-def citation(path: str, first: int, last: int) -> str:
-    return f"{path}:{first}" if first == last else f"{path}:{first}-{last}"
+def citation(path: str, first_line: int, last_line: int) -> str:
+    if first_line == last_line:
+        return f"{path}:{first_line}"
+    return f"{path}:{first_line}-{last_line}"
 
 
 class Hit(NamedTuple):
+    """A hit is the best passage of a file that matches a query."""
+
     path: str
     start_line: int
     end_line: int
     headings: tuple[str, ...]
-    """The headings above the passage or, in YAML and JSON, the keys."""
+    """These are the headings above the passage or, in YAML and JSON, the keys."""
     snippet: str
-    """Text of those lines, just as it stands there, but with credentials masked."""
+    """This is text of the cited lines, unchanged except that credentials are masked."""
     marks: tuple[tuple[int, int], ...]
-    """Where the terms start and end in the snippet."""
+    """Each mark is the start and end of a term in the snippet."""
     kind: str
     type: str
     status: str
@@ -35,42 +39,49 @@ class Hit(NamedTuple):
 
 class Results(NamedTuple):
     hits: tuple[Hit, ...]
-    """One for each file, the best first."""
+    """There is one hit for each file, and the best comes first."""
     omitted: int = 0
-    """Hits that did not fit the budget."""
+    """This many more hits did not fit the budget."""
     diagnostics: tuple[Diagnostic, ...] = ()
 
     def json(self) -> str:
-        """On one line, since agents pay for white space. Diagnostics are not part of it."""
+        """Return the hits as JSON, on one line, since agents pay for white space."""
         report = {"hits": [hit._asdict() for hit in self.hits], "omitted": self.omitted}
         return json.dumps(report, ensure_ascii=False) + "\n"
 
     def within(self, budget: int | None, render: Callable[["Results"], str]) -> "Results":
-        """With as many hits as can be rendered in that many bytes."""
+        """Return the results with as many hits as can be rendered in `budget` bytes."""
         if budget is None:
             return self
 
-        def first(count: int) -> Results:
-            return self._replace(hits=self.hits[:count], omitted=len(self.hits) - count)
+        def rendered_size(count: int) -> int:
+            text = render(self._keep_first(count))
+            return len(text.encode(errors="backslashreplace"))
 
-        def size(count: int) -> int:
-            return len(render(first(count)).encode(errors="backslashreplace"))
+        counts = range(1, len(self.hits) + 1)
+        fitting = bisect_right(counts, budget, key=rendered_size)
+        return self._keep_first(fitting)
 
-        return first(bisect_right(range(1, len(self.hits) + 1), budget, key=size))
+    def _keep_first(self, count: int) -> "Results":
+        return self._replace(hits=self.hits[:count], omitted=len(self.hits) - count)
 
 
 class Index(NamedTuple):
+    """This describes what a search index covers."""
+
     location: str
     layouts: dict[str, str]
-    """The layout of each folder that is covered."""
+    """This maps each covered folder to the name of its layout."""
     files: int
     updated: int
+    """This many files had to be read just now."""
     kinds: dict[str, int]
     statuses: dict[str, int]
     left_out: dict[str, str]
-    """The role of each path that only a search of everything covers."""
+    """This maps each path that only `--all` covers to its role, "runtime" or "current"."""
     diagnostics: tuple[Diagnostic, ...] = ()
 
     def json(self) -> str:
-        report = {key: value for key, value in self._asdict().items() if key != "diagnostics"}
+        report = self._asdict()
+        del report["diagnostics"]
         return json.dumps(report, ensure_ascii=False, indent=2) + "\n"

@@ -1,6 +1,7 @@
-"""List the documents under a root, each with a stamp that changes when it does.
+"""List the documents under a root, each with a stamp that changes when the document does.
 
-This runs before every search. `Tree` neither prunes nor stats, so only links are left to it.
+This runs before every search, so it calls `os.scandir` itself: `Tree` can neither skip folders
+nor give a file's times. Only symbolic links are left to `Tree`.
 """
 
 import os
@@ -12,118 +13,140 @@ from typing import NamedTuple
 from transform.core.diagnostics import Findings
 from transform.core.paths import basename, inside
 from transform.core.tree import Tree
-from transform.legacy.layouts import ANY_FOLDER, Layout, Site, children, recognised
+from transform.legacy.layouts import ANY_FOLDER, Layout
+from transform.legacy.sites import Site, detect_site
 
-SUFFIXES = (
-    *(".md", ".mdc", ".mdx", ".markdown", ".rule", ".txt", ".text", ".rst", ".adoc", ".log"),
-    *(".yaml", ".yml", ".json", ".jsonc", ".jsonl"),
+_MARKDOWN_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".rule")
+_TEXT_SUFFIXES = (".txt", ".text", ".rst", ".adoc", ".log")
+_DATA_SUFFIXES = (".yaml", ".yml", ".json", ".jsonc", ".jsonl")
+_SUFFIXES = _MARKDOWN_SUFFIXES + _TEXT_SUFFIXES + _DATA_SUFFIXES
+_SKIPPED_FOLDERS = frozenset(
+    {
+        ".git",
+        ".mypy_cache",
+        ".pytest_cache",
+        ".ruff_cache",
+        ".tox",
+        ".transform",
+        ".venv",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+        "venv",
+    }
 )
-_TOOL_FOLDERS = frozenset(
-    {".git", ".transform", ".tox", ".venv", "venv", "node_modules", "site-packages", "__pycache__"}
-    | {".mypy_cache", ".pytest_cache", ".ruff_cache"}
-)
-# A file this young can be written again within one tick of its file system's clock.
-_SETTLING_NS = 2_000_000_000
+# Some file systems keep times only to two seconds.
+_CLOCK_TICK_NS = 2_000_000_000
 
 
 class Inventory(NamedTuple):
+    """An inventory lists what a scan found."""
+
     sites: list[Site]
     stamps: dict[str, int]
+    """This maps the path of each document to its stamp."""
     left_out: dict[str, str]
-    """What only a search of everything covers: "runtime" or "current" for each path."""
+    """This maps each path that only `--all` covers to its role, "runtime" or "current"."""
 
     def site_of(self, path: str) -> Site:
+        """Return the innermost site that holds a path."""
         holders = (site for site in self.sites if not site.folder or inside(site.folder, path))
         return max(holders, key=lambda site: len(site.folder))
 
 
-def find_sites(tree: Tree, layouts: tuple[Layout, ...]) -> list[Site]:
-    """The root itself if a layout knows it, or else those of its folders that one does."""
-    if site := recognised(tree, "", layouts):
-        return [site]
-    deeper = [root for layout in layouts for root in layout.root if "/" in root]
-    found = (recognised(tree, folder, layouts) for folder in (*children(tree, ""), *deeper))
-    return [site for site in found if site and tree.has(site.folder)]
-
-
 class Scanner:
+    """A scanner walks a tree once. With `everything`, it includes runtime and current files."""
+
     def __init__(
         self, tree: Tree, layouts: tuple[Layout, ...], findings: Findings, *, everything: bool
     ) -> None:
-        self._tree, self._layouts, self._findings = tree, layouts, findings
-        self._everything, self._now = everything, time.time_ns()
-        self._root_names = {basename(root).lower() for it in layouts for root in it.root}
-        self._roles: dict[str, str] = {}
+        self._tree = tree
+        self._layouts = layouts
+        self._findings = findings
+        self._everything = everything
+        self._now = time.time_ns()
+        self._root_names: set[str] = set()
+        for layout in layouts:
+            self._root_names.update(basename(root).lower() for root in layout.root)
+        self._excluded_roles: dict[str, str] = {}  # by path in lower case
         self._links: list[str] = []
-        self._listing = Inventory([], {}, {})
+        self._inventory = Inventory(sites=[], stamps={}, left_out={})
 
     def scan(self, sites: list[Site]) -> Inventory:
         for site in sites:
-            self._enter(site)
+            self._add_site(site)
         pending = [site.folder for site in sites]
         while pending:
             folder = pending.pop()
             try:
-                pending += self._read_folder(folder)
+                pending += self._scan_folder(folder)
             except OSError as error:
-                self._leave_out(folder or ".", f"cannot be read: {error.strerror}")
+                self._warn_unsearched(folder or ".", f"cannot be read: {error.strerror}")
+        # Links come last, so that a file is listed under its own path if it can be.
         for link in sorted(self._links):
-            self._follow(link)
-        return self._listing
+            self._follow_link(link)
+        return self._inventory
 
-    def _enter(self, site: Site) -> None:
-        self._listing.sites.append(site)
-        roles = {"runtime": site.layout.runtime, "current": site.layout.current}
-        for role, names in () if self._everything else roles.items():
-            self._roles |= {site.path(name).lower(): role for name in names}
+    def _add_site(self, site: Site) -> None:
+        self._inventory.sites.append(site)
+        if self._everything:
+            return
+        for name in site.layout.runtime:
+            self._excluded_roles[site.path(name).lower()] = "runtime"
+        for name in site.layout.current:
+            self._excluded_roles[site.path(name).lower()] = "current"
 
-    def _read_folder(self, folder: str) -> list[str]:
-        """Stamps its documents, and returns its folders."""
-        prefix, folders = folder and folder + "/", []
+    def _scan_folder(self, folder: str) -> list[str]:
+        """Stamp the documents in a folder, and return its subfolders."""
+        prefix = f"{folder}/" if folder else ""
+        subfolders = []
         with os.scandir(f"{self._tree.root}/{folder}") as entries:
             for entry in entries:
                 path = prefix + entry.name
-                lower = path.lower()
-                if lower in self._roles:
-                    self._listing.left_out[path] = self._roles[lower]
+                lower_path = path.lower()
+                if lower_path in self._excluded_roles:
+                    self._inventory.left_out[path] = self._excluded_roles[lower_path]
                 elif entry.is_file(follow_symlinks=False):
-                    if lower.endswith(SUFFIXES):
+                    if lower_path.endswith(_SUFFIXES):
                         self._stamp(path, entry.stat)
                 elif entry.is_symlink():
                     self._links.append(path)
-                elif entry.name not in _TOOL_FOLDERS and entry.is_dir():
-                    folders.append(path)
+                elif entry.name not in _SKIPPED_FOLDERS and entry.is_dir():
+                    subfolders.append(path)
                     if entry.name.lower() in self._root_names:
-                        self._enter_nested(path)
-        return folders
+                        self._detect_nested_site(path)
+        return subfolders
 
-    def _enter_nested(self, folder: str) -> None:
-        if self._listing.site_of(folder).layout is ANY_FOLDER and (
-            site := recognised(self._tree, folder, self._layouts)
-        ):
-            self._enter(site)
+    def _detect_nested_site(self, folder: str) -> None:
+        if self._inventory.site_of(folder).layout != ANY_FOLDER:
+            return  # what lies inside a tool's folder belongs to that tool
+        if site := detect_site(self._tree, folder, self._layouts):
+            self._add_site(site)
 
     def _stamp(self, path: str, stat: Callable[[], os.stat_result]) -> None:
         try:
             status = stat()
         except FileNotFoundError:
-            return  # deleted since it was listed
-        changed = status.st_mtime_ns
-        if abs(self._now - changed) < _SETTLING_NS:
-            changed = self._now
-        self._listing.stamps[path] = hash((changed, status.st_ctime_ns, status.st_size))
+            return  # it was deleted after it was listed
+        modified = status.st_mtime_ns
+        if abs(self._now - modified) < _CLOCK_TICK_NS:
+            # It could change again with no change of time, so the next search must read it too.
+            modified = self._now
+        self._inventory.stamps[path] = hash((modified, status.st_ctime_ns, status.st_size))
 
-    def _follow(self, link: str) -> None:
-        if basename(link) in _TOOL_FOLDERS:
+    def _follow_link(self, link: str) -> None:
+        if basename(link) in _SKIPPED_FOLDERS:
             return
         if not self._tree.has(link):
-            self._leave_out(link, "is a link to nothing, in a circle, or out of the root")
+            self._warn_unsearched(link, "is a link to nothing, in a circle, or out of the root")
             return
-        for path in sorted(self._tree.walk(link)) or [link]:
-            real = self._tree.locate(path)
-            is_new = inside(self._tree.root, real) not in self._listing.stamps
-            if is_new and path.lower().endswith(SUFFIXES) and os.path.isfile(real):
-                self._stamp(path, partial(os.stat, real))
+        files_below = sorted(self._tree.walk(link))
+        for path in files_below or [link]:
+            location = self._tree.locate(path)
+            if inside(self._tree.root, location) in self._inventory.stamps:
+                continue
+            if path.lower().endswith(_SUFFIXES) and os.path.isfile(location):
+                self._stamp(path, partial(os.stat, location))
 
-    def _leave_out(self, path: str, cause: str) -> None:
+    def _warn_unsearched(self, path: str, cause: str) -> None:
         self._findings.warn("unsearched", cause, "it is not searched", path)

@@ -1,21 +1,14 @@
-"""The index: one SQLite file for each root, in the user's cache folder."""
+"""Read the search index, which is a SQLite database."""
 
 import os
 import sqlite3
 from array import array
-from collections.abc import Callable
-from contextlib import closing
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings
 from transform.core.tree import Tree
 from transform.legacy.scan import Inventory
-
-T = TypeVar("T")
-
-_FORMAT = 2  # raise it when the schema, the tokens or the facts change
-_WAIT_SECONDS = 600
 
 
 class IndexedDocument(NamedTuple):
@@ -26,138 +19,138 @@ class IndexedDocument(NamedTuple):
     date: str
     title: str
     name: str
-    """What it is known by: its place below the layout's root, and its title."""
+    """The name is the path below the layout's root, followed by the title."""
     text: str
 
 
 class Condition(NamedTuple):
+    """A condition is a part of a WHERE clause, with the values for its placeholders."""
+
     sql: str
     values: tuple[str, ...]
 
 
+class _Fingerprint(NamedTuple):
+    """An index is up to date if it records the fingerprint of the tree."""
+
+    sites: str
+    files: bytes
+
+    @classmethod
+    def of(cls, inventory: Inventory) -> "_Fingerprint":
+        # Every search does this for every file, so all the loops are left to C.
+        paths = os.fsencode("\0".join(inventory.stamps))
+        stamps = array("q", inventory.stamps.values()).tobytes()
+        return cls(sites=repr(inventory.sites), files=sha256(paths + stamps).digest())
+
+
 class Store:
+    """A store is an open index. It raises `sqlite3.DatabaseError` if the index is damaged."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database, self._run = database, database.execute
-        self.updated = 0
+        self._database = database
+        self.files_read = 0
 
-    def refresh(self, tree: Tree, listing: Inventory) -> None:
+    def refresh(self, tree: Tree, inventory: Inventory) -> None:
         """Catch up with the tree. The transaction stays open, so that all reads see one state."""
-        paths = os.fsencode("\0".join(listing.stamps))
-        stamps = array("q", listing.stamps.values()).tobytes()
-        wanted = repr(listing.sites), sha256(paths + stamps).digest()
-        self._run("PRAGMA synchronous = OFF")  # an index that a crash damages is built again
-        self._run("PRAGMA temp_store = MEMORY")
-        self._run("BEGIN")
-        if self._state() != wanted:
-            self._run("COMMIT")
-            self._run("BEGIN IMMEDIATE")
-            self._update(tree, listing, wanted)
-            self._run("COMMIT")
-            self._run("BEGIN")
+        fingerprint = _Fingerprint.of(inventory)
+        self._database.execute("PRAGMA synchronous = OFF")  # after a crash it is built again
+        self._database.execute("PRAGMA temp_store = MEMORY")
+        self._database.execute("BEGIN")
+        if self._recorded_fingerprint() == fingerprint:
+            return
+        self._database.execute("COMMIT")
+        self._database.execute("BEGIN IMMEDIATE")
+        self._update(tree, inventory, fingerprint)
+        self._database.execute("COMMIT")
+        self._database.execute("BEGIN")
 
-    def size(self) -> tuple[int, float]:
-        """The number of documents, and their mean length."""
-        files, size = self._row("SELECT files, size FROM state")
-        return files, size / files if size else 1
+    def file_count(self) -> int:
+        (files,) = self._one_row("SELECT files FROM state")
+        return int(files)
 
-    def count(self, expression: str) -> int:
-        found = self._run("SELECT count(*) FROM words WHERE words MATCH ?", (expression,))
-        return int(found.fetchone()[0])
+    def mean_length(self) -> float:
+        """Return the mean length of the documents in characters, which is never zero."""
+        files, characters = self._one_row("SELECT files, size FROM state")
+        return characters / files if characters else 1
 
-    def matching(self, expression: str, filters: Condition, limit: int) -> set[int]:
-        joined = "JOIN files ON id = words.rowid" if filters.values else ""
-        return self._ids(
-            f"SELECT words.rowid FROM words {joined} WHERE words MATCH ? AND {filters.sql}"
-            " ORDER BY bm25(words, 3, 1) LIMIT ?",
-            (expression, *filters.values, limit),
-        )
+    def count_matching(self, expression: str) -> int:
+        (files,) = self._one_row("SELECT count(*) FROM words WHERE words MATCH ?", expression)
+        return int(files)
 
-    def containing(self, literal: str, filters: Condition, limit: int) -> set[int]:
-        """Reads every text, for the punctuation of which the index knows nothing."""
-        sql = f"SELECT id FROM files JOIN texts USING (id) WHERE {filters.sql}"
-        sql += " AND instr(lower(text), ?) LIMIT ?"
-        return self._ids(sql, (*filters.values, literal, limit))
+    def count_undated(self) -> int:
+        (files,) = self._one_row("SELECT count(*) FROM files WHERE date = ''")
+        return int(files)
 
-    def document(self, row: int) -> IndexedDocument:
-        sql = f"SELECT {', '.join(IndexedDocument._fields)} FROM files JOIN texts USING (id) WHERE id = ?"
-        return IndexedDocument(*self._row(sql, row))
-
-    def tally(self, column: str) -> dict[str, int]:
+    def count_by(self, column: str) -> dict[str, int]:
+        """Return how many files have each value of a column."""
         sql = f"SELECT {column}, count(*) FROM files WHERE {column} != '' GROUP BY 1 ORDER BY 1"
-        return dict(self._run(sql))
+        return dict(self._database.execute(sql))
 
-    def undated(self) -> int:
-        return int(self._row("SELECT count(*) FROM files WHERE date = ''")[0])
+    def matching(self, expression: str, condition: Condition, limit: int) -> set[int]:
+        """Return the ids of the files that match an FTS5 expression best."""
+        # The join takes time, and only a filter needs it.
+        join = "JOIN files ON id = words.rowid" if condition.values else ""
+        sql = (
+            f"SELECT words.rowid FROM words {join} WHERE words MATCH ? AND {condition.sql}"
+            " ORDER BY bm25(words, 3, 1) LIMIT ?"  # a word in the name counts three times
+        )
+        return self._ids(sql, expression, *condition.values, limit)
 
-    def report_problems(self, findings: Findings, most: int | None) -> None:
-        problems = self._run("SELECT * FROM problems ORDER BY path").fetchall()
-        for path, cause, fix, line in problems[:most]:
+    def containing(self, literal: str, condition: Condition, limit: int) -> set[int]:
+        """Return the ids of files that hold a literal. This reads the texts, so it is slow."""
+        sql = (
+            f"SELECT id FROM files JOIN texts USING (id) WHERE {condition.sql}"
+            " AND instr(lower(text), ?) LIMIT ?"
+        )
+        return self._ids(sql, *condition.values, literal, limit)
+
+    def document(self, file_id: int) -> IndexedDocument:
+        columns = ", ".join(IndexedDocument._fields)
+        sql = f"SELECT {columns} FROM files JOIN texts USING (id) WHERE id = ?"
+        return IndexedDocument(*self._one_row(sql, file_id))
+
+    def report_problems(self, findings: Findings, limit: int | None = None) -> None:
+        """Warn of the files that could not be indexed, naming at most `limit` of them."""
+        sql = "SELECT path, cause, fix, line FROM problems ORDER BY path"
+        problems = self._database.execute(sql).fetchall()
+        for path, cause, fix, line in problems[:limit]:
             cause += ", so it is not searched"
             findings.warn("unsearched", cause, fix, os.fsdecode(path), line)
-        if most and len(problems) > most:
+        if limit is not None and len(problems) > limit:
             cause = f"{len(problems):,} files in all are not searched"
             findings.warn("unsearched", cause, "run transform index to list them")
 
-    def verify(self) -> None:
-        if (verdict := self._run("PRAGMA quick_check").fetchone()[0]) != "ok":
+    def check_integrity(self) -> None:
+        (verdict,) = self._one_row("PRAGMA quick_check")
+        if verdict != "ok":
             raise sqlite3.DatabaseError(verdict)
 
-    def _row(self, sql: str, *values: object) -> Any:
-        row = self._run(sql, values).fetchone()
+    def _one_row(self, sql: str, *values: object) -> Any:
+        row = self._database.execute(sql, values).fetchone()
         if row is None or None in row:
             raise sqlite3.DatabaseError("a row is missing")
         return row
 
-    def _ids(self, sql: str, values: tuple[object, ...]) -> set[int]:
-        return {row for (row,) in self._run(sql, values)}
+    def _ids(self, sql: str, *values: object) -> set[int]:
+        return {file_id for (file_id,) in self._database.execute(sql, values)}
 
-    def _state(self) -> tuple[object, ...] | None:
-        if self._run("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone() is None:
+    def _recorded_fingerprint(self) -> _Fingerprint | None:
+        tables = self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'")
+        if tables.fetchone() is None:
             return None
-        return tuple(self._run("SELECT sites, listing FROM state").fetchone() or ())
+        row = self._database.execute("SELECT sites, listing FROM state").fetchone()
+        return _Fingerprint(*row) if row else None
 
-    def _update(self, tree: Tree, listing: Inventory, state: tuple[str, bytes]) -> None:
+    def _update(self, tree: Tree, inventory: Inventory, fingerprint: _Fingerprint) -> None:
+        # A search with a fresh index need not load thread pools and parsers.
         from transform.legacy import indexing
 
-        if not (before := self._state()) or before[0] != state[0]:
+        # Another search may have written the index while this one waited for the lock.
+        recorded = self._recorded_fingerprint()
+        if recorded is None or recorded.sites != fingerprint.sites:
             indexing.create_tables(self._database)
-        self.updated = indexing.update(self._database, tree, listing)
-        self._run("DELETE FROM state")
-        self._run("INSERT INTO state SELECT ?, ?, count(*), total(size) FROM files", state)
-
-
-def index_location(*key: object) -> str:
-    from platformdirs import user_cache_dir
-
-    name = sha256(ascii((_FORMAT, *key)).encode()).hexdigest()[:24]
-    return os.path.join(user_cache_dir("transform", appauthor=False), "index", f"{name}.sqlite")
-
-
-def using_store(location: str, use: Callable[[Store], T], findings: Findings) -> T:
-    """Call `use`. A damaged index is thrown away, and one that cannot be kept is temporary."""
-    try:
-        os.makedirs(os.path.dirname(location), mode=0o700, exist_ok=True)
-        try:
-            return _using(location, use)
-        except sqlite3.DatabaseError:
-            return _using_repaired(location, use)
-    except (OSError, sqlite3.OperationalError) as error:
-        cause, fix = f"the index cannot be kept ({error})", "make the folder writable"
-        findings.warn("cache", cause, fix, os.path.dirname(location))
-        return _using("", use)
-
-
-def _using(location: str, use: Callable[[Store], T]) -> T:
-    with closing(sqlite3.connect(location, _WAIT_SECONDS, isolation_level=None)) as database:
-        return use(Store(database))
-
-
-def _using_repaired(location: str, use: Callable[[Store], T]) -> T:
-    from filelock import FileLock
-
-    with FileLock(f"{location}.lock"):
-        try:
-            return _using(location, use)  # another search may have repaired it by now
-        except sqlite3.DatabaseError:
-            os.remove(location)
-            return _using(location, use)
+        self.files_read = indexing.update(self._database, tree, inventory)
+        self._database.execute("DELETE FROM state")
+        sql = "INSERT INTO state SELECT ?, ?, count(*), total(size) FROM files"
+        self._database.execute(sql, fingerprint)

@@ -1,0 +1,125 @@
+"""Read the lines that a citation names, and quote them in another document."""
+
+import re
+from hashlib import sha256
+from typing import NamedTuple
+
+from transform.core.diagnostics import located, user_error
+from transform.core.paths import join, parent
+from transform.core.secrets import PRIVATE_FILE
+from transform.core.tree import Tree
+from transform.formats import markdown
+from transform.formats.front_matter import Page
+from transform.formats.lines import split_lines
+from transform.formats.text import decode, spliced, trimmed
+from transform.legacy.results import citation
+
+_LINE_RANGE = re.compile(r":(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?$")
+_SHORTEST_FENCE = 3
+
+
+class SourceLines(NamedTuple):
+    """These are the cited lines of a file: `file_text[start:end]`."""
+
+    path: str
+    file_text: str
+    start: int
+    end: int
+    citation: str
+    sha256: str
+
+    @property
+    def text(self) -> str:
+        return self.file_text[self.start : self.end]
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.citation == self.path
+
+
+def read_source_lines(tree: Tree, source: str) -> SourceLines:
+    """Read `PATH:FIRST-LAST`, `PATH:LINE`, or all of `PATH` but its front matter."""
+    line_range = _LINE_RANGE.search(source)
+    given_path = source[: line_range.start()] if line_range else source
+    path = _quotable_file(tree, given_path)
+    data = tree.read(path).data
+    with located(path):
+        text = decode(data)
+
+    if line_range:
+        first = int(line_range["first"])
+        last = int(line_range["last"] or first)
+        start, end = _span_of_lines(path, text, first, last)
+        cited = citation(path, first, last)
+    else:
+        start = len(Page.split(text).head) if markdown.is_markdown(path) else 0
+        end = len(text)
+        cited = path
+    if not text[start:end].strip():
+        raise user_error("has no text to quote there", "choose other lines", cited)
+    return SourceLines(
+        path=path,
+        file_text=text,
+        start=start,
+        end=end,
+        citation=cited,
+        sha256=sha256(data).hexdigest(),
+    )
+
+
+def _quotable_file(tree: Tree, given_path: str) -> str:
+    path = tree.find(given_path)
+    if path is None:
+        fix = "give PATH or PATH:FIRST-LAST of a hit"
+        raise user_error("is not a file in the project", fix, given_path)
+    if PRIVATE_FILE.search(path):
+        raise user_error("holds one person's settings", "quote a shared file", path)
+    return path
+
+
+def _span_of_lines(path: str, text: str, first: int, last: int) -> tuple[int, int]:
+    lengths = [len(line) for line in split_lines(text)]
+    if not 1 <= first <= last <= len(lengths):
+        raise user_error(f"has no lines {first}-{last}", f"stay within 1-{len(lengths)}", path)
+    return sum(lengths[: first - 1]), sum(lengths[:last])
+
+
+def quotation(lines: SourceLines, folder: str) -> str:
+    """Quote the lines for a document in `folder`: prose as a block quote, anything else as code."""
+    if _starts_in_prose(lines):
+        return _block_quote(_with_links_from(lines, folder))
+    return _code_block(lines.text)
+
+
+def _starts_in_prose(lines: SourceLines) -> bool:
+    if not markdown.is_markdown(lines.path):
+        return False
+    if lines.start < len(Page.split(lines.file_text).head):
+        return False
+    fences = markdown.fences(lines.file_text).ranges
+    return not any(opening < lines.start < closing for opening, closing in fences)
+
+
+def _with_links_from(lines: SourceLines, folder: str) -> str:
+    """Return the text of the lines, with relative links that work from another folder."""
+    splices = []
+    for link in markdown.links(lines.file_text):
+        if link.is_import or not lines.start <= link.start < lines.end:
+            continue
+        target = join(parent(lines.path), link.path)
+        start = link.start - lines.start
+        end = link.end - lines.start
+        splices.append((start, end, link.pointing_at(target, folder)))
+    return spliced(lines.text, splices)
+
+
+def _block_quote(text: str) -> str:
+    closed = markdown.close_fence(trimmed(text))
+    lines = closed.rstrip("\n").split("\n")
+    return "\n".join(f"> {line}" if line else ">" for line in lines)
+
+
+def _code_block(text: str) -> str:
+    longest_run = max((len(run) for run in re.findall("`+", text)), default=0)
+    fence = "`" * max(_SHORTEST_FENCE, longest_run + 1)
+    return f"{fence}\n{trimmed(text)}{fence}"
