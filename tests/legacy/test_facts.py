@@ -7,6 +7,9 @@ from transform.legacy.facts import facts_of
     ("path", "text"),
     [
         ("a.md", "---\nstatus: accepted\nupdated: 2026-09-09\ncreated: 2026-03-04\n---\n"),
+        ("a.md", "---\nstatus: >\n  accepted\ndate: [[2026-03-04]]\n---\n"),
+        ("a.md", "---\nstatus: accepted\n日期：2026年3月4日\n---\n"),
+        ("a.md", "---\nstatus: accepted\nstatus: draft\ndate: 2026-03-04\n---\n"),
         ("a.md", "# Queue\n\n- **Status**: Accepted.\n- **Date:** 2026/3/4\n"),
         ("a.md", "状态：ａｃｃｅｐｔｅｄ\n日期：2026年3月4日\n"),
         ("a.md", "Status: accepted\nDate: March 4th, 2026\n"),
@@ -30,3 +33,8 @@ def test_status_and_date_as_people_write_them(path, text):
 )
 def test_nothing_is_guessed(path, text):
     assert facts_of(path, text) == ("", "", "", "")
+
+
+def test_a_title_may_span_lines():
+    facts = facts_of("a.md", "---\ntitle: >\n  Login\n  timeout\n---\n# Notes\n")
+    assert facts.title == "Login timeout"

@@ -14,7 +14,7 @@ from transform.legacy.store import Store
 
 T = TypeVar("T")
 
-_FORMAT_VERSION = 2  # raise it when the schema, the tokens or the facts change
+_FORMAT_VERSION = 3  # raise it when the schema, the tokens or the facts change
 _NAME_LENGTH = 24
 _LOCK_TIMEOUT_SECONDS = 600
 _TEMPORARY_DATABASE = ""  # SQLite deletes a database with no name when it is closed

@@ -17,8 +17,11 @@ _STATUS_KEYS = ("status", "状态")
 _DATE_KEYS = ("date", "created", "created_at", "日期", "reviewed", "updated", "updated_at")
 _KEYS = (*_TYPE_KEYS, *_STATUS_KEYS, *_DATE_KEYS, "title")
 
-# `status: x` as YAML has it, or `- **Status**: x` as decision records do.
+# This finds `status: x` in YAML files, which would be slow to parse in full, and
+# `- **Status**: x` in the opening lines of decision records, which no shared reader knows.
 _FIELD_LINE = re.compile(rf"(?i)\n(?:[-*] )?[*\"']*({'|'.join(_KEYS)})[*\"']* *[:：]\**[ \t]*(.*)")
+_KEY_WITH_WIDE_COLON = re.compile(r"^(\w+)：", re.MULTILINE)
+# With `markdown.sections` too, the shared readers would slow indexing by more than a tenth.
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.*)", re.MULTILINE)
 _NUMERIC_DATE = re.compile(
     r"(?<!\d)((?:19|20)\d\d)[-/.年](1[0-2]|0?[1-9])[-/.月](3[01]|[12]\d|0?[1-9])(?!\d)"
@@ -61,10 +64,32 @@ def facts_of(path: str, text: str) -> Facts:
 def _markdown_fields(text: str) -> dict[str, str]:
     page = Page.split(text)
     opening = page.body[:_OPENING_LENGTH]
-    fields = _line_fields(page.head or opening)
+    fields = _front_matter_fields(page.head) if page.head else _line_fields(opening)
     if not fields.get("title"):
         fields["title"] = _first_heading(opening)
     return fields
+
+
+def _front_matter_fields(head: str) -> dict[str, str]:
+    if "：" in head:  # Chinese input methods type this colon, which YAML does not know
+        head = _KEY_WITH_WIDE_COLON.sub(r"\1: ", head)
+    try:
+        meta = Page(head, body="").meta()
+    except TransformError:
+        return _line_fields(head)  # history cannot be corrected, so take what can be read
+    fields = {}
+    for key, value in meta.items():
+        if key.lower() in _KEYS:
+            fields[key.lower()] = _without_markup(_value_text(value))
+    return fields
+
+
+def _value_text(value: Value) -> str:
+    if isinstance(value, list):
+        return ", ".join(_value_text(item) for item in value)
+    if value is None or isinstance(value, dict):
+        return ""
+    return str(value)
 
 
 def _first_heading(text: str) -> str:
