@@ -17,7 +17,7 @@ from transform.formats.text import decode
 from transform.providers.documents.globs import expanded
 from transform.providers.documents.naming import slug
 from transform.providers.losses import Losses
-from transform.providers.profile.load import Profiles
+from transform.providers.profiles import Profiles
 from transform.providers.read import ConfigReader
 
 SETS = {"cursor": ("cursor-rules", ".cursor", 257), "copilot": ("copilot", ".github", 415)}

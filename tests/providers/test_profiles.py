@@ -13,7 +13,7 @@ from tests.providers.support import (
     refused,
 )
 from tests.support import FIXTURES, REPOSITORY
-from transform.providers.profile.load import Profiles
+from transform.providers.profiles import Profiles
 
 PROFILES = Profiles(str(REPOSITORY)).all()
 RULE = {".agents/rules/a.md": page("globs: a/**")}

@@ -12,7 +12,7 @@ from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
 from transform.providers.adopt import HandEdit, carry_converted, carry_text
-from transform.providers.profile.load import Profiles
+from transform.providers.profiles import Profiles
 from transform.sync.editors.opening import open_editor
 from transform.sync.plan import Action, Change, OnConflict, Plan, Write
 from transform.sync.planning.job_state import Policy

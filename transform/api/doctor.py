@@ -14,7 +14,7 @@ from transform.legacy.epics import check_epics
 from transform.providers.detect import detect
 from transform.providers.doctor import examine
 from transform.providers.losses import short_list
-from transform.providers.profile.load import NEUTRAL, OWN_PROFILES, Profiles
+from transform.providers.profiles import NEUTRAL, OWN_PROFILES, Profiles
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.target import CONFIG
 from transform.sync.units import UnitKind

@@ -12,7 +12,7 @@ from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
 from transform.providers.detect import detect
 from transform.providers.init.run import gather
-from transform.providers.profile.load import NEUTRAL, Profiles
+from transform.providers.profiles import NEUTRAL, Profiles
 from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers

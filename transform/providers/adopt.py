@@ -17,9 +17,9 @@ from transform.providers.documents.placeholders import translated
 from transform.providers.documents.render import DocumentRenderer, comments
 from transform.providers.losses import ignore_loss
 from transform.providers.model import Audience, Document, Fields, Server
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
+from transform.providers.profiles import Profiles
 from transform.providers.settings.hooks import read_hooks, write_hook
 from transform.providers.settings.mcp import read_servers, write_server
 from transform.sync.editors.merge import merge_lines

@@ -6,7 +6,7 @@ from transform.core.paths import join
 from transform.core.patterns import pattern
 from transform.core.tree import Tree
 from transform.providers.discover import project_folders
-from transform.providers.profile.load import Profiles
+from transform.providers.profiles import Profiles
 
 
 def detect(tree: Tree, profiles: Profiles) -> dict[str, list[str]]:

@@ -17,7 +17,6 @@ from transform.providers.documents import instruction_text
 from transform.providers.documents.skills import DESCRIPTION_LENGTH, folder_name
 from transform.providers.losses import Losses
 from transform.providers.model import AgentConfig, Document
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import (
     DocumentFormat,
@@ -26,6 +25,7 @@ from transform.providers.profile.schema import (
     Profile,
 )
 from transform.providers.profile.slots import filled
+from transform.providers.profiles import Profiles
 from transform.providers.read import ConfigReader
 
 _AN_OVERLAP = "some paragraphs"

@@ -28,7 +28,6 @@ from transform.providers.model import (
     InstructionFile,
     Server,
 )
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import (
     MANUAL,
@@ -38,6 +37,7 @@ from transform.providers.profile.schema import (
     Profile,
     Section,
 )
+from transform.providers.profiles import Profiles
 from transform.sync.units import Place
 
 T = TypeVar("T")

@@ -9,9 +9,9 @@ from transform.core.names import kebab
 from transform.providers.convert.equivalent import Existing
 from transform.providers.losses import Losses
 from transform.providers.model import AgentConfig
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
+from transform.providers.profiles import Profiles
 from transform.sync.units import Inputs, Origin
 
 

@@ -12,7 +12,6 @@ from transform.providers.documents import globs
 from transform.providers.documents.parse import DocumentParser, at
 from transform.providers.losses import Losses
 from transform.providers.model import Document, Fields, Hook
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.schema import (
     DocumentFormat,
     DocumentKind,
@@ -20,6 +19,7 @@ from transform.providers.profile.schema import (
     McpFormat,
     Profile,
 )
+from transform.providers.profiles import Profiles
 from transform.providers.read import ConfigReader
 
 

@@ -13,8 +13,8 @@ from transform.providers.convert.routing import Router, Routes
 from transform.providers.discover import project_folders
 from transform.providers.losses import Losses, short_list
 from transform.providers.model import AgentConfig
-from transform.providers.profile.load import OWN_PROFILES, Profiles
 from transform.providers.profile.schema import Profile
+from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read import ConfigReader
 from transform.sync.units import EditPolicy, Inputs, Output, Unit, key_unit
 

@@ -18,8 +18,8 @@ from transform.providers.init.state import InitState, Versions
 from transform.providers.init.triggers import trigger
 from transform.providers.losses import Losses
 from transform.providers.model import AgentConfig, Document
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.schema import DocumentKind
+from transform.providers.profiles import Profiles
 from transform.providers.read import ConfigReader
 from transform.sync.units import Inputs, Output, Place
 

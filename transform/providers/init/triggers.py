@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from transform.core.diagnostics import TransformError
 from transform.providers.documents import globs
 from transform.providers.documents.parse import DocumentParser
-from transform.providers.profile.load import Profiles
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
+from transform.providers.profiles import Profiles
 
 
 def trigger(readers: Sequence[Profile], profiles: Profiles, path: str, text: str) -> Hashable:
