@@ -23,5 +23,11 @@ subagents:
   access: {allow: tools, read_only: {readonly: true}}
 
 mcp:
-  - {also: .ruler/ruler.toml, key: mcp_servers, keys: [env, headers]}
-  - {also: .ruler/mcp.json, keys: [env, headers]}
+  - &servers
+    also: .ruler/ruler.toml
+    key: mcp_servers
+    keys: [env, headers]
+    variable: "${<x>}"
+    default: "${<x>:-<y>}"
+    understands: ".*"
+  - {<<: *servers, also: .ruler/mcp.json, key: mcpServers}

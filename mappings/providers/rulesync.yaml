@@ -36,6 +36,9 @@ mcp:
   keys: [env, headers, oauth]
   aliases: {targets: providers, enabledTools: includeTools, disabledTools: excludeTools, httpUrl: url}
   transports: {stdio: [stdio, local], http: [http, streamable-http], sse: sse}
+  variable: "${<x>}"
+  default: "${<x>:-<y>}"
+  understands: ".*"
 
 hooks:
   also: [.rulesync/hooks.jsonc, .rulesync/hooks.json]

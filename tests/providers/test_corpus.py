@@ -10,15 +10,14 @@ import transform
 from tests.providers.support import (
     EIGHT,
 )
-from transform.core.diagnostics import Findings
 from transform.core.tree import Tree
 from transform.formats.front_matter import Page
 from transform.formats.text import decode
 from transform.providers.documents.globs import expanded
 from transform.providers.documents.naming import slug
-from transform.providers.losses import Losses
 from transform.providers.profiles import Profiles
-from transform.providers.read import ConfigReader
+from transform.providers.read.context import Reading
+from transform.providers.read.run import read_config
 
 SETS = {"cursor": ("cursor-rules", ".cursor", 257), "copilot": ("copilot", ".github", 415)}
 
@@ -33,12 +32,11 @@ def real(request, project, corpus):
 
 
 def read(root, provider):
-    profiles, findings = Profiles(str(root)), Findings()
-    setup = ConfigReader(profiles[provider], profiles, Tree(str(root)), findings, Losses()).read(
-        [""]
-    )
-    findings.raise_errors()
-    return setup.documents
+    profiles = Profiles(str(root))
+    reading = Reading(profiles[provider], profiles, Tree(str(root)))
+    config = read_config(reading, [""])
+    reading.findings.raise_errors()
+    return config.documents
 
 
 def without_links(text):

@@ -31,8 +31,8 @@ def test_an_explosion_is_refused():
         globs.expanded(("{a,b}" * 40,))
 
 
-def test_hoisting_keeps_negations_and_escapes_the_folder():
-    assert globs.hoisted(("./src/**", "!old/**"), "app/[id]") == (
+def test_a_pattern_from_the_root_keeps_negations_and_escapes_the_folder():
+    assert globs.from_root(("./src/**", "!old/**"), "app/[id]") == (
         r"app/\[id\]/src/**",
         r"!app/\[id\]/old/**",
     )

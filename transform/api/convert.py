@@ -6,6 +6,8 @@ from typing import Unpack
 from transform.api.running import locate, run_request
 from transform.api.sync import Options, make_request
 from transform.core.diagnostics import user_error
+from transform.jobs.config import conversion_job
+from transform.providers.values import as_names, without_repeats
 from transform.sync.plan import Plan
 
 
@@ -23,20 +25,20 @@ def convert(
     """
     folders = locate(options.get("target"))
     provider = provider.strip().lower()
-    request = make_request(job_name(provider), {"from": provider, "to": names(to)}, options)
+    definition = {"from": provider, "to": provider_names(to)}
+    request = make_request(conversion_job(provider), definition, options)
     command = f"convert {request.name}"
-    if strict and (plan := run_request(folders, request, command, dry_run=True)).losses:
-        return plan
+    if strict:
+        preview = run_request(folders, request, command, dry_run=True)
+        if preview.losses:
+            return preview
     return run_request(folders, request, command, dry_run=dry_run)
 
 
-def job_name(provider: str) -> str:
-    return f"convert-{provider}"
-
-
-def names(given: str | Iterable[str]) -> list[str]:
-    entries = [given] if isinstance(given, str) else given
-    found = [name.strip().lower() for entry in entries for name in entry.split(",") if name.strip()]
-    if not found:
+def provider_names(given: str | Iterable[str]) -> list[str]:
+    """Return the names in a list, or in text with commas."""
+    text = given if isinstance(given, str) else ",".join(given)
+    names = without_repeats(name.lower() for name in as_names(text))
+    if not names:
         raise user_error("no provider is named", 'choose from "transform providers"')
-    return list(dict.fromkeys(found))
+    return list(names)

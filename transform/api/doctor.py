@@ -1,6 +1,6 @@
 """Examine a project: its jobs, its agents' files and its Epics."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from transform.api.running import StrPath, locate
@@ -8,81 +8,71 @@ from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.paths import parent
 from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs
+from transform.jobs.drift import drift
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.legacy.epics import check_epics
 from transform.providers.detect import detect
-from transform.providers.doctor import examine
+from transform.providers.doctor.run import examine
 from transform.providers.losses import short_list
 from transform.providers.profiles import NEUTRAL, OWN_PROFILES, Profiles
-from transform.sync.plan import Action, Change, Plan
+from transform.sync.plan import Plan
 from transform.sync.target import CONFIG
 from transform.sync.units import UnitKind
 from transform.sync.workspace import Workspace
-
-_APPLY = 'run "transform apply"'
 
 
 @dataclass(frozen=True, slots=True)
 class Checkup:
     providers: tuple[str, ...]
-    """Those whose files were examined."""
+    """The providers whose files were examined."""
     diagnostics: tuple[Diagnostic, ...]
 
     @property
     def faults(self) -> list[Diagnostic]:
-        return [d for d in self.diagnostics if d.severity is Severity.ERROR]
+        return [found for found in self.diagnostics if found.severity is Severity.ERROR]
 
 
 def doctor(*, target: StrPath | None = None) -> Checkup:
-    """Each fault comes with its fix. Nothing is written."""
-    folders, findings = locate(target), Findings()
-    tree, profiles = Tree(folders.root, checkout=folders.checkout), Profiles(folders.root)
-    jobs: dict[str, Job] = {}
-    generated: set[str] = set()
+    """Find the faults of a project, each with its fix. Nothing is written."""
+    folders = locate(target)
+    tree = Tree(folders.root, checkout=folders.checkout)
+    profiles = Profiles(folders.root)
+    findings = Findings()
+
+    # Each part goes on even if the one before it fails.
+    conversions: dict[str, Job] = {}
+    converted: set[str] = set()
     with findings.collecting():
-        if jobs := read_jobs(Workspace(folders)):
+        jobs = read_jobs(Workspace(folders))
+        conversions = {name: job for name, job in jobs.items() if job.provider}
+        if jobs:
             plan = plan_jobs(folders, Request())
-            findings.add(*_drift(plan))
-            converted = (change for change in plan.changes if jobs[change.job].provider)
-            generated = {c.place.path for c in converted if c.place.kind is UnitKind.FILE}
+            findings.add(*drift(plan))
+            converted = _files_written(plan, conversions)
     names: list[str] = []
     with findings.collecting():
         found = detect(tree, profiles)
-        recorded = [name for job in jobs.values() if job.provider for name in job.to]
-        shared = [NEUTRAL] * bool(tree.has(profiles.shared) or tree.has(parent(OWN_PROFILES)))
-        names = sorted({*found, *shared, *(name for name in recorded if name in profiles)})
-        findings.add(*examine(tree, profiles, names, generated))
-        if NEUTRAL in found and not any(job.provider for job in jobs.values()):
+        names = sorted({*found, *_implied_providers(tree, profiles, conversions.values())})
+        findings.add(*examine(tree, profiles, names, converted))
+        if NEUTRAL in found and not conversions:
             cause = f"no job brings {short_list(found[NEUTRAL])} to an agent"
             findings.add(Diagnostic(cause, 'run "transform init"', CONFIG, code="unloaded"))
     with findings.collecting():
         check_epics(tree, findings)
-    return Checkup(tuple(names), tuple(sorted(findings, key=lambda d: (d.file, d.line))))
+
+    in_order = sorted(findings, key=lambda diagnostic: (diagnostic.file, diagnostic.line))
+    return Checkup(tuple(names), tuple(in_order))
 
 
-def _drift(plan: Plan) -> Iterator[Diagnostic]:
-    drifted = [found for change in plan.changes if (found := _diagnosis(change))]
-    yield from drifted
-    if not plan.is_clean() and not any(d.severity is Severity.ERROR for d in drifted):
-        yield Diagnostic("transform's records are out of date", _APPLY, CONFIG, code="drift")
-    if plan.losses:
-        cause = f"losses of meaning in conversion: {len(plan.losses):,}"
-        yield Diagnostic(cause, '"transform plan" lists them', CONFIG, 0, Severity.NOTE, "loss")
+def _files_written(plan: Plan, jobs: Container[str]) -> set[str]:
+    places = [change.place for change in plan.changes if change.job in jobs]
+    return {place.path for place in places if place.kind is UnitKind.FILE}
 
 
-def _diagnosis(change: Change) -> Diagnostic | None:
-    path, action = change.place.path, change.action
-    what = f"{change.place.label} " if change.place.part else ""
-    if action in (Action.UNCHANGED, Action.ADOPT):
-        return None
-    if action in (Action.KEEP_EDIT, Action.KEEP_DELETED):
-        fix = f"that is kept; apply --reset {path} restores it"
-        return Diagnostic(f"{what}was {change.reason}", fix, path, 0, Severity.NOTE, "edited")
-    if action is Action.CONFLICT:
-        fix = f'run "transform adopt {path}" to keep the edit, or apply with --reset {path}'
-        return Diagnostic(what + change.reason, fix, path, code="drift")
-    if action is Action.CREATE:
-        severity = Severity.NOTE if change.ignored else Severity.ERROR
-        return Diagnostic(f"{what}is missing", _APPLY, path, 0, severity, "missing")
-    return Diagnostic(f"{what}no longer matches its source", _APPLY, path, code="drift")
+def _implied_providers(tree: Tree, profiles: Profiles, conversions: Iterable[Job]) -> set[str]:
+    """Return the providers that are in use although no file of their own may show it."""
+    names = {name for job in conversions for name in job.to if name in profiles}
+    if tree.has(profiles.shared_file) or tree.has(parent(OWN_PROFILES)):
+        names.add(NEUTRAL)
+    return names

@@ -15,7 +15,8 @@ def undo(*, target: StrPath | None = None, dry_run: bool = False) -> Plan:
     """Restore the tree as it was before the last run. Refused if that would discard an edit."""
     folders = locate(target)
     if dry_run:
-        return plan_undo(folders)[1]
+        _, plan = plan_undo(folders)
+        return plan
     with exclusive(folders):
         run, plan = plan_undo(folders)
         commit(folders, plan.writes, f"undo {run.command}", undoing=run)
@@ -31,5 +32,5 @@ def remove(
 
 
 def log(*, target: StrPath | None = None) -> list[Run]:
-    """The runs that wrote to this checkout, newest first."""
+    """Return the runs that wrote to this checkout, newest first."""
     return Journal(locate(target)).runs()

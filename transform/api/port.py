@@ -15,6 +15,8 @@ from transform.sync.plan import Plan
 from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.workspace import Workspace
 
+_LONGEST_JOB_NAME = 64
+
 
 def port_python(
     paths: StrPath | Iterable[StrPath],
@@ -36,12 +38,12 @@ def port_python(
     source = os.fspath(options.get("source") or _source_of(given, folders.root))
     if not options.get("source"):
         given = [relative(os.path.realpath(path), source) for path in given]
-    name = options.get("job") or kebab(f"port {folder}")[:64].rstrip("-")
-    if earlier := read_jobs(Workspace(folders)).get(name):
+    name = options.get("job") or kebab(f"port {folder}")[:_LONGEST_JOB_NAME].rstrip("-")
+    earlier = read_jobs(Workspace(folders)).get(name)
+    if earlier is not None:
         if not options.get("job") and earlier.to != (folder,):
-            raise user_error(
-                f'the job "{name}" writes elsewhere', "name this one with --job", CONFIG
-            )
+            cause = f'the job "{name}" writes elsewhere'
+            raise user_error(cause, "name this one with --job", CONFIG)
         given = list(dict.fromkeys([*_still_there(earlier, source, folders), *given]))
     request = make_request(name, {"port": given, "to": folder}, options | {"source": source})
     return run_request(folders, request, f"port {name}", dry_run=dry_run)
@@ -56,10 +58,10 @@ def _folder(to: StrPath, start: str, folders: TargetFolders) -> str:
 
 
 def _source_of(paths: list[str], root: str) -> str:
-    places = [os.path.realpath(path) for path in paths]
-    if all(inside(root, place) is not None for place in places):
+    locations = [os.path.realpath(path) for path in paths]
+    if all(inside(root, location) is not None for location in locations):
         return root
-    return os.path.commonpath([os.path.dirname(place) for place in places])
+    return os.path.commonpath([os.path.dirname(location) for location in locations])
 
 
 def _still_there(earlier: Job, source: str, folders: TargetFolders) -> list[str]:

@@ -19,11 +19,14 @@ class ConflictError(Exception):
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        super().__init__("\n".join(f"{c.place}: {c.reason}" for c in plan.conflicts))
+        lines = [f"{conflict.place}: {conflict.reason}" for conflict in plan.conflicts]
+        super().__init__("\n".join(lines))
 
 
 def locate(target: StrPath | None) -> TargetFolders:
-    return TargetFolders(project_root(os.getcwd()) if target is None else os.fspath(target))
+    if target is None:
+        return TargetFolders(project_root(os.getcwd()))
+    return TargetFolders(os.fspath(target))
 
 
 def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:
@@ -33,22 +36,28 @@ def run_request(folders: TargetFolders, request: Request, command: str, *, dry_r
     journal = Journal(folders)
     start = journal.position()
     plan = _plan_undisturbed(folders, request, journal)
-    if plan is None or (plan.writes and not plan.blocked):
+    if plan is None or _has_work(plan):
         with exclusive(folders):
             if plan is None or journal.position() != start:
                 plan = plan_jobs(folders, request)
-            if plan.writes and not plan.blocked:
+            if _has_work(plan):
                 commit(folders, plan.writes, command)
     if plan.blocked:
         raise ConflictError(plan)
     return replace(plan, applied=True)
 
 
+def _has_work(plan: Plan) -> bool:
+    return bool(plan.writes) and not plan.blocked
+
+
 def _plan_undisturbed(folders: TargetFolders, request: Request, journal: Journal) -> Plan | None:
-    """None if another run was writing meanwhile, so that what we saw proves nothing."""
+    """Plan without the lock. Return None if another run wrote meanwhile, which voids the plan."""
     quiet = journal.position()._replace(pending=False)
+    if journal.position() != quiet:
+        return None
     try:
-        plan = plan_jobs(folders, request) if journal.position() == quiet else None
+        plan = plan_jobs(folders, request)
     except TransformError:
         if journal.position() == quiet:
             raise

@@ -31,7 +31,7 @@ class Options(TypedDict, total=False):
 
 
 def plan(mapping: StrPath | None = None, **options: Unpack[Options]) -> Plan:
-    """What `apply` would do. With no mapping, that is every recorded job. Nothing is written."""
+    """Return what `apply` would do. With no mapping, that covers every recorded job."""
     return apply(mapping, dry_run=True, **options)
 
 
@@ -40,8 +40,11 @@ def apply(
 ) -> Plan:
     """Carry out the plan, and record the job. Raises `ConflictError` if a conflict stops it."""
     folders = locate(options.get("target"))
-    name, definition = _define(os.fspath(mapping), folders) if mapping else ("", {})
-    request = make_request(name, definition, options)
+    if mapping:
+        name, definition = _define(os.fspath(mapping), folders)
+        request = make_request(name, definition, options)
+    else:
+        request = make_request("", {}, options)
     return run_request(folders, request, f"apply {request.name}".strip(), dry_run=dry_run)
 
 
@@ -61,10 +64,10 @@ def make_request(name: str, definition: Mapping[str, object], options: Options) 
     )
     return Request(
         options.get("job") or name,
-        definition,
-        os.fspath(options.get("source") or ""),
-        options.get("vars", {}),
-        only,
+        definition=definition,
+        source=os.fspath(options.get("source") or ""),
+        variables=options.get("vars", {}),
+        only=only,
         once=options.get("once", False),
         update=options.get("update", False),
         allow_secrets=options.get("allow_secrets", False),
@@ -78,7 +81,7 @@ def _several(values: Iterable[str]) -> Iterable[str]:
 
 
 def _define(mapping: str, folders: TargetFolders) -> tuple[str, dict[str, object]]:
-    """A mapping's name, and how transform.yaml refers to it."""
+    """Return a mapping's name, and how transform.yaml refers to it."""
     from transform.mapping.load import built_in_names, load_mapping, locate_mapping
 
     if mapping in built_in_names():

@@ -35,13 +35,16 @@ class Job(Model):
     def _as_typed(cls, values: Value) -> Value:
         if not isinstance(values, dict):
             return values
-        return {k: yaml.scalar_text(v) if isinstance(v, bool) else v for k, v in values.items()}
+        booleans = {name: value for name, value in values.items() if isinstance(value, bool)}
+        return values | {name: yaml.scalar_text(value) for name, value in booleans.items()}
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        if sum(map(bool, (self.mapping, self.provider, self.port))) != 1:
+        given = [key for key in (self.mapping, self.provider, self.port) if key]
+        if len(given) != 1:
             raise InvalidValue("a job does one thing", 'give one of "mapping", "from" and "port"')
-        if bool(self.to) == bool(self.mapping):
+        needs_to = not self.mapping
+        if bool(self.to) != needs_to:
             raise InvalidValue(
                 '"to" goes with "from" and "port", and only those', "correct the job"
             )
@@ -53,8 +56,14 @@ class Config(Model):
     jobs: dict[JobName, Job] = Field(default_factory=dict)
 
 
+def conversion_job(provider: str) -> str:
+    """Return the name of the job that converts from this provider."""
+    return f"convert-{provider}"
+
+
 def read_jobs(workspace: Workspace) -> dict[str, Job]:
-    if not (text := _text(workspace)).strip():
+    text = _text(workspace)
+    if not text.strip():
         return {}
     with located(CONFIG):
         node = parse_yaml(text)
@@ -68,15 +77,15 @@ def record_jobs(workspace: Workspace, old: Mapping[str, Job], new: Mapping[str, 
     with located(CONFIG):
         text = _text(workspace) or _BLANK
         written = structured.parse(CONFIG, text).get("jobs", {})
-        jobs = {
-            name: written[name]
-            if old.get(name) == job
-            else job.model_dump(mode="json", exclude_defaults=True, by_alias=True)
-            for name, job in new.items()
-        }
+        jobs = {}
+        for name, job in new.items():
+            if old.get(name) == job:
+                jobs[name] = written[name]
+            else:
+                jobs[name] = job.model_dump(mode="json", exclude_defaults=True, by_alias=True)
         text = structured.rewrite(CONFIG, text, {"version": 1, "jobs": jobs})
-    untouched = text == _BLANK + "version: 1\njobs: {}\n"
-    workspace.keep(CONFIG, None if untouched else text.encode())
+    holds_nothing = text == _BLANK + "version: 1\njobs: {}\n"
+    workspace.keep(CONFIG, None if holds_nothing else text.encode())
 
 
 def _text(workspace: Workspace) -> str:

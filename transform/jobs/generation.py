@@ -38,7 +38,7 @@ class Generation(NamedTuple):
     generated: Callable[[], Collection[str]]
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
-        """Also returns every tree that was read through."""
+        """Return what was generated, and every tree that was read for it."""
         given = Tree(self.source.folder, self.view(()), self.source.label, self.source_checkout)
         if not os.path.isdir(given.root) and not given.glob(pattern("**")):
             raise user_error("the source is not a folder", "fix the path", given.label)
@@ -52,7 +52,7 @@ class Generation(NamedTuple):
         return _combined(whole, shared, ignored), [given, whole.source, shared.source]
 
     def _without(self, given: Tree, root: str, whole: Generated, private: set[str]) -> Generated:
-        """Leaving one file out may lead the generator to another that is private."""
+        """Generate without the private files. That may lead to others, which then go too."""
         withheld = {path: whole.source.locate(path) for path in private}
         while True:
             shared = self._generate(given, root, withheld)
@@ -62,11 +62,12 @@ class Generation(NamedTuple):
             withheld |= {path: shared.source.locate(path) for path in more}
 
     def _generate(self, given: Tree, root: str, withheld: dict[str, str]) -> Generated:
-        """`withheld` holds the absolute path of each source to leave out."""
+        """Run the generator once. `withheld` has the location of each source to leave out."""
         overlay = self.view(withheld.values()) if withheld else given.overlay
         source = Tree(given.locate(root), overlay, join(given.label, root), given.checkout)
         target = Tree(self.target_checkout.root, overlay, checkout=self.target_checkout)
-        findings, output = Findings(), Output()
+        findings = Findings()
+        output = Output()
         inputs = Inputs(
             source,
             target,
@@ -82,6 +83,7 @@ class Generation(NamedTuple):
 
 
 def _combined(whole: Generated, shared: Generated, ignored: Collection[str]) -> Generated:
+    """Take the units for git-ignored files from `whole`, and all others from `shared`."""
     public = {(unit.path, unit.part) for unit in shared.output.units}
     local = [
         unit._replace(private=(unit.path, unit.part) not in public)
@@ -95,14 +97,13 @@ def _combined(whole: Generated, shared: Generated, ignored: Collection[str]) -> 
     if local:
         findings.add(*whole.findings.errors)
     reached = {path for unit in local for path in unit.origin.sources}
-    denied = {
-        path
-        for unit in whole.output.units
-        if unit.path not in ignored
-        for path in unit.origin.sources
-    }
+    denied: set[str] = set()
+    for unit in whole.output.units:
+        if unit.path not in ignored:
+            denied.update(unit.origin.sources)
     output.coverage.mapped |= private & reached
-    list_as_skipped(private & denied | private - reached, output, whole.source, findings)
+    unused = private - reached
+    list_as_skipped((private & denied) | unused, output, whole.source, findings)
     # The guards judge the job by all that it has read.
-    whole.source.with_markers -= private - reached
+    whole.source.with_markers -= unused
     return Generated(output, whole.source, findings)

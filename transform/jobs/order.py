@@ -14,34 +14,41 @@ Needs = dict[str, dict[str, str]]
 
 
 def file_read(trees: Iterable[Tree], root: str, written: set[str]) -> str | None:
-    """One of the paths written below `root` that was looked for through these trees."""
+    """Return one of the paths written below `root` that was looked for through these trees."""
     for tree in trees:
         plain = {wanted.text.lower() for wanted in tree.watched if wanted.regex is None}
         globs = [wanted for wanted in tree.watched if wanted.regex is not None]
         for path in sorted(written):
-            seen = inside(tree.root, f"{root}/{path}")
-            if seen and (seen.lower() in plain or any(g.match(seen) is not None for g in globs)):
+            path_in_tree = inside(tree.root, f"{root}/{path}")
+            if not path_in_tree:
+                continue
+            if path_in_tree.lower() in plain:
+                return path
+            if any(glob.match(path_in_tree) is not None for glob in globs):
                 return path
     return None
 
 
 def in_order(jobs: Sequence[str], needs: Mapping[str, Mapping[str, str]]) -> list[str]:
-    """The recorded order, except that each job follows those that it needs."""
+    """Return the recorded order, except that each job follows those that it needs."""
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
         cycle = error.args[1]
-        links = [f"{b} reads {needs[b][a]} from {a}" for a, b in pairwise(cycle)]
+        links = [
+            f"{reader} reads {needs[reader][writer]} from {writer}"
+            for writer, reader in pairwise(cycle)
+        ]
         cause = f"the jobs feed each other: {', and '.join(links)}"
         raise user_error(cause, "narrow a pattern, or remove one job", CONFIG) from None
     ordered: dict[str, None] = {}
 
-    def place(job: str) -> None:
+    def add(job: str) -> None:
         if job not in ordered:
             for needed in needs.get(job, ()):
-                place(needed)
+                add(needed)
             ordered[job] = None
 
     for job in jobs:
-        place(job)
+        add(job)
     return list(ordered)

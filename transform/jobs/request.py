@@ -21,7 +21,7 @@ class OneOff(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Paths are as the caller typed them."""
+    """What a command asks to have run. Its paths are as the caller typed them."""
 
     name: str = ""
     """The one job to run. With none, all recorded jobs run."""
@@ -38,13 +38,13 @@ class Request(NamedTuple):
     """Whether to find the generated files that git does not track."""
     policy: Policy = Policy()
     one_off: OneOff | None = None
-    """With it and no `name`, no job runs."""
+    """It runs first. If there is no `name` as well, it is all that runs."""
 
 
 def select_jobs(
     request: Request, recorded: Mapping[str, Job], folders: TargetFolders
 ) -> dict[str, Job]:
-    """The jobs to run, with the request's changes made to them."""
+    """Return the jobs to run, with the request's changes made to them."""
     name = request.name
     if request.one_off and not name:
         return {}
@@ -66,20 +66,25 @@ def select_jobs(
 
 def _changed(job: Job | None, request: Request, folders: TargetFolders) -> Job:
     keys = job.model_dump(exclude_defaults=True, by_alias=True) if job else {}
-    if job and request.definition and not keys.keys() >= request.definition.keys():
-        raise user_error(
-            f'the job "{request.name}" is of another kind', "choose another --job", CONFIG
-        )
+    if job and any(key not in keys for key in request.definition):
+        cause = f'the job "{request.name}" is of another kind'
+        raise user_error(cause, "choose another --job", CONFIG)
     keys |= request.definition
     keys["vars"] = {**keys.get("vars", {}), **request.variables}
-    if request.source and (source := recorded_source(request.source, folders)) != keys.get(
-        "source"
-    ):
-        keys |= {"source": source, "remote": ""}
+    if request.source:
+        source = recorded_source(request.source, folders)
+        if source != keys.get("source"):
+            keys["source"] = source
+            keys["remote"] = ""
     if request.allow_secrets:
         keys["allow_secrets"] = True
-    for name, value in () if request.once or keys.get("allow_secrets") else keys["vars"].items():
+    if not request.once and not keys.get("allow_secrets"):
+        _refuse_credentials(keys["vars"])
+    return Job.model_validate(keys)
+
+
+def _refuse_credentials(variables: Mapping[str, str]) -> None:
+    for name, value in variables.items():
         if secret_lines(f'{name}: "{value}"', settings=True):
             cause = f'the variable "{name}" holds a literal credential, and would be recorded'
             raise user_error(cause, "pass a reference such as ${NAME}, --once or --allow-secrets")
-    return Job.model_validate(keys)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import permutations
 
 from transform.core.checkout import Checkout
 from transform.core.diagnostics import Findings, suggest, user_error
@@ -21,7 +22,7 @@ from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
 from transform.sync.plan import JobSummary, Plan
 from transform.sync.planning.ownership import Protection
-from transform.sync.planning.planner import Planner
+from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
 from transform.sync.target import CONFIG, STATE, TargetFolders
 from transform.sync.units import Inputs, Output, Place
@@ -30,6 +31,8 @@ from transform.sync.workspace import Workspace
 
 @dataclass(slots=True)
 class _Task:
+    """A job that is ready to run, with what it read and wrote in the last attempt."""
+
     job: Job
     generator: Generator
     source: Source
@@ -44,19 +47,25 @@ class _Assumptions:
 
     order: list[str]
     settings: PlannedSettings = field(default_factory=dict)
+    """The ignore files and Prettier settings that the run itself writes."""
     released: frozenset[Place] = frozenset()
+    """The units that the run gives up, and that jobs therefore read as the user's."""
     unrecorded: frozenset[str] = frozenset()
+    """The files with a block of ours that has no record."""
     staying: dict[str, Missing] = field(default_factory=dict)
+    """The files that must not move, each with what it would lose."""
 
 
 def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
+    """Plan the jobs again and again, until the plan bears out all that it assumed."""
     workspace = Workspace(folders)
     recorded = read_jobs(workspace)
     protected = partial(protected_paths, Tree(folders.root, checkout=folders.checkout))
     if request.remove:
         return _plan_removal(workspace, request, recorded, protected)
     tasks = _prepare(workspace, request, select_jobs(request, recorded, folders))
-    needs, assumed = Needs(), _Assumptions(list(tasks))
+    needs = Needs()
+    assumed = _Assumptions(list(tasks))
     # This ends, since what has been learnt only grows, and the order follows from it.
     while True:
         attempt = _Attempt(workspace, request, assumed, protected)
@@ -65,7 +74,8 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
         learnt = attempt.learnt(in_order(list(tasks), needs))
         if learnt == assumed:
             return attempt.finish(tasks, recorded)
-        assumed, workspace = learnt, Workspace(folders)
+        assumed = learnt
+        workspace = Workspace(folders)
 
 
 class _Attempt:
@@ -74,7 +84,9 @@ class _Attempt:
     def __init__(
         self, workspace: Workspace, request: Request, assumed: _Assumptions, protected: Protection
     ) -> None:
-        self._workspace, self._request, self._assumed = workspace, request, assumed
+        self._workspace = workspace
+        self._request = request
+        self._assumed = assumed
         self._findings = Findings()
         tools = ProjectTools(workspace.folders, assumed.settings)
         self._planner = Planner(
@@ -103,71 +115,77 @@ class _Attempt:
         )
 
     def finish(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> Plan:
-        request, findings = self._request, self._findings
+        self._report_files_that_stay()
+        self._findings.raise_errors()
+        written = {path for task in tasks.values() for path in task.written}
+        unknown = self._request.policy.reset - written
+        if unknown:
+            fix = "give --reset a file's path from the target"
+            raise user_error(f'no job writes "{min(unknown)}"', fix)
+        if tasks and not self._request.once:
+            self._record(tasks, recorded)
+        return _plan(self._workspace, self._planner, self._request, self._findings, self._summaries)
+
+    def _report_files_that_stay(self) -> None:
         for path, missing in (self._assumed.staying | self._missing).items():
             cause = f"would lose {missing.what} if it moved"
-            if path in self._missing:
-                findings.error(cause, "make that change by hand", path, missing.line)
+            if path in self._missing:  # its generator was told to leave it, and could not
+                self._findings.error(cause, "make that change by hand", path, missing.line)
             else:
-                findings.warn("kept", cause, "it stays where it is", path, missing.line)
-        findings.raise_errors()
-        for path in sorted(request.policy.reset.difference(*(t.written for t in tasks.values()))):
-            raise user_error(
-                f'no job writes "{path}"', "give --reset a file's path from the target"
-            )
-        if tasks and not request.once:
-            self._record(tasks, recorded)
-        return _plan(self._workspace, self._planner, request, findings, self._summaries)
+                self._findings.warn("kept", cause, "it stays where it is", path, missing.line)
 
     def _run_job(self, name: str, task: _Task) -> None:
-        planner, findings, job = self._planner, self._findings, task.job
+        planner = self._planner
         generation = Generation(
             task.generator,
             task.source,
-            partial(planner.view_for, name, self._assumed.released),
+            view=partial(planner.view_for, name, self._assumed.released),
             source_checkout=task.checkout,
             target_checkout=self._workspace.folders.checkout,
             only=self._request.only,
-            allow_secrets=job.allow_secrets,
+            allow_secrets=task.job.allow_secrets,
             generated=planner.generated_files,
         )
         generated, task.read = generation.run(planner.ignored_targets)
-        output, source = generated.output, generated.source
-        findings.add(*generated.findings)
-        is_first_run = not planner.ledger(name).exists
-        self._summaries.append(_summary(name, source.label, output, is_first_run=is_first_run))
+        self._findings.add(*generated.findings)
+        tenure = Tenure.ONCE if self._request.once else Tenure.RECORDED
+        job = JobOutput(name, generated.output, generated.source, tenure, task.job.allow_secrets)
         if not generated.findings.errors:
             _refuse_emptiness(name, generated, owns_anything=name in planner.owners())
-        task.written = planner.plan(
-            name,
-            output,
-            source,
-            allow_secrets=job.allow_secrets,
-            is_recorded=not self._request.once,
-        )
+        is_first_run = not planner.ledger(name).exists
+        task.written = self._plan_job(job, generated.source.label, is_first_run=is_first_run)
 
     def _run_one_off(self, one_off: OneOff) -> Output:
-        request, folders = self._request, self._workspace.folders
+        request = self._request
+        target = self._workspace.tree()
         if request.name:
+            folders = self._workspace.folders
             view = self._planner.view_for(request.name, self._assumed.released)
             target = Tree(folders.root, view, checkout=folders.checkout)
-        else:
-            target = self._workspace.tree()
         inputs = Inputs(
-            target,
-            target,
-            self._findings,
+            source=target,
+            target=target,
+            findings=self._findings,
             allow_secrets=request.allow_secrets,
             staying=frozenset(self._assumed.staying),
             whole_target=self._workspace.tree(),
         )
         output = one_off.generate(inputs)
-        self._planner.plan_once(one_off.name, output, target, allow_secrets=request.allow_secrets)
-        self._summaries.append(_summary(one_off.name, "", output, is_first_run=True))
+        job = JobOutput(one_off.name, output, target, Tenure.HANDED_OVER, request.allow_secrets)
+        self._plan_job(job, source_label="", is_first_run=True)
         return output
 
+    def _plan_job(self, job: JobOutput, source_label: str, *, is_first_run: bool) -> set[str]:
+        follow_ups = tuple(job.output.follow_ups)
+        self._summaries.append(
+            JobSummary(job.name, source_label or ".", job.output.coverage, follow_ups, is_first_run)
+        )
+        return self._planner.plan(job)
+
     def _record(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> None:
-        workspace, findings = self._workspace, self._findings
+        """Plan the writes of transform.yaml, the ledgers and the pins."""
+        workspace = self._workspace
+        findings = self._findings
         jobs = recorded | {name: task.job for name, task in tasks.items()}
         for name, task in tasks.items():
             workspace.keep(pin_path(name), task.source.pin)
@@ -184,7 +202,9 @@ class _Attempt:
 
 
 def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dict[str, _Task]:
-    findings, tasks, folders = Findings(), {}, workspace.folders
+    folders = workspace.folders
+    findings = Findings()
+    tasks = {}
     for name, job in jobs.items():
         with findings.collecting("" if request.definition else CONFIG):
             generator = generator_for(job, folders.root)
@@ -204,7 +224,8 @@ def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> di
 
 
 def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -> None:
-    output, source = generated.output, generated.source
+    output = generated.output
+    source = generated.source
     if output.units or output.coverage.mapped:
         return
     ignored = [path for path, why in output.coverage.skipped.items() if why == IGNORED]
@@ -219,20 +240,17 @@ def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -
         )
 
 
-def _summary(name: str, source: str, output: Output, *, is_first_run: bool) -> JobSummary:
-    return JobSummary(name, source or ".", output.coverage, tuple(output.follow_ups), is_first_run)
-
-
 def _learn_needs(needs: Needs, tasks: dict[str, _Task], root: str) -> None:
-    for reader, task in tasks.items():
-        for writer, other in tasks.items():
-            if other is not task and (path := file_read(task.read, root, other.written)):
-                needs.setdefault(reader, {}).setdefault(writer, path)
+    for reader, writer in permutations(tasks, 2):
+        path = file_read(tasks[reader].read, root, tasks[writer].written)
+        if path is not None:
+            needs.setdefault(reader, {}).setdefault(writer, path)
 
 
 def _warn_of_ci(task: _Task, folders: TargetFolders, findings: Findings) -> None:
     effect = "so a fresh clone or CI cannot re-sync"
-    if obstacle := task.source.local_only:
+    obstacle = task.source.local_only
+    if obstacle:
         fix = "move it in, give --source as a git URL, or use --once"
         findings.warn("portable", f"the source {obstacle}, {effect}", fix, task.job.source)
     mapping = os.path.abspath(os.path.join(folders.root, task.job.mapping))
@@ -244,14 +262,15 @@ def _warn_of_ci(task: _Task, folders: TargetFolders, findings: Findings) -> None
 def _plan_removal(
     workspace: Workspace, request: Request, recorded: dict[str, Job], protected: Protection
 ) -> Plan:
-    name, findings = request.name, Findings()
+    name = request.name
+    findings = Findings()
     tools = ProjectTools(workspace.folders, {})
     planner = Planner(workspace, findings, request.policy, [name], protected, tools)
     known = {*recorded, *planner.owners()}
     if name not in known:
         raise user_error(f'there is no job "{name}"', suggest(name, known), CONFIG)
     planner.catch_up(recorded)
-    planner.plan(name, Output())
+    planner.plan(JobOutput(name, Output()))
     findings.raise_errors()
     remaining = {other: job for other, job in recorded.items() if other != name}
     workspace.keep(pin_path(name), None)

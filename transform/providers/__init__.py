@@ -1,1 +1,1 @@
-"""Each coding agent's files, read and written from its profile."""
+"""Agents' files, read into one neutral model and written out again as each profile says."""

@@ -1,4 +1,4 @@
-"""Which providers a project uses."""
+"""Tell which providers a project uses."""
 
 from collections.abc import Iterable
 
@@ -7,30 +7,34 @@ from transform.core.patterns import pattern
 from transform.core.tree import Tree
 from transform.providers.discover import project_folders
 from transform.providers.profiles import Profiles
+from transform.providers.values import without_repeats
 
 
 def detect(tree: Tree, profiles: Profiles) -> dict[str, list[str]]:
-    """Each provider whose own files are in one of the projects, with those files."""
-    found, projects = {}, project_folders(tree, profiles.all())
+    """Return each provider that has files of its own in the tree, with those files."""
+    nested_projects = project_folders(tree, profiles.all())[1:]
+    found = {}
     for profile in profiles.all():
-        nested = (join(project, sign) for project in projects[1:] for sign in profile.signs)
-        if paths := present(tree, profile.signs) + _at(tree, nested):
+        paths = present(tree, profile.signs)
+        for project in nested_projects:
+            paths += _existing(tree, [join(project, sign) for sign in profile.signs])
+        if paths:
             found[profile.name] = paths
     return found
 
 
-def _at(tree: Tree, places: Iterable[str]) -> list[str]:
-    """The files, and the folders that hold any, at these plain paths."""
+def present(tree: Tree, patterns: tuple[str, ...]) -> list[str]:
+    """Return the files that match these patterns, and the named folders that hold any file."""
+    matched = [path for text in patterns for path, _ in tree.glob(pattern(text))]
+    return list(without_repeats(matched + _existing(tree, patterns)))
+
+
+def _existing(tree: Tree, paths: Iterable[str]) -> list[str]:
     found = []
-    for place in places:
-        if (folder := tree.folder(place)) and any(tree.walk(folder)):
+    for path in paths:
+        folder = tree.folder(path)
+        if folder and any(tree.walk(folder)):
             found.append(folder)
-        elif file := tree.find(place):
+        elif file := tree.find(path):
             found.append(file)
     return found
-
-
-def present(tree: Tree, places: tuple[str, ...]) -> list[str]:
-    """The same, for patterns as well."""
-    matched = (path for place in places for path, _ in tree.glob(pattern(place)))
-    return list(dict.fromkeys([*matched, *_at(tree, places)]))

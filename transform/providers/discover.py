@@ -1,64 +1,107 @@
-"""Find the nested projects of a tree, and the documents on a shelf."""
+"""Find the nested projects of a tree, and the documents in a folder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
-from transform.providers.profile.path_template import PathTemplate
-from transform.providers.profile.schema import DocumentKind, Profile
+from transform.providers.profile.path_template import PathTemplate, path_template
+from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
 from transform.sync.target import CONFIG
 
+# A folder with one of these has its own jobs, is a virtual environment, or is a skill.
+_SIGNS_OF_A_FOREIGN_FOLDER = CONFIG, "pyvenv.cfg", "SKILL.md"
 
-def project_folders(tree: Tree, profiles: Iterable[Profile], apart: str = "") -> list[str]:
-    """The root, and each folder below it that holds files of these providers.
 
-    Hidden and git-ignored folders do not count, nor does a project with jobs of its own, nor the
-    one at the location `apart`.
+def project_folders(tree: Tree, profiles: Iterable[Profile], excluded: str = "") -> list[str]:
+    """Return the root, and each folder below it that holds files of these providers.
+
+    Hidden, linked and git-ignored folders do not count, nor does the location `excluded`.
     """
-    names = {name for profile in profiles for name in _first_names(profile)}
-    found, pending = [], [""] if names else []
+    signs = {name for profile in profiles for name in _signs_of_a_project(profile)}
+    if not signs:
+        return [""]
+    found = set()
+    pending = [""]
     while pending:
         folder = pending.pop()
-        files, folders = tree.entries(folder)
+        files, subfolders = tree.entries(folder)
         if folder:
-            location = tree.locate(folder)
-            is_foreign = CONFIG in files or "pyvenv.cfg" in files or "SKILL.md" in files
-            if is_foreign or location == apart or location != join(tree.root, folder):
+            if _is_foreign(tree, folder, files, excluded):
                 continue
-            if not names.isdisjoint(map(str.lower, files + folders)):
-                found.append(folder)
-        pending += (join(folder, name) for name in folders if not name.startswith("."))
-    return ["", *sorted(set(found) - tree.ignored(found))]
+            if not signs.isdisjoint(name.lower() for name in files + subfolders):
+                found.add(folder)
+        pending += [join(folder, name) for name in subfolders if not name.startswith(".")]
+    return ["", *sorted(found - tree.ignored(found))]
 
 
-def _first_names(profile: Profile) -> set[str]:
-    """A plain word such as `skills` marks no project."""
-    formats = (profile.instructions, *map(profile.documents, DocumentKind))
-    places = (place for fmt in formats if fmt for place in fmt.own_places)
-    return {name for place in places if "." in (name := place.partition("/")[0].lower())}
+def _is_foreign(tree: Tree, folder: str, files: list[str], excluded: str) -> bool:
+    location = tree.locate(folder)
+    if location == excluded or location != join(tree.root, folder):
+        return True
+    return any(sign in files for sign in _SIGNS_OF_A_FOREIGN_FOLDER)
 
 
-class Found(NamedTuple):
+def _signs_of_a_project(profile: Profile) -> Iterator[str]:
+    formats = [profile.instructions, *(profile.documents(kind) for kind in DocumentKind)]
+    for fmt in filter(None, formats):
+        for path in fmt.own_paths:
+            first_name = path.partition("/")[0].lower()
+            if "." in first_name:  # a plain word such as "skills" marks no project
+                yield first_name
+
+
+class DocumentFile(NamedTuple):
     path: str
     name: str
-    others: list[str]
+    other_files: list[str]
     """The other files of a skill's folder."""
 
 
-def on_shelf(paths: list[str], folder: str, shelf: PathTemplate) -> list[Found]:
-    """The documents among the files below a shelf's folder."""
-    start = len(folder) + 1
-    names = {path: name for path in paths if (name := shelf.name(path[start:]))}
-    if not shelf.holds_folders:
-        return [Found(path, name, []) for path, name in names.items()]
-    skills: dict[str, Found] = {}
-    for path in sorted(paths, key=lambda path: (path.count("/"), path not in names)):
+def documents_among(paths: list[str], folder: str, template: PathTemplate) -> list[DocumentFile]:
+    """Pick the documents out of all the files below the template's folder."""
+    names = {}
+    for path in paths:
+        name = template.name(path.removeprefix(f"{folder}/"))
+        if name is not None:
+            names[path] = name
+    if not template.is_folder_per_document:
+        return [DocumentFile(path, name, []) for path, name in names.items()]
+
+    def outer_documents_first(path: str) -> tuple[int, bool]:
+        return path.count("/"), path not in names
+
+    skills: dict[str, DocumentFile] = {}
+    for path in sorted(paths, key=outer_documents_first):
         holder = parent(path)
-        while len(holder) >= start and holder not in skills:
+        while len(holder) > len(folder) and holder not in skills:
             holder = parent(holder)
         if holder in skills:
-            skills[holder].others.append(path)
+            skills[holder].other_files.append(path)
         elif path in names:
-            skills[parent(path)] = Found(path, names[path], [])
+            skills[parent(path)] = DocumentFile(path, names[path], [])
     return sorted(skills.values())
+
+
+class DocumentMatch(NamedTuple):
+    """What a path is to a provider."""
+
+    profile: Profile
+    kind: DocumentKind
+    format: DocumentFormat
+    name: str
+    project: str
+
+
+def match_document(profile: Profile, path: str) -> DocumentMatch | None:
+    """Return which of a provider's documents would stand at this path, if any would."""
+    for kind in DocumentKind:
+        fmt = profile.documents(kind)
+        if fmt is None:
+            continue
+        for template in map(path_template, fmt.own_paths):
+            project, folder, rest = f"/{path}".partition(f"/{template.folder}/")
+            name = template.name(rest) if folder else None
+            if name is not None:
+                return DocumentMatch(profile, kind, fmt, name, project.lstrip("/"))
+    return None

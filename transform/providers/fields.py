@@ -1,92 +1,126 @@
-"""Sort a provider's keys into neutral ones and its own, and back."""
+"""Sort a provider's keys into neutral ones and its own, and put them together again.
+
+An agent's file mixes the two. A layout's file has one section of own keys for each agent, and may
+name the agents that it is for. No other module knows that difference.
+"""
 
 from collections.abc import Container, Mapping
 
 from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
-from transform.providers.losses import ReportLoss
-from transform.providers.model import EVERYONE, Audience, Fields
-from transform.providers.profile.schema import KeyedSection, Profile
+from transform.providers.losses import Translation
+from transform.providers.model import Audience, Fields
+from transform.providers.profile.schema import NamedKeys, Profile
+from transform.providers.values import as_names, quoted, without_repeats
 
-PROVIDERS = "providers"
-
-
-def words(value: Value) -> tuple[str, ...]:
-    """From a list or a comma list."""
-    entries = value if isinstance(value, list) else _outside_brackets(str(value or ""))
-    return tuple(filter(None, (str(entry).strip() for entry in entries if entry is not None)))
-
-
-def _outside_brackets(text: str) -> list[str]:
-    entries: list[str] = []
-    for piece in text.split(","):
-        if entries and entries[-1].count("(") > entries[-1].count(")"):
-            entries[-1] += f",{piece}"
-        else:
-            entries.append(piece)
-    return entries
+_PROVIDERS = "providers"
 
 
 def read_fields(
     native: Mapping[str, Value],
-    fmt: KeyedSection,
+    fmt: NamedKeys,
     profile: Profile,
     providers: Container[str],
     *,
-    flat: bool = False,
+    all_neutral: bool = False,
 ) -> tuple[Fields, Audience]:
-    """With `flat`, keys that the profile does not list count as neutral too."""
+    """Return the neutral keys, and the audience with all the other keys.
+
+    With `all_neutral`, keys that the profile does not list count as neutral too.
+    """
     fields: Fields = {}
-    own: dict[str, Fields] = {}
+    own_keys: dict[str, Fields] = {}
     for key, value in native.items():
-        if neutral := fmt.read_as.get(key.lower()):
-            fields.setdefault(neutral, value)
-        elif profile.is_layout and isinstance(value, dict) and _is_section(key, fmt, providers):
-            own[profile.calls.get(key, key)] = value
-        elif flat or profile.is_layout or fmt.open:
+        neutral_key = fmt.neutral_names.get(key.lower())
+        if neutral_key:
+            fields.setdefault(neutral_key, value)
+        elif profile.is_layout and _is_section(key, value, fmt, providers):
+            own_keys[profile.calls.get(key, key)] = value
+        elif all_neutral or profile.is_layout or fmt.open:
             fields[key] = value
         else:
-            own.setdefault(profile.name, {})[key] = value
-    names = words(fields.pop(PROVIDERS)) if PROVIDERS in fields else ()
-    names = tuple(dict.fromkeys(profile.calls.get(name, name) for name in names))
+            own_keys.setdefault(profile.name, {})[key] = value
+    if _PROVIDERS not in fields:
+        return fields, Audience((), own_keys)
+    named = _read_providers(fields.pop(_PROVIDERS), fmt, profile, providers)
+    return fields, Audience(named, own_keys)
+
+
+def _is_section(key: str, value: Value, fmt: NamedKeys, providers: Container[str]) -> bool:
+    # Another tool's layout also has sections for providers that we do not know.
+    return isinstance(value, dict) and (key in providers or not fmt.open)
+
+
+def _read_providers(
+    value: Value, fmt: NamedKeys, profile: Profile, providers: Container[str]
+) -> tuple[str, ...]:
+    names = without_repeats(profile.calls.get(name, name) for name in as_names(value))
     if "*" in names:
-        names = ()
-    elif fmt.open and (unknown := [name for name in names if name not in providers]):
-        raise user_error(f'there is no provider "{unknown[0]}"', 'see "transform providers"')
-    return fields, Audience(names, own) if names or own else EVERYONE
+        return ()
+    for name in names:
+        if fmt.open and name not in providers:
+            raise user_error(f'there is no provider "{name}"', 'see "transform providers"')
+    return names
 
 
-def _is_section(key: str, fmt: KeyedSection, providers: Container[str]) -> bool:
-    """Another tool's layout also has sections for providers that we do not know."""
-    return not fmt.open or key in providers
+def with_own_keys(audience: Audience, profile: Profile, keys: Fields) -> Audience:
+    """Add keys that only this provider understands. A layout has no keys of its own."""
+    if not keys or profile.is_layout:
+        return audience
+    known = audience.own_keys.get(profile.name, {})
+    return audience._replace(own_keys={profile.name: known | keys})
+
+
+def audience_keys(audience: Audience, profile: Profile) -> Fields:
+    """Return the keys that stand for the audience in this provider's file."""
+    if not profile.is_layout:
+        return audience.keys_for(profile)
+    keys: Fields = {}
+    if audience.providers:
+        keys[_PROVIDERS] = list(audience.providers)
+    keys.update(audience.own_keys)
+    return keys
 
 
 def write_fields(
-    fields: Fields,
-    audience: Audience,
-    fmt: KeyedSection,
-    source: Profile,
-    target: Profile,
-    report_loss: ReportLoss,
+    fields: Fields, audience: Audience, fmt: NamedKeys, translation: Translation
 ) -> Fields:
-    known, keeps_all = fmt.written_as, fmt.open
-    native = {known.get(key, key): v for key, v in fields.items() if keeps_all or key in known}
-    if audience is EVERYONE and len(native) == len(fields):
-        return native
-    if target.is_layout:
-        return (
-            native
-            | ({PROVIDERS: list(audience.providers)} if audience.providers else {})
-            | {**audience.own}
-        )
-    own = target.own(audience.own)
-    dropped = [key for key in fields if not (keeps_all or key in known or key in own)]
-    if not source.is_layout and source.name not in target.names:
-        dropped += source.own(audience.own)
-    if dropped:
-        report_loss("key", f"{quoted(dropped)} cannot be expressed", "it is left out")
+    """Return the keys as the target spells them, and report those that it cannot take."""
+    source, target = translation.source, translation.target
+    own = audience_keys(audience, target)
+    native: Fields = {}
+    dropped = []
+    for key, value in fields.items():
+        if fmt.takes(key):
+            native[fmt.native_names.get(key, key)] = value
+        elif key not in own:
+            dropped.append(key)
+    if source.name not in target.answers_to:
+        dropped += audience.keys_for(source)
+    if dropped and not target.is_layout:
+        translation.report_loss("key", f"{quoted(dropped)} cannot be expressed", "it is left out")
     return native | own
 
 
-def quoted(keys: list[str]) -> str:
-    return ", ".join(f'"{key}"' for key in keys)
+def with_changes(original: Fields, before: Fields, after: Fields) -> Fields:
+    """Return `original` with what was added, changed or removed between `before` and `after`."""
+    result = dict(original)
+    for key in before.keys() - after.keys():
+        result.pop(key, None)
+    for key, value in after.items():
+        if before.get(key) != value:
+            result[key] = value
+    return result
+
+
+def audience_with_changes(original: Audience, before: Audience, after: Audience) -> Audience:
+    own_keys = {}
+    for provider in (*original.own_keys, *after.own_keys):
+        keys = with_changes(
+            original.own_keys.get(provider, {}),
+            before.own_keys.get(provider, {}),
+            after.own_keys.get(provider, {}),
+        )
+        if keys:
+            own_keys[provider] = keys
+    return Audience(original.providers, own_keys)

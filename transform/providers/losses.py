@@ -14,6 +14,14 @@ ReportLoss = Callable[[LossCode, str, str], None]
 _MOST_NAMED = 5
 
 
+class Translation(NamedTuple):
+    """One item on its way from one provider to another."""
+
+    source: Profile
+    target: Profile
+    report_loss: ReportLoss
+
+
 class _Loss(NamedTuple):
     path: str
     subject: str
@@ -41,7 +49,7 @@ class Losses:
         if profile is not None and profile.name not in providers:
             providers.append(profile.name)
 
-    def of(self, path: str, profile: Profile | None, subject: str = "") -> ReportLoss:
+    def reporter(self, path: str, profile: Profile | None, subject: str = "") -> ReportLoss:
         """Return a function that records losses in a file, or in the part that `subject` names."""
 
         def report_loss(code: LossCode, cause: str, fix: str) -> None:
@@ -53,23 +61,23 @@ class Losses:
 
     def report(self, findings: Findings, source: Tree) -> None:
         for loss, providers in self._providers.items():
-            cause = f"for {', '.join(providers)}, {loss.cause}" if providers else loss.cause
-            file = source.shown(loss.path) if loss.path else ""
-            findings.add(
-                Diagnostic(
-                    cause,
-                    loss.fix,
-                    file,
-                    severity=Severity.WARNING,
-                    code="loss",
-                    subject=loss.subject,
-                    loss=loss.code,
-                )
+            cause = loss.cause
+            if providers:
+                cause = f"for {', '.join(providers)}, {cause}"
+            warning = Diagnostic(
+                cause,
+                loss.fix,
+                file=source.shown(loss.path) if loss.path else "",
+                severity=Severity.WARNING,
+                code="loss",
+                subject=loss.subject,
+                loss=loss.code,
             )
+            findings.add(warning)
 
 
 def ignore_loss(code: LossCode, cause: str, fix: str) -> None:
-    """Stands in for `ReportLoss` where the losses of a translation concern nobody."""
+    """Stand in for `ReportLoss` where the losses of a translation concern nobody."""
 
 
 def short_list(names: Iterable[str]) -> str:

@@ -1,13 +1,11 @@
 """What a project tells its agents, in no provider's terms."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.nodes import Value
-from transform.formats.hook_keys import REQUEST_KEYS
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.sync.units import Coverage, Place
 
@@ -15,27 +13,33 @@ Fields = dict[str, Value]
 
 PROJECT_DIR = "PROJECT_DIR"
 """The variable for the project's folder, in servers and hooks."""
-_DEEDS = "command", "args", *REQUEST_KEYS
-_AT_THE_ROOT = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
 
 
 class Audience(NamedTuple):
-    """Whom something is for, and the keys that are for one provider alone."""
+    """Whom something is for."""
 
     providers: tuple[str, ...] = ()
-    own: Mapping[str, Fields] = {}
+    """With none, it is for all."""
+    own_keys: Mapping[str, Fields] = {}
+    """The keys that have no neutral form, by the provider that understands them."""
 
     def includes(self, profile: Profile) -> bool:
-        return (
-            not self.providers or profile.is_layout or not profile.names.isdisjoint(self.providers)
-        )
+        return not self.providers or profile.is_among(self.providers)
+
+    def keys_for(self, profile: Profile) -> Fields:
+        """Return those of the own keys that this provider honours."""
+        found: Fields = {}
+        for provider, keys in self.own_keys.items():
+            if provider in profile.answers_to:
+                found.update(keys)
+        return found
 
 
 EVERYONE = Audience()
 
 
 class Toolset(NamedTuple):
-    """What a subagent may use. With no `allowed`, that is all but `denied`."""
+    """The tools that a subagent may use. With no `allowed`, that is all but `denied`."""
 
     allowed: tuple[str, ...] | None = None
     denied: tuple[str, ...] = ()
@@ -52,10 +56,10 @@ class Document(NamedTuple):
     body: str
     fields: Fields
     audience: Audience = EVERYONE
-    folder: str = ""
-    """The nested project that it belongs to."""
-    place: str = ""
-    """The place of the profile in which it was found."""
+    project: str = ""
+    """The folder of the nested project that it belongs to."""
+    found_at: str = ""
+    """The path or path template of the profile that led to it."""
     activation: Activation = Activation.ALWAYS
     globs: tuple[str, ...] = ()
     tools: Toolset = Toolset()
@@ -65,9 +69,9 @@ class Document(NamedTuple):
     """The other files of a skill, by their path inside it."""
 
     @property
-    def is_on_a_shelf(self) -> bool:
-        """And not a block of an instruction file, or a file that settings merely list."""
-        return "name}" in self.place
+    def has_own_file(self) -> bool:
+        """False for a block of an instruction file, and for a file that settings merely list."""
+        return "name}" in self.found_at
 
     @property
     def is_always_on(self) -> bool:
@@ -79,48 +83,46 @@ class Document(NamedTuple):
 
 
 class InstructionFile(NamedTuple):
-    """Always-on instructions for a folder."""
+    """The always-on instructions for one project."""
 
     path: str
-    folder: str
+    project: str
     body: str
-    place: str = ""
+    found_at: str = ""
+    """The path of the profile that led to it."""
 
 
-class Server(NamedTuple):
-    name: str
-    transport: str
-    fields: Fields
-    audience: Audience
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One setting, such as a server or a hook. Each kind of setting has its own subclass."""
+
     origin: Place
-
-
-class Hook(NamedTuple):
-    event: str
-    matcher: str
-    type: str
-    fields: Fields
-    audience: Audience
-    origin: Place
+    """The key, list item or file that it was read from."""
+    audience: Audience = EVERYONE
 
     @property
-    def action(self) -> tuple[str, str]:
-        """Equal for two hooks that do the same thing on the same event, however they spell it."""
-        does = [self.fields[key] for key in _DEEDS if key in self.fields]
-        words = " ".join(map(str, does or [self.fields, self.audience.own])).replace('"', "")
-        return self.event, _AT_THE_ROOT.sub("", words)
+    def identity(self) -> Hashable:
+        """Equal for two entries that are versions of one setting, whichever agent has them."""
+        raise NotImplementedError
 
     @property
-    def identity(self) -> tuple[tuple[str, str], frozenset[str], str]:
-        """Equal for two hooks that also fire for the same tools, on the same condition."""
-        return self.action, frozenset(self.matcher.split("|")), str(self.fields.get("if", ""))
+    def action(self) -> Hashable:
+        """Equal for two entries that do the same, even if they do it at different times."""
+        return self.identity
 
+    @property
+    def subject(self) -> str:
+        """What a message calls it, such as `the server "wiki"`."""
+        return ""
 
-class IgnorePatterns(NamedTuple):
-    """Lines in the syntax of .gitignore."""
+    @property
+    def command_line(self) -> Value:
+        """What it has the agent run, if anything. The scripts that this names are checked."""
+        return None
 
-    text: str
-    origin: Place
+    @property
+    def source_paths(self) -> tuple[str, ...]:
+        return (self.origin.path,)
 
 
 @dataclass(slots=True)
@@ -128,9 +130,8 @@ class AgentConfig:
     """All that was read for one provider."""
 
     profile: Profile
-    texts: list[InstructionFile] = field(default_factory=list)
+    instructions: list[InstructionFile] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
-    servers: list[Server] = field(default_factory=list)
-    hooks: list[Hook] = field(default_factory=list)
-    ignored: list[IgnorePatterns] = field(default_factory=list)
+    settings: dict[str, list[Entry]] = field(default_factory=dict)
+    """The entries of each kind of setting, by the kind's key."""
     coverage: Coverage = field(default_factory=Coverage)

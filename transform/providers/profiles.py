@@ -1,31 +1,43 @@
 """Find and load profiles: the project's own, or else the built-in ones."""
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, create_model
 
 from transform.core.data import MAPPINGS
 from transform.core.diagnostics import located, suggest, user_error
 from transform.core.files import read_file
-from transform.core.models import validate
+from transform.core.models import listed, validate
 from transform.core.nodes import Node, Value
 from transform.core.paths import inside, slashed
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
+from transform.providers.model import Fields
 from transform.providers.profile.schema import Profile
+from transform.providers.settings import KINDS
 
 NEUTRAL = "agents"
-"""The layout that all the others are read into."""
+"""The name of the layout that all other providers are read into."""
 OWN_PROFILES = ".agents/providers"
 _BUILT_IN = MAPPINGS / "providers"
 
 
+class _ProfileFile(NamedTuple):
+    path: str
+    node: Node
+    keys: Fields
+    """Its keys, with those that it inherits."""
+
+
 class Profiles:
-    """Each is loaded when it is first asked for."""
+    """The providers that one project knows. Each is loaded when it is first asked for."""
 
     def __init__(self, root: str) -> None:
         self._root = root
-        self._built_in = _listed(str(_BUILT_IN))
-        self._own = _listed(f"{root}/{OWN_PROFILES}")
+        self._built_in = _yaml_files(str(_BUILT_IN))
+        self._own = _yaml_files(f"{root}/{OWN_PROFILES}")
         self._loaded: dict[str, Profile] = {}
 
     @property
@@ -37,9 +49,10 @@ class Profiles:
         return self[NEUTRAL]
 
     @cached_property
-    def shared(self) -> str:
+    def shared_file(self) -> str:
         """The name of the instruction file that most agents read."""
-        return self.neutral.instructions.path if self.neutral.instructions else ""
+        instructions = self.neutral.instructions
+        return instructions.path if instructions else ""
 
     def all(self) -> list[Profile]:
         return [self[name] for name in self.names]
@@ -49,43 +62,71 @@ class Profiles:
 
     def __getitem__(self, name: str) -> Profile:
         if name not in self._loaded:
-            value, node, file = self._read(name, ())
-            self._loaded[name] = validate(Profile, value | {"name": name, "file": file}, node, file)
+            file = self._read(name, heirs=())
+            keys = file.keys | {"name": name, "file": file.path}
+            self._loaded[name] = validate(profile_model(), keys, file.node, file.path)
         return self._loaded[name]
 
-    def _read(self, name: str, heirs: tuple[str, ...]) -> tuple[dict[str, Value], Node, str]:
-        """A profile that extends its own name extends the built-in one."""
+    def _read(self, name: str, heirs: tuple[str, ...]) -> _ProfileFile:
+        """Read a profile and those that it extends. `heirs` are the ones that extend it."""
+        path, location = self._find(name, heirs)
+        with located(path):
+            file = read_file(location, path)
+            node = parse_yaml(decode(file.data) if file else "")
+            if not isinstance(node.value, dict):
+                fix = 'start with "title:" or "extends:"'
+                raise user_error("is not a mapping of keys", fix, line=1)
+        keys = node.value
+        base_name = keys.pop("extends", None)
+        if base_name:
+            with located(path, node.at(["extends"]).line):
+                base = self._read(str(base_name), heirs=(*heirs, name))
+            keys = _overridden(base.keys, keys)
+        return _ProfileFile(path, node, keys)
+
+    def _find(self, name: str, heirs: tuple[str, ...]) -> tuple[str, str]:
+        """Return a profile's path as messages show it, and its location."""
+        # A project's profile that extends its own name extends the built-in one.
         if name in self._own and name not in heirs:
-            file = f"{OWN_PROFILES}/{self._own[name]}"
-            location = slashed(os.path.realpath(f"{self._root}/{file}"))
+            path = f"{OWN_PROFILES}/{self._own[name]}"
+            location = slashed(os.path.realpath(f"{self._root}/{path}"))
             if inside(self._root, location) is None:
-                raise user_error("is a link that leads out of the project", "copy it in", file)
-        elif name in self._built_in:
-            file, location = f"mappings/providers/{name}.yaml", f"{_BUILT_IN}/{name}.yaml"
-        elif name in heirs:
+                raise user_error("is a link that leads out of the project", "copy it in", path)
+            return path, location
+        if name in self._built_in:
+            return f"mappings/providers/{name}.yaml", f"{_BUILT_IN}/{name}.yaml"
+        if name in heirs:
             raise user_error(f'the profile "{name}" extends itself', "extend another one")
-        else:
-            raise user_error(f'there is no provider "{name}"', suggest(name, self.names))
-        with located(file):
-            content = read_file(location, file)
-            node = parse_yaml(decode(content.data) if content else "")
-            if not isinstance(value := node.value, dict):
-                raise user_error(
-                    "is not a mapping of keys", 'start with "title:" or "extends:"', line=1
-                )
-        if base := value.pop("extends", None):
-            with located(file, node.at(["extends"]).line):
-                value = _overridden(self._read(str(base), (*heirs, name))[0], value)
-        return value, node, file
+        raise user_error(f'there is no provider "{name}"', suggest(name, self.names))
 
 
-def _listed(folder: str) -> dict[str, str]:
-    files = os.listdir(folder) if os.path.isdir(folder) else ()
-    return {f.rpartition(".")[0]: f for f in files if f.lower().endswith((".yaml", ".yml"))}
+@cache
+def profile_model() -> type[Profile]:
+    """Return `Profile` with one more key for each kind of setting."""
+    fields: dict[str, Any] = {}
+    for kind in KINDS:
+        sections = tuple[kind.format, ...]  # type: ignore[name-defined]
+        fields[kind.key] = Annotated[sections, BeforeValidator(_as_sections)], ()
+    return create_model("Profile", __base__=Profile, **fields)
+
+
+def _as_sections(value: Value) -> Value:
+    return () if value is None else listed(value)
+
+
+def _yaml_files(folder: str) -> dict[str, str]:
+    """Return the name of each YAML file in a folder, by that name without its suffix."""
+    if not os.path.isdir(folder):
+        return {}
+    names = [name for name in os.listdir(folder) if name.lower().endswith((".yaml", ".yml"))]
+    return {name.rpartition(".")[0]: name for name in names}
 
 
 def _overridden(base: Value, changes: Value) -> Value:
+    """Merge mappings at every depth. A null in `changes` removes its key."""
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
-    merged = base | {key: _overridden(base.get(key), value) for key, value in changes.items()}
+    merged = dict(base)
+    for key, value in changes.items():
+        merged[key] = _overridden(base.get(key), value)
     return {key: value for key, value in merged.items() if value is not None}

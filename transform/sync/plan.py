@@ -1,5 +1,6 @@
 """A plan: every decision and every byte, before anything is written."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -72,7 +73,7 @@ class Role(StrEnum):
 
 
 class Write(NamedTuple):
-    """One file, before and after. None is no file."""
+    """One file, before and after the run. None means that there is no file."""
 
     path: str
     before: File | None
@@ -93,7 +94,9 @@ class Write(NamedTuple):
     def action(self) -> Action:
         if self.after is None:
             return Action.DELETE
-        return Action.CREATE if self.before is None else Action.UPDATE
+        if self.before is None:
+            return Action.CREATE
+        return Action.UPDATE
 
 
 class JobSummary(NamedTuple):
@@ -106,7 +109,7 @@ class JobSummary(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Paths are relative to `target`."""
+    """All that a run decides and writes. Its paths are relative to `target`."""
 
     target: str
     jobs: tuple[JobSummary, ...] = ()
@@ -130,21 +133,22 @@ class Plan:
 
     @property
     def counts(self) -> Mapping[Action, int]:
-        actions = [change.action for change in self.changes]
-        return {action: count for action in Action if (count := actions.count(action))}
+        counts = Counter(change.action for change in self.changes)
+        return {action: counts[action] for action in Action if action in counts}
 
     def is_clean(self, *, strict: bool = False) -> bool:
         """Whether applying would change no tracked byte and meet no conflict.
 
         With `strict`, hand edits, losses in conversion and unseen sources count as well.
         """
-        if self.conflicts or any(not (write.ignored or write.optional) for write in self.writes):
-            return False
+        has_work = any(not (write.ignored or write.optional) for write in self.writes)
         codes = {diagnostic.code for diagnostic in self.diagnostics}
-        if "untracked" in codes:
+        if has_work or self.conflicts or "untracked" in codes:
             return False
+        if not strict:
+            return True
         has_edits = bool(self.having(Action.KEEP_EDIT, Action.KEEP_DELETED))
-        return not strict or not (has_edits or "loss" in codes or "unknown" in codes)
+        return not has_edits and "loss" not in codes and "unknown" not in codes
 
     @property
     def losses(self) -> list[Diagnostic]:

@@ -26,11 +26,16 @@ KEYED = UnitKind.KEY, UnitKind.ITEM
 
 
 class EditPolicy(StrEnum):
+    """What a job does about a hand edit of its output."""
+
     MERGE = "merge"
     GUARD = "guard"
+    """Stop with a conflict, since the edit belongs in the source."""
 
 
 class Place(NamedTuple):
+    """The address of a unit in the target."""
+
     path: str
     kind: UnitKind = UnitKind.FILE
     part: str = ""
@@ -38,21 +43,35 @@ class Place(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
+        """The path of keys to a key, or to the list that holds an item."""
         keys: list[str] = json.loads(self.part)
-        return keys[:-1] if self.kind is UnitKind.ITEM else keys
+        if self.kind is UnitKind.ITEM:
+            return keys[:-1]
+        return keys
+
+    @property
+    def item(self) -> str:
+        """The `item_identity` of a list item."""
+        identity: str = json.loads(self.part)[-1]
+        return identity
 
     @property
     def label(self) -> str:
-        if self.kind in KEYED:
-            keys = (f'"{key}"' if "." in key else key for key in self.keys)
-            return ".".join(keys) + "[]" * (self.kind is UnitKind.ITEM)
-        return self.part
+        """`part`, for people."""
+        if self.kind not in KEYED:
+            return self.part
+        label = ".".join(f'"{key}"' if "." in key else key for key in self.keys)
+        if self.kind is UnitKind.ITEM:
+            return f"{label}[]"
+        return label
 
     def __str__(self) -> str:
         return f"{self.path} ({self.label})" if self.part else self.path
 
 
 class Origin(NamedTuple):
+    """The rule or profile that made a unit, and the source files that it was made from."""
+
     file: str = ""
     line: int = 0
     sources: tuple[str, ...] = ()
@@ -83,16 +102,16 @@ class Unit(NamedTuple):
     part: str = ""
     mode: int = 0o644
     once: bool = False
-    """Seed it, and then leave it to the user."""
+    """Whether it is a seed: written if it is missing, and then left to the user."""
     otherwise: str = ""
     """Where a seed is kept in sync instead, if the user already had a file in its place."""
     placement: Placement = Placement()
     prose: bool = False
-    """It is text for a reader, with examples, although its file is JSON, TOML or YAML."""
+    """Whether it is text for a reader, with examples, although its file is JSON, TOML or YAML."""
     entries: Mapping[str, str] = {}
     """For a listing: each line that stands for one source, with that source."""
     private: bool = False
-    """It is there only because of a file that git ignores."""
+    """Whether it is there only because of a file that git ignores."""
 
 
 def key_part(keys: Sequence[str]) -> str:
@@ -105,8 +124,9 @@ def key_unit(path: str, keys: Sequence[str], value: Value, origin: Origin) -> Un
 
 
 def item_unit(path: str, keys: Sequence[str], value: Value, origin: Origin) -> Unit:
-    """One item of the list at `keys`."""
-    return key_unit(path, [*keys, item_identity(value)], value, origin)._replace(kind=UnitKind.ITEM)
+    """Return the unit for one item of the list at `keys`."""
+    unit = key_unit(path, [*keys, item_identity(value)], value, origin)
+    return unit._replace(kind=UnitKind.ITEM)
 
 
 def item_identity(value: Value) -> str:

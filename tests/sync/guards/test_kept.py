@@ -3,8 +3,8 @@
 import pytest
 
 import transform
-from transform.api import adopt
-from transform.providers.init import run
+from transform.jobs import adopt
+from transform.providers.init import documents
 from transform.providers.init.deduplicate import SeenText
 from transform.sync.editors.merge import Merged
 from transform.sync.editors.whole import WholeFileEditor
@@ -32,7 +32,7 @@ def test_a_file_stays_if_a_line_would_not_arrive(project, monkeypatch, old, new,
 
 
 def test_a_rule_stays_if_it_would_apply_at_other_times(project, monkeypatch):
-    monkeypatch.setattr(run, "substance", lambda document, *profiles: document.body)
+    monkeypatch.setattr(documents, "substance", lambda document, *profiles: document.body)
     project.write(
         {".claude/rules/a.md": SCOPED, ".claude/rules/b.md": SCOPED.replace("src", "lib")}
     )

@@ -1,21 +1,21 @@
 """What is known while one provider's files are converted for others."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 from transform.core.diagnostics import user_error
-from transform.core.names import kebab
-from transform.providers.convert.equivalent import Existing
+from transform.providers.convert.equivalent import ExistingFiles
+from transform.providers.documents.skills import Recipient
 from transform.providers.losses import Losses
 from transform.providers.model import AgentConfig
 from transform.providers.profile.path_template import path_template
-from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
+from transform.providers.profile.schema import Profile
 from transform.providers.profiles import Profiles
 from transform.sync.units import Inputs, Origin
 
 
 class Conversion:
+    """`source` and `targets` are providers. The trees of those names are in `inputs`."""
+
     def __init__(
         self,
         config: AgentConfig,
@@ -24,53 +24,64 @@ class Conversion:
         inputs: Inputs,
         losses: Losses,
     ) -> None:
-        self.config, self.source, self.targets = config, config.profile, targets
-        self.profiles, self.inputs, self.losses = profiles, inputs, losses
+        self.config = config
+        self.source = config.profile
+        self.targets = targets
+        self.profiles = profiles
+        self.inputs = inputs
+        self.losses = losses
+        self.existing = ExistingFiles(inputs.target, profiles)
+
+        self.agents = [target for target in targets if self.is_agent(target)]
+        self.is_from_an_agent = self.is_agent(self.source)
         self.in_place = inputs.source.root == inputs.target.root
         """Whether the agents also see the source's own files."""
-        if not (neutral := profiles.neutral).rules:
+
+        neutral = profiles.neutral
+        if neutral.rules is None:
             raise user_error("has no place for rules", 'add "rules"', neutral.file)
-        self.rule_home = neutral.rules
-        self.skill_places = self.source.skills.own_places if self.source.skills else ()
-        self.text_counts = Counter(text.folder for text in config.texts)
-        self.existing = Existing(inputs.target, profiles)
-        self._occupied: dict[str, bool] = {}
-        self._locations: dict[str, str] = {}
+        self.neutral_rules = neutral.rules
+        self.source_skill_paths = self.source.skills.own_paths if self.source.skills else ()
+        self._has_files: dict[str, bool] = {}
+        self._folder_locations: dict[str, str] = {}
 
-    def is_occupied(self, place: str) -> bool:
-        """Whether the target has anything on a shelf that is not this job's."""
-        if place not in self._occupied:
-            target = self.inputs.target
-            folder = target.folder(path_template(place).folder)
-            self._occupied[place] = folder is not None and any(target.walk(folder))
-        return self._occupied[place]
-
-    def is_source(self, source: str, path: str, place: str) -> bool:
-        """Whether a path in the target is a source file, be it through a link."""
-        # Looking at the shelf also makes the tree learn its links.
-        is_possible = self.is_occupied(place) or not path.startswith(path_template(place).folder)
-        return is_possible and self.inputs.target.locate(path) == self.inputs.source.locate(source)
-
-    def linked_to(self, place: str) -> list[tuple[Profile, DocumentFormat]]:
-        """The agents whose own folder of skills is this shelf under another name."""
-        formats = ((t, t.skills) for t in self.targets if t.skills and t.skills.path)
-        others = ((target, fmt) for target, fmt in formats if fmt.path != place)
-        return [(t, fmt) for t, fmt in others if self._real(fmt.path) == self._real(place)]
-
-    def _real(self, place: str) -> str:
-        if place not in self._locations:
-            target, folder = self.inputs.target, path_template(place).folder
-            self._locations[place] = target.locate(target.folder(folder) or folder)
-        return self._locations[place]
-
-    @cached_property
-    def names_taken(self) -> dict[tuple[str, str], DocumentKind]:
-        """Skills and commands by folder and name. They are called up alike, and a skill wins."""
-        named = (
-            d for d in self.config.documents if d.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
-        )
-        ranked = sorted(named, key=lambda document: document.kind is DocumentKind.SKILL)
-        return {(d.folder, kebab(d.name)): d.kind for d in ranked}
+    @staticmethod
+    def is_agent(profile: Profile) -> bool:
+        """Whether a program loads these files. A layout only stores them, so it has no limits."""
+        return not profile.is_layout
 
     def origin(self, target: Profile, *sources: str) -> Origin:
         return Origin(target.file, 0, sources)
+
+    def has_files(self, template: str) -> bool:
+        """Whether the target tree has any file in this template's folder that is not this job's."""
+        if template not in self._has_files:
+            tree = self.inputs.target
+            folder = tree.folder(path_template(template).folder)
+            self._has_files[template] = folder is not None and any(tree.walk(folder))
+        return self._has_files[template]
+
+    def is_source_file(self, path: str, template: str, source_path: str) -> bool:
+        """Whether a path in the target tree is this source file itself, perhaps through a link."""
+        # Asking this first also makes the tree learn the links in that folder.
+        if not self.has_files(template) and path.startswith(path_template(template).folder):
+            return False
+        return self.inputs.target.locate(path) == self.inputs.source.locate(source_path)
+
+    def linked_to(self, template: str) -> list[Recipient]:
+        """Return the targets whose own folder of skills is a link to this template's folder."""
+        found = []
+        for target in self.targets:
+            fmt = target.skills
+            if fmt is None or not fmt.path or fmt.path == template:
+                continue
+            if self._folder_location(fmt.path) == self._folder_location(template):
+                found.append(Recipient(target, fmt))
+        return found
+
+    def _folder_location(self, template: str) -> str:
+        if template not in self._folder_locations:
+            tree = self.inputs.target
+            folder = path_template(template).folder
+            self._folder_locations[template] = tree.locate(tree.folder(folder) or folder)
+        return self._folder_locations[template]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from transform.core.paths import parent
@@ -10,135 +11,148 @@ from transform.core.secrets import PRIVATE_FILE
 from transform.formats import markdown
 from transform.formats.text import Splice, decode, spliced
 from transform.providers.convert.context import Conversion
-from transform.providers.convert.routing import Routes
-from transform.providers.documents import instruction_text
+from transform.providers.convert.routes import FileRoute, Routes
+from transform.providers.documents.instruction_text import import_line, link_target
 from transform.providers.losses import short_list
 from transform.providers.profile.schema import DocumentKind, Profile
-from transform.providers.profile.slots import filled, matcher
+from transform.providers.profile.slots import fill_slots, slot_pattern
 
-_DEEPEST = 5
-_MOST_INLINED = 200
+_DEEPEST_IMPORT = 5
+_MOST_INLINED_FILES = 200
+
+
+@dataclass(slots=True)
+class _Landing:
+    """Where one text goes, and for whom."""
+
+    path: str
+    recipients: Sequence[Profile]
+    inlined_files: int = 0
 
 
 class Linker:
     def __init__(self, conversion: Conversion, routes: Routes) -> None:
-        self._conversion, self._routes = conversion, routes
-        self._source, self._target = conversion.inputs.source, conversion.inputs.target
-        self._inlined = 0
+        self._conversion = conversion
+        self._routes = routes
+        self._source = conversion.inputs.source
+        self._target = conversion.inputs.target
         self._links = lru_cache(maxsize=1)(markdown.links)  # a text's copies follow each other
 
-    def moved(self, text: str, old: str, new: str, readers: Sequence[Profile]) -> str:
-        """For a text that goes from the file `old` to `new`."""
-        self._inlined = 0
-        fmt = self._conversion.source.rules
-        if fmt and (fmt.root_link or fmt.root_import) and self._conversion.source not in readers:
-            text = self._plain(text, old, fmt.root_link, "](<x>)")
-            text = self._plain(text, old, fmt.root_import, "@<x>")
-        return self._moved(text, (old,), new, readers)
-
-    def relinked(self, text: str, old: str, new: str, reader: Profile) -> str:
-        """For a text in which `@path` is no import: it starts at the root, or means nothing."""
-        found = [link for link in self._links(text) if not link.is_import]
-        return spliced(text, self._splices(text, found, (old,), new, [reader])) if found else text
-
-    def _plain(self, text: str, path: str, own: str, plain: str) -> str:
-        """With an agent's own references to files spelled the way that all others read."""
-
-        def respell(found: re.Match[str]) -> str:
-            goal = found["x"].removeprefix("./")
-            relative = posixpath.relpath(f"/{goal}", f"/{parent(path)}")
-            return filled(plain, relative) if self._source.has(goal) else found[0]
-
-        return matcher(own, r"[\w./-]+").sub(respell, text) if own else text
-
-    def _moved(
-        self, text: str, chain: tuple[str, ...], new: str, readers: Sequence[Profile]
+    def move_instructions(
+        self, text: str, old_path: str, new_path: str, recipients: Sequence[Profile]
     ) -> str:
-        if not (found := self._links(text)):
-            return text
-        return spliced(text, self._splices(text, found, chain, new, readers))
+        """Adjust the links and imports of a rule or an instruction text."""
+        source = self._conversion.source
+        if source.rules and source not in recipients:
+            text = self._respelled(text, old_path, source.rules.root_link, "](<x>)")
+            text = self._respelled(text, old_path, source.rules.root_import, "@<x>")
+        return self._adjusted(text, self._links(text), (old_path,), _Landing(new_path, recipients))
 
-    def _splices(
-        self,
-        text: str,
-        found: list[markdown.Link],
-        chain: tuple[str, ...],
-        new: str,
-        readers: Sequence[Profile],
-    ) -> list[Splice]:
+    def move_prompt(self, text: str, old_path: str, new_path: str, recipient: Profile) -> str:
+        """Adjust only links. In a command or skill, `@path` starts at the root or means nothing."""
+        links = [link for link in self._links(text) if not link.is_import]
+        return self._adjusted(text, links, (old_path,), _Landing(new_path, [recipient]))
+
+    def _respelled(self, text: str, path: str, own_spelling: str, common_spelling: str) -> str:
+        """Write an agent's own references to files in the way that all other agents read."""
+        if not own_spelling:
+            return text
+
+        def respell(reference: re.Match[str]) -> str:
+            goal = reference["x"].removeprefix("./")
+            if not self._source.has(goal):
+                return reference[0]
+            return fill_slots(common_spelling, posixpath.relpath(f"/{goal}", f"/{parent(path)}"))
+
+        return slot_pattern(own_spelling, r"[\w./-]+").sub(respell, text)
+
+    def _adjusted(
+        self, text: str, links: list[markdown.Link], chain: tuple[str, ...], landing: _Landing
+    ) -> str:
+        """`chain` leads from the file that moves, through its imports, to the file of `text`."""
+        if not links:
+            return text
         splices: list[Splice] = []
-        absent, imported = [], []
-        for link in found:
-            goal = instruction_text.link_target(link, chain[-1])
+        missing = []
+        imported = []
+        for link in links:
+            goal = link_target(link, chain[-1])
             if goal.startswith("..") or not self._source.has(goal):
                 continue
-            place = self._destinations.get((readers[0].name, goal))
-            if place is None and not self._target.has(goal):
-                if inline := self._inline(text, link, (*chain, goal), new, readers):
-                    splices.append(inline)
+            new_goal = self._new_paths.get((landing.recipients[0].name, goal))
+            if new_goal is None and not self._target.has(goal):
+                inlined = self._inlined(text, link, goal, chain, landing)
+                if inlined is not None:
+                    splices.append(inlined)
                     continue
-                absent.append(goal)
+                missing.append(goal)
             elif link.is_import:
                 imported.append(goal)
-            splices.append((link.start, link.end, link.pointing_at(place or goal, parent(new))))
-        self._report(chain[0], absent, imported, readers)
-        return splices
+            spelling = link.pointing_at(new_goal or goal, parent(landing.path))
+            splices.append((link.start, link.end, spelling))
+        self._report_missing(chain[0], missing)
+        self._report_imports(chain[0], imported, landing.recipients)
+        return spliced(text, splices)
 
-    def _inline(
-        self,
-        text: str,
-        link: markdown.Link,
-        chain: tuple[str, ...],
-        new: str,
-        to: Sequence[Profile],
+    def _inlined(
+        self, text: str, link: markdown.Link, goal: str, chain: tuple[str, ...], landing: _Landing
     ) -> Splice | None:
-        """An import of a file that the target lacks is replaced by that file's text."""
-        line = instruction_text.whole_line(text, link) if link.is_import else None
-        if not line or not markdown.is_markdown(chain[-1]) or PRIVATE_FILE.search(chain[-1]):
+        """Replace the import of a file that the target lacks by that file's text, if possible."""
+        line = import_line(text, link)
+        if line is None or not markdown.is_markdown(goal) or PRIVATE_FILE.search(goal):
             return None
-        if chain[-1] in chain[:-1]:
-            return *line, ""
-        self._inlined += 1
-        path = self._source.find(chain[-1])
-        if path is None or len(chain) > _DEEPEST + 1 or self._inlined > _MOST_INLINED:
+        start, end = line
+        if goal in chain:
+            return start, end, ""
+        landing.inlined_files += 1
+        path = self._source.find(goal)
+        is_too_much = len(chain) > _DEEPEST_IMPORT or landing.inlined_files > _MOST_INLINED_FILES
+        if path is None or is_too_much:
             return None
         self._conversion.config.coverage.mapped.add(path)
-        inner = self._moved(decode(self._source.read(path).data), chain, new, to)
-        return *line, markdown.close_fence(inner).removesuffix("\n") + "\n"
+        inner = decode(self._source.read(path).data)
+        inner = self._adjusted(inner, self._links(inner), (*chain, goal), landing)
+        return start, end, markdown.close_fence(inner).removesuffix("\n") + "\n"
 
-    def _report(
-        self, path: str, absent: list[str], imported: list[str], readers: Sequence[Profile]
-    ) -> None:
-        losses = self._conversion.losses
-        if absent:
-            losses.add(
-                path,
-                None,
-                "missing-file",
-                f"it refers to {short_list(absent)}, which the target lacks",
-                "copy it",
-            )
-        for reader in readers if imported else ():
-            if not reader.is_layout and not (reader.instructions and reader.instructions.imports):
-                cause = f"the import of {short_list(imported)} is not expanded"
-                losses.add(path, reader, "placeholder", cause, "the agent sees only the path")
+    def _report_missing(self, path: str, missing: list[str]) -> None:
+        if missing:
+            cause = f"it refers to {short_list(missing)}, which the target lacks"
+            self._conversion.losses.add(path, None, "missing-file", cause, "copy it")
+
+    def _report_imports(self, path: str, imported: list[str], readers: Sequence[Profile]) -> None:
+        if not imported:
+            return
+        cause = f"the import of {short_list(imported)} is not expanded"
+        for reader in filter(self._conversion.is_agent, readers):
+            if reader.instructions is None or not reader.instructions.imports:
+                fix = "the agent sees only the path"
+                self._conversion.losses.add(path, reader, "placeholder", cause, fix)
 
     @cached_property
-    def _destinations(self) -> dict[tuple[str, str], str]:
-        """Where each agent finds each source file."""
-        places: dict[tuple[str, str], str] = {}
-        for passage in self._routes.passages:
-            for reader in passage.readers:
-                places[reader.name, passage.text.path] = passage.path
-        for pointer in self._routes.pointers:
-            places.update(((name, pointer.rule.path), pointer.path) for name in pointer.readers)
-        for document, path, readers, _ in self._routes.copies:
-            for reader, _ in readers if path else ():
-                places[reader.name, document.path] = path
-                for name, _ in document.files:
-                    places[reader.name, f"{parent(document.path)}/{name}"] = (
-                        f"{parent(path)}/{name}"
-                    )
-                if document.kind is DocumentKind.SKILL:
-                    places[reader.name, parent(document.path)] = parent(path)
-        return places
+    def _new_paths(self) -> dict[tuple[str, str], str]:
+        """Where each provider finds each source file, by the provider's name and the old path."""
+        paths: dict[tuple[str, str], str] = {}
+        for block in self._routes.blocks:
+            for profile in block.recipients:
+                paths[profile.name, block.text.path] = block.path
+        for entry in self._routes.index:
+            for name in entry.agents:
+                paths[name, entry.rule.path] = entry.path
+        for route in self._routes.files:
+            for old, new in _moved_paths(route).items():
+                for recipient in route.recipients:
+                    paths[recipient.profile.name, old] = new
+        return paths
+
+
+def _moved_paths(route: FileRoute) -> dict[str, str]:
+    if not route.path:
+        return {}
+    document = route.document
+    old_folder, new_folder = parent(document.path), parent(route.path)
+    moved = {document.path: route.path}
+    for name, _ in document.files:
+        moved[f"{old_folder}/{name}"] = f"{new_folder}/{name}"
+    if document.kind is DocumentKind.SKILL:
+        moved[old_folder] = new_folder
+    return moved

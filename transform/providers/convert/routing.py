@@ -1,303 +1,260 @@
-"""Where each text and document goes, so that each agent gets it once."""
+"""Decide where each text and document goes, so that each agent gets it once.
 
+A rule goes to the first of these that suits an agent: the shared instruction file, a rule file, the
+agent's own instruction file, a skill, the index. A command becomes a command file, or else a skill.
+"""
+
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from transform.core.names import kebab
 from transform.core.paths import join
 from transform.providers.convert.context import Conversion
+from transform.providers.convert.routes import BlockRoute, FileRoute, IndexEntry, Routes
+from transform.providers.convert.skill_routing import report_leaks, report_no_place, route_skill
 from transform.providers.documents import globs
-from transform.providers.documents.activation import Modes, as_seen_by
-from transform.providers.documents.instruction_text import RULE, block_name
+from transform.providers.documents.activation import ActivationKeys, as_seen_by
+from transform.providers.documents.instruction_text import RULE_BLOCK_PREFIX, block_name
 from transform.providers.documents.naming import slug
-from transform.providers.documents.skills import SkillLoader, folder_name
-from transform.providers.fields import quoted
+from transform.providers.documents.skills import Recipient
 from transform.providers.model import Document, InstructionFile
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
+from transform.providers.values import quoted
 
-_LABELS = frozenset({"description", "displayName"})
-
-
-class FileRoute(NamedTuple):
-    """A file of its own. With no path, the agents load the source itself."""
-
-    document: Document
-    path: str
-    readers: Sequence[SkillLoader]
-    as_skill: bool = False
-
-
-class BlockRoute(NamedTuple):
-    """A block in an instruction file. With no name, the source is that file."""
-
-    text: InstructionFile
-    path: str
-    name: str
-    readers: Sequence[Profile]
-
-
-class IndexEntry(NamedTuple):
-    """An entry of the index."""
-
-    rule: Document
-    path: str
-    readers: tuple[str, ...]
-
-
-@dataclass(slots=True)
-class Routes:
-    copies: list[FileRoute] = field(default_factory=list)
-    passages: list[BlockRoute] = field(default_factory=list)
-    pointers: list[IndexEntry] = field(default_factory=list)
-    twice: dict[tuple[str, str], list[str]] = field(default_factory=dict)
-    """The sources that an agent loads both where they are and in a file of ours."""
+_LABEL_KEYS = {"description", "displayName"}
 
 
 class Router:
     def __init__(self, conversion: Conversion) -> None:
-        self._conversion = conversion
-        self._source, self._targets = conversion.source, conversion.targets
-        self._shared = conversion.profiles.shared
-        places = {text.place for text in conversion.config.texts}
-        self._source_reads_shared = not places or self._shared in places
         self.routes = Routes()
+        self._conversion = conversion
+        self._source = conversion.source
+        self._targets = conversion.targets
+        self._shared_file = conversion.profiles.shared_file
 
-    def text(self, text: InstructionFile) -> None:
-        conversion, shared = self._conversion, join(text.folder, self._shared)
-        readers = [t for t in self._targets if self._reads_shared(t, text.folder)]
-        if conversion.in_place and text.place == self._shared:
-            self.routes.passages.append(BlockRoute(text, text.path, "", readers))
-        elif lacking := [t for t in readers if not self._loads(t, text)]:
-            name = "instructions" if text.place == self._shared else block_name(text.place)
-            self.routes.passages.append(BlockRoute(text, shared, name, lacking))
-            self._doubles(text.path, [t for t in (*readers, self._source) if self._loads(t, text)])
+        config = conversion.config
+        self._texts_per_project = Counter(text.project for text in config.instructions)
+        source_files = {text.found_at for text in config.instructions}
+        self._source_reads_shared = not source_files or self._shared_file in source_files
+        self._skill_names = _names(config.documents, DocumentKind.SKILL)
+        self._command_names = _names(config.documents, DocumentKind.COMMAND)
+
+    def route_instructions(self, text: InstructionFile) -> None:
+        readers = [target for target in self._targets if _reads_shared(target, text.project)]
+        lacking = [reader for reader in readers if not self._loads_in_place(reader, text)]
+        is_shared_file = text.found_at == self._shared_file
+        if not lacking or (is_shared_file and self._conversion.in_place):
+            self.routes.blocks.append(BlockRoute(text, text.path, "", readers))
         else:
-            self.routes.passages.append(BlockRoute(text, text.path, "", readers))
-        self._rule(self._as_rule(text), [t for t in self._targets if t not in readers])
+            path = join(text.project, self._shared_file)
+            name = "instructions" if is_shared_file else block_name(text.found_at)
+            self.routes.blocks.append(BlockRoute(text, path, name, lacking))
+            for agent in (*readers, self._source):
+                if self._loads_in_place(agent, text):
+                    self._note_twice(agent, text.path)
+        others = [target for target in self._targets if target not in readers]
+        self._route_rule(self._instructions_as_rule(text), others)
 
-    def _as_rule(self, text: InstructionFile) -> Document:
-        """For agents that read no instruction file in that folder."""
-        is_one_of_several = (
-            text.place != self._shared and self._conversion.text_counts[text.folder] > 1
-        )
-        name = "instructions" + f"-{kebab(text.place)}" * is_one_of_several
-        return _at_root(
-            Document(DocumentKind.RULE, name, text.path, text.body, {}, folder=text.folder)
-        )
-
-    def document(self, document: Document) -> None:
-        recipients = self._targets
-        if document.audience.providers:
-            recipients = [t for t in recipients if document.audience.includes(t)]
+    def route_document(self, document: Document) -> None:
+        recipients = [target for target in self._targets if document.audience.includes(target)]
         if document.kind is DocumentKind.RULE:
-            recipients = (
-                self._exceptions(document, recipients) if document.audience.own else recipients
-            )
-            recipients = self._always(document, recipients) if document.is_always_on else recipients
-            self._rule(_at_root(document), recipients)
+            if document.audience.own_keys:
+                recipients = self._route_by_own_keys(document, recipients)
+            if document.is_always_on:
+                recipients = self._route_to_shared_file(document, recipients)
+            self._route_rule(_at_root(document), recipients)
         elif document.kind is DocumentKind.SKILL:
-            self._skill(document, recipients)
+            route_skill(self._conversion, self.routes, document, recipients)
+        elif document.kind is DocumentKind.SUBAGENT:
+            self._route_subagent(document, recipients)
         else:
-            lacking = [t for t in recipients if not self._file(document, t)]
-            if document.kind is DocumentKind.SUBAGENT:
-                self._lose(document, lacking)
-                if document.audience.providers:
-                    places = [t.subagents.path for t in recipients if t.subagents]
-                    self._leaks(document, DocumentKind.SUBAGENT, places, recipients)
-            elif lacking and self._named_alike(document) is DocumentKind.SKILL:
-                self._lose(document, lacking, ", and a skill has its name")
-            elif lacking:
-                self._skill(document, lacking)
+            self._route_command(document, recipients)
 
-    def _named_alike(self, document: Document) -> DocumentKind | None:
-        return self._conversion.names_taken.get((document.folder, kebab(document.name)))
+    def _route_subagent(self, subagent: Document, recipients: list[Profile]) -> None:
+        lacking = self._route_to_files(subagent, recipients)
+        report_no_place(self._conversion, subagent, lacking)
+        if subagent.audience.providers:
+            templates = [target.subagents.path for target in recipients if target.subagents]
+            report_leaks(self._conversion, subagent, DocumentKind.SUBAGENT, templates, recipients)
 
-    def _exceptions(self, rule: Document, recipients: Sequence[Profile]) -> Sequence[Profile]:
-        """Serve the agents whose own keys say when the rule applies. Returns the others."""
+    def _route_command(self, command: Document, recipients: list[Profile]) -> None:
+        lacking = self._route_to_files(command, recipients)
+        if not lacking:
+            return
+        if _call_name(command) in self._skill_names:
+            report_no_place(self._conversion, command, lacking, ", and a skill has its name")
+        else:
+            route_skill(self._conversion, self.routes, command, lacking)
+
+    def _route_to_files(self, document: Document, recipients: list[Profile]) -> list[Profile]:
+        """Give each recipient a file in its own format, and return those that have none."""
+        lacking = []
+        for target in recipients:
+            if not self._route_to_file(document, target):
+                lacking.append(target)
+        return lacking
+
+    def _route_to_file(self, document: Document, target: Profile) -> str:
+        """Return the path at which the target gets the document, or "" if it cannot."""
+        fmt = target.documents(document.kind)
+        if fmt is None or not fmt.path:
+            return ""
+        name = slug(document.name, ascii_only=True) if "name" in fmt.requires else document.name
+        path = path_template(fmt.path).path(name, document.project)
+        if not self._conversion.is_source_file(path, fmt.path, document.path):
+            self.routes.files.append(FileRoute(document, path, [Recipient(target, fmt)]))
+            return path
+        # The source lacks the agent's own front matter, which has to say when a rule applies.
+        return "" if document.kind is DocumentKind.RULE else path
+
+    def _instructions_as_rule(self, text: InstructionFile) -> Document:
+        """Make a rule for the agents that read no instruction file in the text's folder."""
+        name = "instructions"
+        if text.found_at != self._shared_file and self._texts_per_project[text.project] > 1:
+            name += f"-{kebab(text.found_at)}"
+        rule = Document(DocumentKind.RULE, name, text.path, text.body, {}, project=text.project)
+        return _at_root(rule)
+
+    def _route_by_own_keys(self, rule: Document, recipients: list[Profile]) -> list[Profile]:
+        """Serve the agents whose own keys say when the rule applies, and return the others."""
         others = []
         for target in recipients:
-            seen = as_seen_by(rule, target)
-            needs_file = (
-                target.rules and target.own(rule.audience.own).keys() & target.rules.narrowing
-            )
-            if needs_file or seen.activation is not rule.activation:
-                self._rule(_at_root(seen), [target])
+            their_rule = as_seen_by(rule, target)
+            if _is_narrowed(rule, target) or their_rule.activation is not rule.activation:
+                self._route_rule(_at_root(their_rule), [target])
             else:
                 others.append(target)
         return others
 
-    def _always(self, rule: Document, recipients: Sequence[Profile]) -> Sequence[Profile]:
-        """Put a rule in the shared file if that is its place. Returns who still lacks it."""
-        readers = [
-            t for t in self._targets if not t.is_layout and self._reads_shared(t, rule.folder)
-        ]
-        # Between agents with rule files, a rule stays one: the source's agent must not get a copy.
-        wanted = self._source.is_layout or not all(t.rules and t.rules.globs for t in readers)
-        if not readers or not wanted or any(reader not in recipients for reader in readers):
+    def _route_to_shared_file(self, rule: Document, recipients: list[Profile]) -> list[Profile]:
+        """Put an always-on rule in the shared file if it belongs there. Return who lacks it."""
+        conversion = self._conversion
+        readers = [agent for agent in conversion.agents if _reads_shared(agent, rule.project)]
+        if not readers or any(reader not in recipients for reader in readers):
             return recipients
-        self._lose_keys(rule, readers)
-        text = InstructionFile(rule.path, rule.folder, rule.body)
-        path, name = join(rule.folder, self._shared), RULE + block_name(rule.name)
-        self.routes.passages.append(BlockRoute(text, path, name, readers))
-        if self._conversion.in_place and self._source.role == "agent":
-            self._doubles(rule.path, [self._source])
-        return [t for t in recipients if t not in readers]
+        # Between agents that have rule files it stays one, or the source's agent would get a copy.
+        all_have_rule_files = all(reader.rules and reader.rules.globs for reader in readers)
+        if conversion.is_from_an_agent and all_have_rule_files:
+            return recipients
 
-    def _lose_keys(self, rule: Document, readers: Iterable[Profile]) -> None:
-        for reader in readers if rule.audience.own or rule.fields.keys() - _LABELS else ():
-            own = reader.own(rule.audience.own)
-            if not self._source.is_layout:
-                own |= self._source.own(rule.audience.own)
-            if keys := _beyond_text(rule.fields | own, reader):
-                cause = f"{quoted(keys)} has no place in {self._shared}"
-                self._conversion.losses.add(rule.path, reader, "key", cause, "it is left out")
+        for reader in readers:
+            self._report_keys_lost_in_a_block(rule, reader)
+        self._route_to_block(rule, join(rule.project, self._shared_file), readers)
+        if conversion.in_place and self._source.role == "agent":
+            self._note_twice(self._source, rule.path)
+        return [target for target in recipients if target not in readers]
 
-    def _rule(self, rule: Document, recipients: Iterable[Profile]) -> None:
-        as_skill, indexed, home = [], [], ""
+    def _route_to_block(self, rule: Document, path: str, readers: Sequence[Profile]) -> None:
+        text = InstructionFile(rule.path, rule.project, rule.body)
+        name = RULE_BLOCK_PREFIX + block_name(rule.name)
+        self.routes.blocks.append(BlockRoute(text, path, name, readers))
+
+    def _report_keys_lost_in_a_block(self, rule: Document, reader: Profile) -> None:
+        keys = rule.fields | rule.audience.keys_for(reader) | rule.audience.keys_for(self._source)
+        lost = [key for key in keys if key not in _LABEL_KEYS]
+        if lost and reader.rules:
+            # A block is always on, so the keys that only say that are not missed.
+            implied = ActivationKeys(reader.rules).names | {reader.rules.globs.lower()}
+            lost = [key for key in lost if key.lower() not in implied]
+        if lost:
+            cause = f"{quoted(lost)} has no place in {self._shared_file}"
+            self._conversion.losses.add(rule.path, reader, "key", cause, "it is left out")
+
+    def _route_rule(self, rule: Document, recipients: Iterable[Profile]) -> None:
+        as_skill = []
+        indexed = []
+        neutral_path = ""
         for target in recipients:
-            fmt, instructions = target.rules, target.instructions
-            if fmt and rule.activation in fmt.modes and (path := self._file(rule, target)):
-                home = path if fmt.path == self._conversion.rule_home.path else home
-            elif rule.is_always_on and instructions and instructions.imports:
-                text, name = InstructionFile(rule.path, "", rule.body), RULE + block_name(rule.name)
-                self.routes.passages.append(BlockRoute(text, instructions.path, name, [target]))
-            elif fmt and fmt.otherwise == "skill" and self._suits_a_skill(rule, target):
+            fmt = target.rules
+            if fmt and rule.activation in fmt.modes:
+                path = self._route_to_file(rule, target)
+                if path:
+                    if fmt.path == self._conversion.neutral_rules.path:
+                        neutral_path = path
+                    continue
+            if rule.is_always_on and target.instructions and target.instructions.imports:
+                self._route_to_block(rule, target.instructions.path, [target])
+            elif fmt and fmt.otherwise == "skill" and self._can_be_a_skill(rule, target):
                 as_skill.append(target)
             else:
                 indexed.append(target.name)
         if as_skill:
-            self._skill(rule, as_skill)
+            route_skill(self._conversion, self.routes, rule, as_skill)
         if indexed:
-            self.routes.pointers.append(IndexEntry(rule, home or self._home(rule), tuple(indexed)))
+            path = neutral_path or self._route_to_neutral_file(rule)
+            self.routes.index.append(IndexEntry(rule, path, tuple(indexed)))
 
-    def _suits_a_skill(self, rule: Document, target: Profile) -> bool:
-        """Not if the name is taken, or an agent that has the rule would load the skill too."""
-        if target.instructions and self._named_alike(rule):
+    def _can_be_a_skill(self, rule: Document, target: Profile) -> bool:
+        name = _call_name(rule)
+        is_name_taken = name in self._skill_names or name in self._command_names
+        if is_name_taken and target.instructions:  # with no instruction file, it has no index
             return False
-        return not any(
-            other.rules and rule.activation in other.rules.modes and rule.audience.includes(other)
-            for other in self._targets
-            if other.skills and target.skills and target.skills.path in other.skills.loads
-        )
+        if target.skills is None:
+            return True
+        for other in self._targets:
+            loads_the_skill = other.skills and target.skills.path in other.skills.loads
+            has_the_rule = other.rules and rule.activation in other.rules.modes
+            if loads_the_skill and has_the_rule and rule.audience.includes(other):
+                return False
+        return True
 
-    def _home(self, rule: Document) -> str:
-        """A file for the index to point at, which stays if the source's agent goes."""
-        conversion, fmt = self._conversion, self._conversion.rule_home
-        if conversion.in_place and rule.place == fmt.path:
+    def _route_to_neutral_file(self, rule: Document) -> str:
+        """Return a file for the index to point at, which stays even if the source's agent goes."""
+        conversion = self._conversion
+        fmt = conversion.neutral_rules
+        if conversion.in_place and rule.found_at == fmt.path:
             return rule.path
         path = path_template(fmt.path).path(rule.name)
-        self.routes.copies.append(FileRoute(rule, path, [(conversion.profiles.neutral, fmt)]))
+        recipient = Recipient(conversion.profiles.neutral, fmt)
+        self.routes.files.append(FileRoute(rule, path, [recipient]))
         return path
 
-    def _file(self, document: Document, target: Profile) -> str:
-        """The path at which an agent gets a document in its own format, or "" if it has none."""
-        fmt = target.documents(document.kind)
-        if not fmt or not fmt.path:
-            return ""
-        name = slug(document.name, ascii_only=True) if "name" in fmt.requires else document.name
-        path = path_template(fmt.path).path(name, document.folder)
-        if self._conversion.is_source(document.path, path, fmt.path):
-            # Without its own front matter there, an agent would not know when a rule applies.
-            return "" if document.kind is DocumentKind.RULE else path
-        self.routes.copies.append(FileRoute(document, path, ((target, fmt),)))
-        return path
+    def _loads_in_place(self, provider: Profile, text: InstructionFile) -> bool:
+        """Whether an agent loads the text from the source file itself."""
+        conversion = self._conversion
+        fmt = provider.instructions
+        if not conversion.in_place or not conversion.is_agent(provider) or fmt is None:
+            return False
+        return not fmt.first_only and text.found_at in fmt.loaded_paths
 
-    def _skill(self, document: Document, recipients: Iterable[Profile]) -> None:
-        """Agents share a copy where they can. Those with the least choice go first."""
-        conversion, name = self._conversion, folder_name(document)
-        able = [(t, t.skills) for t in recipients if t.skills and t.skills.path]
-        self._lose(document, [t for t in recipients if not (t.skills and t.skills.path)])
-        in_place = conversion.in_place and document.place in conversion.skill_places
-        places: dict[str, list[SkillLoader]] = {document.place: []} if in_place else {}
-        for target, fmt in sorted(able, key=lambda reader: len(reader[1].loads)):
-            usable = (fmt.path,) if target.is_layout else fmt.places
-            place = next((place for place in places if place in usable), fmt.path)
-            places.setdefault(place, []).append((target, fmt))
-        for place, readers in places.items():
-            if document.kind is not DocumentKind.SKILL:  # each must learn that it may not start it
-                readers += (r for r in conversion.linked_to(place) if r not in readers)
-            path = path_template(place).path(name, document.folder)
-            is_source = place == document.place and in_place
-            if is_source or conversion.is_source(document.path, path, place):
-                path = ""
-            elif conversion.in_place and self._source.skills and place in self._source.skills.loads:
-                doubled = self.routes.twice.setdefault(
-                    (self._source.name, path_template(place).folder), []
-                )
-                doubled.append(document.path)
-            if readers:
-                self.routes.copies.append(FileRoute(document, path, readers, as_skill=True))
-        if places and (document.audience.providers or _is_for_the_user(document)):
-            self._leaks(document, DocumentKind.SKILL, places, [target for target, _ in able])
-
-    def _leaks(
-        self,
-        document: Document,
-        kind: DocumentKind,
-        places: Iterable[str],
-        meant: Sequence[Profile],
-    ) -> None:
-        """Agents that load a skill or a subagent that was written for others."""
-        for target in self._targets:
-            fmt = target.documents(kind)
-            loaded = [
-                path_template(place).folder for place in places if fmt and place in fmt.places
-            ]
-            if not fmt or not loaded or target in meant:
-                continue
-            if not document.audience.includes(target):
-                cause, effect = "it cannot be hidden", "it gets it too"
-            elif _is_for_the_user(document) and not fmt.has_manual_skills:
-                cause = f"the {document.kind.noun} is also a skill"
-                effect = "it may start that by itself"
-            else:
-                continue
-            cause += f", as the agent loads {loaded[0]}"
-            self._conversion.losses.add(document.path, target, "audience", cause, effect)
-
-    def _lose(self, document: Document, lacking: Iterable[Profile], why: str = "") -> None:
-        for target in lacking:
-            cause = f"there is no place for a {document.kind.noun}{why}"
-            self._conversion.losses.add(document.path, target, "left-out", cause, "it is left out")
-
-    def _reads_shared(self, target: Profile, folder: str) -> bool:
-        fmt = target.instructions
-        return bool(fmt and fmt.path and (fmt.nested or not folder))
-
-    def _loads(self, target: Profile, text: InstructionFile) -> bool:
-        """Whether an agent loads the text where it stands."""
-        fmt = target.instructions
-        is_there = self._conversion.in_place and not target.is_layout
-        return bool(is_there and fmt and not fmt.first_only and text.place in fmt.places)
-
-    def _doubles(self, path: str, agents: Iterable[Profile]) -> None:
-        """Note those of the agents that load a source and also the shared file."""
-        for agent in agents:
-            fmt = agent.instructions
-            if fmt and (not fmt.imports or self._source_reads_shared):
-                self.routes.twice.setdefault((agent.name, self._shared), []).append(path)
+    def _note_twice(self, agent: Profile, source_path: str) -> None:
+        """Note an agent that loads a source file, if it loads the shared file too."""
+        fmt = agent.instructions
+        if fmt and (not fmt.imports or self._source_reads_shared):
+            self.routes.note_twice(agent, self._shared_file, source_path)
 
 
-def _beyond_text(keys: Iterable[str], agent: Profile) -> list[str]:
-    """The keys of an always-on rule that a block in an instruction file cannot stand for."""
-    marks = Modes(agent.rules).keys | {agent.rules.globs.lower()} if agent.rules else set()
-    return [key for key in keys if key not in _LABELS and key.lower() not in marks]
+def _call_name(document: Document) -> tuple[str, str]:
+    """Return what the user calls a skill or command up by. The two kinds share these names."""
+    return document.project, kebab(document.name)
 
 
-def _is_for_the_user(document: Document) -> bool:
-    return document.kind is DocumentKind.COMMAND or document.activation is Activation.MANUAL
+def _names(documents: list[Document], kind: DocumentKind) -> set[tuple[str, str]]:
+    return {_call_name(document) for document in documents if document.kind is kind}
+
+
+def _reads_shared(target: Profile, project: str) -> bool:
+    fmt = target.instructions
+    if fmt is None or not fmt.path:
+        return False
+    return fmt.nested or not project
+
+
+def _is_narrowed(rule: Document, target: Profile) -> bool:
+    if target.rules is None:
+        return False
+    return any(key in target.rules.narrowing for key in rule.audience.keys_for(target))
 
 
 def _at_root(rule: Document) -> Document:
-    """A nested project's rule, as one of the root that is scoped to that project."""
-    if not rule.folder:
+    """Turn a nested project's rule into one of the root, scoped to that project."""
+    if not rule.project:
         return rule
-    scope = ("**",) if rule.is_always_on else rule.globs
+    if rule.is_always_on:
+        rule = rule._replace(activation=Activation.SCOPED, globs=("**",))
     return rule._replace(
-        name=f"{rule.folder}/{rule.name}",
-        folder="",
-        activation=Activation.SCOPED if rule.is_always_on else rule.activation,
-        globs=globs.hoisted(scope, rule.folder),
+        name=f"{rule.project}/{rule.name}",
+        project="",
+        globs=globs.from_root(rule.globs, rule.project),
     )

@@ -1,131 +1,122 @@
-"""The keys and list items that servers, hooks and ignore lists become."""
+"""The keys, list items and blocks that settings become, for every kind of setting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from transform.core.nodes import Value
 from transform.providers.convert.context import Conversion
-from transform.providers.fields import quoted
-from transform.providers.losses import ReportLoss, short_list
-from transform.providers.model import Hook
+from transform.providers.losses import ReportLoss, Translation, short_list
+from transform.providers.model import Entry
 from transform.providers.profile.schema import Profile
-from transform.providers.settings.hooks import native_event, write_hook
-from transform.providers.settings.ignore import ignore_units
-from transform.providers.settings.mcp import write_server
-from transform.sync.units import Unit, item_unit, key_unit
+from transform.providers.settings import KINDS
+from transform.providers.settings.base import SettingFormat, SettingKind
+from transform.providers.values import without_repeats
+from transform.sync.units import Unit
 
-_PATH = re.compile(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
-
-
-def server_units(conversion: Conversion) -> Iterator[Unit]:
-    """A file whose agent also loads another comes after it, and gets only what is missing."""
-    files = [(target, fmt) for target in conversion.targets for fmt in target.mcp if fmt.path]
-    files.sort(key=lambda file: len(file[1].loads))
-    for server in conversion.config.servers:
-        path, subject = server.origin.path, f'the server "{server.name}"'
-        _check_scripts(conversion, path, [server.fields.get("command"), server.fields.get("args")])
-        for target in filter(server.audience.includes, conversion.targets):
-            if not any(fmt.path for fmt in target.mcp):
-                report_loss = conversion.losses.of(path, target, subject)
-                report_loss("left-out", "there is no file for servers", "it is left out")
-        present = {path} if conversion.in_place else set()
-        for target, fmt in files:
-            report_loss = conversion.losses.of(path, target, subject)
-            is_there = not present.isdisjoint((fmt.path, *fmt.loads))
-            if not server.audience.includes(target):
-                if is_there:
-                    report_loss(
-                        "audience",
-                        "it cannot be hidden, as the agent loads another's file",
-                        "it gets it too",
-                    )
-            elif not is_there and (
-                entry := write_server(server, fmt, conversion.source, target, report_loss)
-            ):
-                entry = conversion.existing.server(server.name, entry, target, fmt)
-                origin = conversion.origin(target, path)
-                yield key_unit(fmt.path, [*fmt.key, server.name], entry, origin)
-                present.add(fmt.path)
+_PATH_IN_A_COMMAND = re.compile(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
 
 
-def hook_units(conversion: Conversion) -> Iterator[Unit]:
-    """An agent that also runs another's hooks comes after it, and gets only what is missing."""
-    targets = sorted(conversion.targets, key=lambda t: len(t.hooks.loads) if t.hooks else 0)
-    existing = {t.name: conversion.existing.hooks(t, t.hooks) for t in targets if t.hooks}
-    there = {name: {hook.identity for hook in hooks} for name, hooks in existing.items()}
-    for hook in conversion.config.hooks:
-        path = hook.origin.path
-        _check_scripts(conversion, path, hook.fields.get("command"))
-        present = {path} if conversion.in_place else set()
-        for target in targets:
-            fmt, report_loss = (
-                target.hooks,
-                conversion.losses.of(path, target, f"a {hook.event} hook"),
-            )
-            if fmt and not present.isdisjoint(fmt.places) and native_event(hook, fmt):
-                _check_inherited(hook, target, report_loss)
-            elif hook.audience.includes(target) and hook.identity not in there.get(target.name, ()):
-                units = _hook(conversion, hook, target, report_loss)
-                present.update(unit.path for unit in units)
-                yield from units
+class _Destination(NamedTuple):
+    """One file of one target. The format has no path if the target has no such file."""
+
+    target: Profile
+    format: SettingFormat
+    has_already: set[Hashable]
+    """The identities of the entries that the agent would act on twice if we added them."""
 
 
-def _check_inherited(hook: Hook, target: Profile, report_loss: ReportLoss) -> None:
-    if not hook.audience.includes(target):
-        report_loss(
-            "audience",
-            "it cannot be hidden, as the agent loads another's hooks",
-            "it runs there too",
-        )
-    elif own := target.own(hook.audience.own):
-        report_loss(
-            "key", f"{quoted(list(own))} has no effect", "it runs from another agent's file"
-        )
+def setting_units(conversion: Conversion) -> Iterator[Unit]:
+    for kind in KINDS:
+        entries = conversion.config.settings.get(kind.key)
+        if not entries:
+            continue
+        destinations = _destinations(conversion, kind)
+        for entry in kind.combine(entries):
+            _check_scripts(conversion, entry)
+            yield from _entry_units(conversion, kind, entry, destinations)
 
 
-def _hook(
-    conversion: Conversion, hook: Hook, target: Profile, report_loss: ReportLoss
-) -> list[Unit]:
-    fmt, source, path = target.hooks, conversion.source, hook.origin.path
-    if not fmt or not fmt.path:
-        report_loss("left-out", "there is no file for hooks", "it is left out")
-    elif conversion.in_place and source.hooks and fmt.path in source.hooks.loads:
-        cause = f"{source.name} also loads {fmt.path}, and would run it twice"
-        report_loss("left-out", cause, 'it is left out; "transform init" makes one hook serve both')
-    elif item := write_hook(hook, fmt, source, target, report_loss):
-        if not (source.is_layout or target.is_layout):
-            cause = "each agent passes other input to a hook"
-            conversion.inputs.findings.note("hooks", cause, "check scripts that read it", path)
-        origin = conversion.origin(target, path)
-        constants = (key_unit(fmt.path, [key], value, origin) for key, value in fmt.set.items())
-        return [*constants, item_unit(fmt.path, *item, origin)]
-    return []
-
-
-def _check_scripts(conversion: Conversion, path: str, command: Value) -> None:
-    source, target = conversion.inputs.source, conversion.inputs.target
-    named = dict.fromkeys(found.removeprefix("./") for found in _PATH.findall(str(command)))
-    if absent := [f for f in named if source.has(f, folders=False) and not target.has(f)]:
-        conversion.losses.add(
-            path,
-            None,
-            "missing-file",
-            f"it runs {short_list(absent)}, which the target lacks",
-            "copy it",
-        )
-
-
-def ignored_units(conversion: Conversion) -> Iterator[Unit]:
-    ignored = conversion.config.ignored
-    text = "".join(dict.fromkeys(entry.text for entry in ignored))
-    paths = list(dict.fromkeys(entry.origin.path for entry in ignored))
+def _destinations(conversion: Conversion, kind: SettingKind[Any, Any]) -> list[_Destination]:
+    destinations = []
     for target in conversion.targets:
-        fmt, report_loss = target.ignore, conversion.losses.of(paths[0], target)
-        if not fmt or not fmt.path:
-            report_loss(
-                "access-widens",
-                "access widens: there is no list of files to ignore",
-                "the agent can read them",
-            )
-        elif not (conversion.in_place and fmt.path in paths):
-            yield from ignore_units(text, fmt, conversion.origin(target, *paths), report_loss)
+        formats = kind.formats(target) or (kind.format(),)
+        writable = [fmt for fmt in formats if fmt.path]
+        for fmt in writable or formats[:1]:
+            has_already = set()
+            if kind.adds_up:
+                has_already = conversion.existing.loaded_entries(kind, fmt, target)
+            destinations.append(_Destination(target, fmt, has_already))
+    # An agent that also loads another's file comes after it, and gets only what is missing there.
+    return sorted(destinations, key=lambda destination: len(destination.format.loads))
+
+
+def _entry_units(
+    conversion: Conversion,
+    kind: SettingKind[Any, Any],
+    entry: Entry,
+    destinations: list[_Destination],
+) -> Iterator[Unit]:
+    holding_files = set(entry.source_paths) if conversion.in_place else set()
+    for destination in destinations:
+        target, fmt = destination.target, destination.format
+        report_loss = conversion.losses.reporter(entry.origin.path, target, entry.subject)
+        loads_it = not holding_files.isdisjoint(fmt.loaded_paths)
+        if loads_it and kind.can_inherit(entry, fmt):
+            kind.check_inherited(entry, target, report_loss)
+        elif entry.audience.includes(target) and entry.identity not in destination.has_already:
+            units = _written(conversion, kind, entry, destination, report_loss)
+            holding_files.update(unit.path for unit in units)
+            yield from units
+
+
+def _written(
+    conversion: Conversion,
+    kind: SettingKind[Any, Any],
+    entry: Entry,
+    destination: _Destination,
+    report_loss: ReportLoss,
+) -> list[Unit]:
+    source, target, fmt = conversion.source, destination.target, destination.format
+    if not fmt.path:
+        kind.report_no_file(report_loss)
+        return []
+    source_loads_the_file = any(fmt.path in own.loads for own in kind.formats(source))
+    if kind.adds_up and conversion.in_place and source_loads_the_file:
+        cause = f"{source.name} also loads {fmt.path}, and would run it twice"
+        fix = 'it is left out; "transform init" makes one entry serve both'
+        report_loss("left-out", cause, fix)
+        return []
+
+    origin = conversion.origin(target, *entry.source_paths)
+    units = kind.write(entry, fmt, Translation(source, target, report_loss), origin)
+    is_between_agents = conversion.is_from_an_agent and conversion.is_agent(target)
+    if units and kind.note and is_between_agents:
+        conversion.inputs.findings.add(replace(kind.note, file=entry.origin.path))
+    return [conversion.existing.setting_unit(unit, kind, fmt, target) for unit in units]
+
+
+def _check_scripts(conversion: Conversion, entry: Entry) -> None:
+    """Report the files that an entry runs, and that only the source tree has."""
+    source, target = conversion.inputs.source, conversion.inputs.target
+    mentioned = _PATH_IN_A_COMMAND.findall(str(entry.command_line))
+    missing = []
+    for path in without_repeats(path.removeprefix("./") for path in mentioned):
+        if source.has(path, folders=False) and not target.has(path):
+            missing.append(path)
+    if missing:
+        cause = f"it runs {short_list(missing)}, which the target lacks"
+        conversion.losses.add(entry.origin.path, None, "missing-file", cause, "copy it")
+
+
+def renamed_files(conversion: Conversion) -> dict[str, str]:
+    """Return each settings file that the project has under another name, with that name."""
+    tree = conversion.inputs.target
+    renamed = {}
+    for kind in KINDS:
+        for target in conversion.targets:
+            for fmt in kind.formats(target):
+                for other_name in fmt.other_file_names:
+                    if tree.has(other_name) and not tree.has(fmt.path):
+                        renamed[fmt.path] = other_name
+    return renamed

@@ -1,6 +1,6 @@
 """When a rule applies, as each provider's front matter says it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -9,103 +9,122 @@ from transform.core.nodes import Value
 from transform.providers.documents import globs
 from transform.providers.model import Document
 from transform.providers.profile.schema import Activation, DocumentFormat, FixedKeys, Profile
+from transform.providers.values import as_word, without_repeats
 
 
-class Spelling(NamedTuple):
-    """Front matter that gives an activation, and what it leaves room for."""
+class RuleHeader(NamedTuple):
+    """Front matter that gives a rule its activation, and what else it may hold."""
 
-    marks: FixedKeys
+    keys: FixedKeys
     with_globs: bool
     with_description: bool
 
 
-class Modes:
-    def __init__(self, rules: DocumentFormat) -> None:
-        self._rules = rules
-        self._marks = [(mode, marks) for mode, ways in rules.modes.items() for marks in ways]
-        self.keys = {key.lower() for _, marks in self._marks for key in marks}
-        self._read: dict[object, Activation] = {}
-        self._spellings: dict[tuple[Activation, bool, bool], Spelling] = {}
+class ActivationKeys:
+    """One provider's ways to say when a rule applies. Answers are cached, since rules repeat."""
 
-    def read(self, given: Mapping[str, Value], has_globs: bool, described: bool) -> Activation:
-        """`given` holds the values of `keys`."""
-        stated = {key: _word(value) for key, value in given.items() if value not in (None, "")}
-        case = *stated.items(), has_globs, described
-        if case not in self._read:
-            self._read[case] = _choose(self._candidates(stated), has_globs, described)
-        return self._read[case]
+    def __init__(self, fmt: DocumentFormat) -> None:
+        self._format = fmt
+        self._unmarked: set[Activation] = set()
+        self._values: dict[str, list[tuple[Activation, Value]]] = {}
+        for activation, alternatives in fmt.modes.items():
+            for keys in alternatives:
+                if not keys:
+                    self._unmarked.add(activation)
+                for key, value in keys.items():
+                    self._values.setdefault(key, []).append((activation, value))
+        self.names = {key.lower() for key in self._values}
+        """The keys that say anything about the activation, in lower case."""
+        self._activations: dict[Hashable, Activation] = {}
+        self._headers: dict[Hashable, RuleHeader] = {}
 
-    def spelling(self, mode: Activation, has_globs: bool, described: bool) -> Spelling:
-        """The fullest front matter that reads back as this activation."""
-        case = mode, has_globs, described
-        if case not in self._spellings:
-            ways = self._rules.modes[mode]
-            options = (
-                Spelling(marks, with_globs, with_description)
-                for with_globs, with_description, marks in product(
-                    (has_globs, False), (described, False), ways
-                )
-            )
-            fitting = (option for option in options if self._reads_as(option, mode))
-            self._spellings[case] = next(fitting, Spelling(ways[0], False, described))
-        return self._spellings[case]
+    def read(
+        self, given: Mapping[str, Value], *, has_globs: bool, has_description: bool
+    ) -> Activation:
+        """Return a rule's activation. `given` holds those of its keys that are in `names`."""
+        stated = {key: as_word(value) for key, value in given.items() if value not in (None, "")}
+        question = *stated.items(), has_globs, has_description
+        if question not in self._activations:
+            candidates = self._candidates(stated)
+            self._activations[question] = _choose(candidates, has_globs, has_description)
+        return self._activations[question]
 
-    def _reads_as(self, option: Spelling, mode: Activation) -> bool:
-        given = {key.lower(): value for key, value in option.marks.items()}
-        if option.with_globs and (not self._rules.globs or self._rules.globs in option.marks):
+    def header(
+        self, activation: Activation, *, has_globs: bool, has_description: bool
+    ) -> RuleHeader:
+        """Return the fullest front matter that reads back as this activation."""
+        question = activation, has_globs, has_description
+        if question not in self._headers:
+            self._headers[question] = self._fullest_header(activation, has_globs, has_description)
+        return self._headers[question]
+
+    def _fullest_header(
+        self, activation: Activation, has_globs: bool, has_description: bool
+    ) -> RuleHeader:
+        alternatives = self._format.modes[activation]
+        choices = product((has_globs, False), (has_description, False), alternatives)
+        for with_globs, with_description, keys in choices:
+            header = RuleHeader(keys, with_globs, with_description)
+            if self._reads_as(header, activation):
+                return header
+        return RuleHeader(alternatives[0], with_globs=False, with_description=has_description)
+
+    def _reads_as(self, header: RuleHeader, activation: Activation) -> bool:
+        globs_key = self._format.globs
+        if header.with_globs and (not globs_key or globs_key in header.keys):
             return False
-        return self.read(given, option.with_globs, option.with_description) is mode
+        given = {key.lower(): value for key, value in header.keys.items()}
+        found = self.read(
+            given, has_globs=header.with_globs, has_description=header.with_description
+        )
+        return found is activation
 
     def _candidates(self, stated: dict[str, str]) -> set[Activation]:
-        """The modes that the first telling key allows. A misspelt one must not mean always."""
-        telling = dict.fromkeys(key for _, marks in self._marks for key in marks)
-        for key in (key for key in telling if key.lower() in stated):
-            known = [(mode, marks[key]) for mode, marks in self._marks if key in marks]
-            if modes := {mode for mode, value in known if _word(value) == stated[key.lower()]}:
-                return modes
-            if key != self._rules.globs:
-                values = ", ".join(dict.fromkeys(str(_shown(value)) for _, value in known))
-                raise user_error(
-                    f'"{key}" cannot be "{stated[key.lower()]}"', f"use one of: {values}"
-                )
-        return {mode for mode, marks in self._marks if not marks}
+        """Return the activations that the first telling key allows."""
+        for key, known in self._values.items():
+            word = stated.get(key.lower())
+            if word is None:
+                continue
+            candidates = {activation for activation, value in known if as_word(value) == word}
+            if candidates:
+                return candidates
+            if key != self._format.globs:  # a misspelt value must not come to mean "always"
+                choices = ", ".join(without_repeats(_as_written(value) for _, value in known))
+                raise user_error(f'"{key}" cannot be "{word}"', f"use one of: {choices}")
+        return self._unmarked
 
 
-def as_seen_by(rule: Document, agent: Profile) -> Document:
-    """With the activation that the rule's keys for this agent alone give it, if they give one."""
-    if agent.is_layout or not (fmt := agent.rules) or not (own := agent.own(rule.audience.own)):
-        return rule
-    modes, own = Modes(fmt), {key.lower(): value for key, value in own.items()}
-    given = {key: value for key, value in own.items() if key in modes.keys}
-    patterns = globs.parsed(own.get(fmt.globs.lower()))
-    if not given and not patterns:
-        return rule
-    patterns = patterns or rule.globs
-    mode = modes.read(given, bool(patterns), bool(own.get("description") or rule.description))
-    if mode is Activation.SCOPED and globs.EVERYTHING.issuperset(patterns) and rule.is_always_on:
-        return rule
-    return rule._replace(activation=mode, globs=patterns if mode is Activation.SCOPED else ())
-
-
-def _choose(candidates: set[Activation], has_globs: bool, described: bool) -> Activation:
-    for mode, applies in (
-        (Activation.SCOPED, has_globs),
-        (Activation.ALWAYS, True),
-        (Activation.AUTO, described or len(candidates) == 1),
-    ):
-        if applies and mode in candidates:
-            return mode
+def _choose(candidates: set[Activation], has_globs: bool, has_description: bool) -> Activation:
+    if Activation.SCOPED in candidates and has_globs:
+        return Activation.SCOPED
+    if Activation.ALWAYS in candidates:
+        return Activation.ALWAYS
+    if Activation.AUTO in candidates and (has_description or len(candidates) == 1):
+        return Activation.AUTO
     return Activation.MANUAL
 
 
-def _word(value: Value) -> str:
-    word = str(value).lower()
-    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(word, word)
+def _as_written(value: Value) -> str:
+    return as_word(value) if isinstance(value, bool) else str(value)
 
 
-def _shown(value: Value) -> Value:
-    return _word(value) if isinstance(value, bool) else value
-
-
-def is_true(value: Value) -> bool:
-    return _word(value) == "true"
+def as_seen_by(rule: Document, agent: Profile) -> Document:
+    """Return the rule with the activation that its keys for this one agent give it, if any do."""
+    own_keys = {key.lower(): value for key, value in rule.audience.keys_for(agent).items()}
+    if agent.rules is None or not own_keys:
+        return rule
+    activation_keys = ActivationKeys(agent.rules)
+    given = {key: value for key, value in own_keys.items() if key in activation_keys.names}
+    own_patterns = globs.parsed(own_keys.get(agent.rules.globs.lower()))
+    if not given and not own_patterns:
+        return rule
+    patterns = own_patterns or rule.globs
+    description = own_keys.get("description") or rule.description
+    activation = activation_keys.read(
+        given, has_globs=bool(patterns), has_description=bool(description)
+    )
+    if activation is not Activation.SCOPED:
+        return rule._replace(activation=activation, globs=())
+    if rule.is_always_on and globs.EVERYTHING.issuperset(patterns):
+        return rule
+    return rule._replace(activation=activation, globs=patterns)

@@ -1,35 +1,35 @@
-"""The patterns that scope a rule."""
+"""The patterns that say which files a rule is for."""
 
 import re
+from collections.abc import Collection
 
 from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
+from transform.providers.values import without_repeats
 
 EVERYTHING = frozenset({"**", "**/*"})
-_MOST = 1000
-_BRACKETED = re.compile(r"\[(?![\w!^-]+\].).*\]")  # and not a glob such as [Mm]akefile.[ch]
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MOST_PATTERNS = 1000
+_LIST_IN_BRACKETS = re.compile(r"\[(?![\w!^-]+\].).*\]")  # and not a glob such as [Mm]akefile.[ch]
+_INNERMOST_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
 def parsed(value: Value) -> tuple[str, ...]:
-    """From a list, a comma list, or a list in brackets that is not valid YAML."""
+    """Read a list, text with commas, or a list in brackets that is not valid YAML."""
     if value is None:
         return ()
     if isinstance(value, dict):
         raise user_error("the globs are a mapping of keys", "write a list of patterns")
-    if isinstance(value, str) and _BRACKETED.fullmatch(value):
+    if isinstance(value, str) and _LIST_IN_BRACKETS.fullmatch(value):
         value = value[1:-1]
-    found = (
-        glob.strip().strip("\"'")
-        for entry in (value if isinstance(value, list) else [value])
-        if entry is not None
-        for glob in _split(str(entry))
-    )
-    return tuple(dict.fromkeys(filter(None, found)))
+    entries = value if isinstance(value, list) else [value]
+    found = []
+    for entry in entries:
+        if entry is not None:
+            found += [glob.strip().strip("\"'") for glob in _split_outside_braces(str(entry))]
+    return without_repeats(glob for glob in found if glob)
 
 
-def _split(text: str) -> list[str]:
-    """At the commas outside braces."""
+def _split_outside_braces(text: str) -> list[str]:
     if "{" not in text:
         return text.split(",")
     globs: list[list[str]] = []
@@ -44,30 +44,39 @@ def _split(text: str) -> list[str]:
 
 
 def expanded(globs: tuple[str, ...]) -> list[str]:
-    """Without braces, for agents that split at every comma."""
+    """Return the patterns without braces, for agents that split them at every comma."""
     if "{" not in "".join(globs):
         return list(globs)
-    done: dict[str, None] = {}
-    pending, steps = list(reversed(globs)), 0
+    done = []
+    pending = list(reversed(globs))
+    added = 0
     while pending:
         glob = pending.pop()
-        if "{" not in glob or not (braces := _BRACES.search(glob)):
-            done[glob] = None
+        braces = _INNERMOST_BRACES.search(glob)
+        if braces is None:
+            done.append(glob)
             continue
         choices = braces[1].split(",")
-        if (steps := steps + len(choices) - 1) >= _MOST:
-            raise user_error(
-                f"the globs expand to more than {_MOST:,} patterns", "use fewer braces"
-            )
+        added += len(choices) - 1
+        if added >= _MOST_PATTERNS:
+            cause = f"the globs expand to more than {_MOST_PATTERNS:,} patterns"
+            raise user_error(cause, "use fewer braces")
         before, after = glob[: braces.start()], glob[braces.end() :]
-        pending += (before + choice.strip() + after for choice in reversed(choices))
-    return list(done)
+        pending += [before + choice.strip() + after for choice in reversed(choices)]
+    return list(without_repeats(done))
 
 
-def hoisted(globs: tuple[str, ...], folder: str) -> tuple[str, ...]:
-    """A nested project's globs, as seen from the root."""
-    base = re.sub(r"[\[\]*?{}]", r"\\\g<0>", folder)
-    return tuple(
-        f"{'!' * glob.startswith('!')}{base}/{glob.lstrip('!').removeprefix('./').lstrip('/')}"
-        for glob in globs
-    )
+def match_everything(globs: Collection[str]) -> bool:
+    has_exceptions = any(glob.startswith("!") for glob in globs)
+    return not has_exceptions and not EVERYTHING.isdisjoint(globs)
+
+
+def from_root(globs: Collection[str], project: str) -> tuple[str, ...]:
+    """Return a nested project's patterns as they are written from the root."""
+    prefix = re.sub(r"[\[\]*?{}]", r"\\\g<0>", project)
+    found = []
+    for glob in globs:
+        negation = "!" if glob.startswith("!") else ""
+        relative = glob.lstrip("!").removeprefix("./").lstrip("/")
+        found.append(f"{negation}{prefix}/{relative}")
+    return tuple(found)

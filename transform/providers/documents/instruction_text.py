@@ -1,4 +1,4 @@
-"""Instruction files, taken apart: the user's text, and what a conversion once put there."""
+"""Take an instruction file apart: the user's text, and what a conversion once put there."""
 
 import posixpath
 import re
@@ -10,80 +10,112 @@ from transform.formats import markdown
 from transform.formats.blocks import BlockSyntax
 from transform.formats.text import Splice, as_text, line_end, line_start, spliced, trimmed
 
-# The names of our blocks, after the job's.
-RULE, INDEX, IMPORT = "rules/", "index", "import"
+# In a marker, these follow the name of the job.
+RULE_BLOCK_PREFIX = "rules/"
+INDEX_BLOCK = "index"
+IMPORT_BLOCK = "import"
+
 INDEX_RULE = "rule-index"
-_TELLING = 40
+"""The name of the rule that holds the index, for an agent that has no instruction file."""
+
+_SHORTEST_DISTINCTIVE_PARAGRAPH = 40
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
 
 
-class Parts(NamedTuple):
+class InstructionParts(NamedTuple):
     text: str
     rules: dict[str, str]
+    """The text of each rule that stood in a block, by its name."""
     has_index: bool
 
 
-def take_apart(path: str, text: str) -> Parts:
-    """Markers go, since their blocks belong to jobs of another tree."""
+def take_apart(path: str, text: str) -> InstructionParts:
+    """Split off the rules and the index. All markers go, since they belong to other jobs."""
     rules: dict[str, str] = {}
-    splices: list[Splice] = []
     has_index = False
+    splices: list[Splice] = []
     for block in BlockSyntax(path).find(text).values():
         name = block.name.partition("/")[2]
-        has_index |= name == INDEX
-        if is_rule := name.startswith(RULE):
-            rules[name.removeprefix(RULE)] = block.body
-        splices.append((block.start, block.end, "" if is_rule or name == INDEX else block.body))
-    return Parts(spliced(text, splices), rules, has_index)
-
-
-def link_target(link: markdown.Link, path: str) -> str:
-    """Where a link in the file at `path` leads, from the root."""
-    return posixpath.normpath(join(parent(path), link.path))
-
-
-def imports(path: str, text: str) -> set[str]:
-    return {link_target(link, path) for link in markdown.links(text) if link.is_import}
-
-
-def whole_line(text: str, link: markdown.Link) -> tuple[int, int] | None:
-    """The line of an import, if it holds nothing else."""
-    start, end = line_start(text, link.start), line_end(text, link.start)
-    return (start, end) if text[start:end].strip() == f"@{link.written}" else None
-
-
-def without_imports(path: str, text: str, of: set[str]) -> str:
-    links = (link for link in markdown.links(text) if link.is_import)
-    lines = (whole_line(text, link) for link in links if link_target(link, path) in of)
-    return trimmed(spliced(text, [(*line, "") for line in lines if line]))
-
-
-def without_passage(text: str, passage: str) -> str:
-    """Without the place where whole paragraphs are the passage."""
-    before, found, after = f"\n\n{text.rstrip()}\n\n".partition(f"\n\n{passage.strip()}\n\n")
-    return trimmed(f"{before}\n\n{after}") if found else text
+        remaining = ""
+        if name == INDEX_BLOCK:
+            has_index = True
+        elif name.startswith(RULE_BLOCK_PREFIX):
+            rules[name.removeprefix(RULE_BLOCK_PREFIX)] = block.body
+        else:
+            remaining = block.body
+        splices.append((block.start, block.end, remaining))
+    return InstructionParts(spliced(text, splices), rules, has_index)
 
 
 def block_name(text: str) -> str:
-    """Fit for a marker, which has no spaces and must not close its comment."""
+    """Make a text fit for a marker, which has no spaces and must not close its comment."""
     return re.sub(r"[\s>]+|-{2,}", "_", text)
 
 
+def link_target(link: markdown.Link, path: str) -> str:
+    """Return where a link in the file at `path` leads, from the root."""
+    return posixpath.normpath(join(parent(path), link.path))
+
+
+def imported_paths(path: str, text: str) -> set[str]:
+    return {link_target(link, path) for link in markdown.links(text) if link.is_import}
+
+
+def import_line(text: str, link: markdown.Link) -> tuple[int, int] | None:
+    """Return the start and end of an import's line, if the line holds nothing else."""
+    start = line_start(text, link.start)
+    end = line_end(text, link.start)
+    if link.is_import and text[start:end].strip() == f"@{link.written}":
+        return start, end
+    return None
+
+
+def without_imports(path: str, text: str, imported: set[str]) -> str:
+    splices: list[Splice] = []
+    for link in markdown.links(text):
+        if link.is_import and link_target(link, path) in imported:
+            line = import_line(text, link)
+            if line is not None:
+                splices.append((*line, ""))
+    return trimmed(spliced(text, splices))
+
+
+def without_passage(text: str, passage: str) -> str:
+    """Remove a passage from the text, if it stands there as whole paragraphs."""
+    before, found, after = f"\n\n{text.rstrip()}\n\n".partition(f"\n\n{passage.strip()}\n\n")
+    if not found:
+        return text
+    return trimmed(f"{before}\n\n{after}")
+
+
 def text_of(tree: Tree, path: str) -> str:
-    """Empty for a file that is not text. Whoever has to understand it reports that."""
+    """Return a file's text, or "" if it is not text. Whoever has to parse it reports that."""
     text = as_text(tree.read(path).data)
     return text.content if text else ""
 
 
-def passages(text: str) -> set[str]:
-    """The paragraphs that are too long to be equal by chance."""
-    found = (" ".join(paragraph.split()) for paragraph in paragraphs(text))
-    return {p for p in found if len(p.encode()) >= _TELLING and not p.startswith(("<!--", "#"))}
-
-
 def paragraphs(text: str) -> list[str]:
-    """The stretches between blank lines. A code fence is not split."""
-    fenced = markdown.fences(text)
-    gaps = [gap for gap in re.finditer(r"\n(?:[ \t]*\n)+", text) if gap.start() + 1 not in fenced]
-    starts, ends = [0, *(gap.end() for gap in gaps)], [*(gap.start() for gap in gaps), len(text)]
-    found = (text[start:end].rstrip() for start, end in zip(starts, ends, strict=True))
+    """Split a text at its blank lines, except at those inside a code fence."""
+    fences = markdown.fences(text)
+    found = []
+    start = 0
+    for gap in _BLANK_LINES.finditer(text):
+        if gap.start() + 1 not in fences:
+            found.append(text[start : gap.start()].rstrip())
+            start = gap.end()
+    found.append(text[start:].rstrip())
     return [paragraph for paragraph in found if paragraph]
+
+
+def distinctive_paragraphs(text: str) -> set[str]:
+    """Return the paragraphs that are too long to be equal by chance, each on one line."""
+    found = set()
+    for paragraph in map(on_one_line, paragraphs(text)):
+        is_long = len(paragraph.encode()) >= _SHORTEST_DISTINCTIVE_PARAGRAPH
+        if is_long and not paragraph.startswith(("<!--", "#")):
+            found.add(paragraph)
+    return found
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())

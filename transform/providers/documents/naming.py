@@ -1,4 +1,4 @@
-"""Names and descriptions for what has none that an agent takes."""
+"""Make up a name or a description where a document has none that an agent takes."""
 
 import re
 
@@ -8,19 +8,31 @@ from transform.providers.model import Document
 from transform.sync.units import digest
 
 _NAME_LENGTH = 64
+_DIGEST_LENGTH = 6
+_SUMMARY_LENGTH = 200
+_FIRST_LINE_OF_TEXT = re.compile(r"^[#>\s]*(\w.*)", re.MULTILINE)
 
 
 def slug(name: str, *, ascii_only: bool = False) -> str:
-    """A name that skills and subagents may have."""
-    text = kebab(re.sub(r"[^\x00-\x7f]", " ", name) if ascii_only else name)
+    """Return a name that skills and subagents may have."""
+    usable = re.sub(r"[^\x00-\x7f]", " ", name) if ascii_only else name
+    text = kebab(usable)
     if not text:
         raise user_error(f'"{name}" has no letter or digit that a name may hold', "rename it")
     if len(text) <= _NAME_LENGTH:
         return text
-    return f"{text[: _NAME_LENGTH - 7].rstrip('-')}-{digest(text.encode())[:6]}"
+    ending = "-" + digest(text.encode())[:_DIGEST_LENGTH]
+    return text[: _NAME_LENGTH - len(ending)].rstrip("-") + ending
 
 
 def summary(document: Document) -> str:
-    """Stands in for a missing description: the first line of the text."""
-    first = re.search(r"^[#>\s]*(\w.*)", document.body, re.MULTILINE)
-    return re.sub(r"-{3,}", "--", first[1].strip()[:200]) if first else document.name
+    """Return the first line of the text, to stand in for a missing description."""
+    line = _FIRST_LINE_OF_TEXT.search(document.body)
+    if line is None:
+        return document.name
+    return without_long_dashes(line[1].strip()[:_SUMMARY_LENGTH])
+
+
+def without_long_dashes(description: str) -> str:
+    """Shorten each `---`, at which some agents end the front matter wherever it stands."""
+    return re.sub(r"-{3,}", "--", description)

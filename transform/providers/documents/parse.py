@@ -1,4 +1,4 @@
-"""One provider's file as a neutral document."""
+"""Read one provider's file as a neutral document."""
 
 import re
 from collections.abc import Container
@@ -11,137 +11,125 @@ from transform.formats import structured
 from transform.formats.front_matter import Meta, Page
 from transform.formats.text import line_at
 from transform.providers.documents import globs
-from transform.providers.documents.activation import Modes, is_true
-from transform.providers.documents.naming import summary
-from transform.providers.fields import read_fields
-from transform.providers.model import Audience, Document, Fields, Toolset
-from transform.providers.profile.schema import (
-    MANUAL,
-    Activation,
-    DocumentFormat,
-    DocumentKind,
-    Profile,
-)
-from transform.providers.tools import read_toolset
+from transform.providers.documents.activation import ActivationKeys
+from transform.providers.documents.skills import original_of
+from transform.providers.documents.toolsets import read_toolset
+from transform.providers.fields import read_fields, with_own_keys
+from transform.providers.model import Document, Fields, Toolset
+from transform.providers.profile.schema import Activation, DocumentFormat, DocumentKind, Profile
+from transform.providers.values import as_mapping
 
-WAS = "converted-from"
-"""In the metadata of a skill that stands for a rule or a command."""
 _LATE_FRONT_MATTER = re.compile(r"\s*(?:<!--(?:(?!-->).)*+-->\s*)++---[ \t]*\n[\w-]+:", re.DOTALL)
-_COMMENTED = re.compile(r'^# description: (".*")$', re.MULTILINE)
+_DESCRIPTION_COMMENT = re.compile(r'^# description: (".*")$', re.MULTILINE)
 
 
 class DocumentParser:
+    """Parses one kind of document for one provider. `providers` holds the names of all."""
+
     def __init__(
         self, profile: Profile, kind: DocumentKind, fmt: DocumentFormat, providers: Container[str]
-    ):
-        self._profile, self._kind, self._form, self._providers = profile, kind, fmt, providers
-        self._modes = Modes(fmt)
+    ) -> None:
+        self._profile = profile
+        self._kind = kind
+        self._format = fmt
+        self._providers = providers
+        self._activation_keys = ActivationKeys(fmt)
 
     def parse(self, name: str, path: str, text: str) -> Document:
-        fmt, kind = self._form, self._kind
+        kind = self._kind
         page, meta = self._split(path, text)
-        if fmt.set:
-            meta = Meta({k: v for k, v in meta.items() if fmt.set.get(k, ()) != v})
-        if fmt.named and meta.get("name") == kebab(name):
-            meta.pop("name", None)
-        scope: tuple[Activation, tuple[str, ...]] = Activation.ALWAYS, ()
-        tools, own = Toolset(), Fields()
+        self._drop_implied_keys(meta, name)
+
+        # Each of these steps takes the keys that it reads out of `meta`.
+        activation = Activation.ALWAYS
+        patterns: tuple[str, ...] = ()
+        tools = Toolset()
+        own_keys: Fields = {}
         if kind is DocumentKind.RULE:
-            scope = self._scope(page, meta)
-        elif kind is DocumentKind.SUBAGENT:
-            tools, own = read_toolset(meta, fmt.access, self._profile.tools)
-        if (
-            kind is not DocumentKind.SKILL
-            and "model" in meta
-            and not self._is_portable(meta["model"])
-        ):
-            own["model"] = meta.pop("model")
+            activation, patterns = self._read_activation(page, meta)
+        if kind is DocumentKind.SUBAGENT:
+            tools, own_keys = read_toolset(meta, self._format.access, self._profile.tools)
+        names_a_model = kind is not DocumentKind.SKILL and "model" in meta
+        if names_a_model and not self._profile.knows_model(meta["model"]):
+            own_keys["model"] = meta.pop("model")
+        is_skill = kind is DocumentKind.SKILL
         fields, audience = read_fields(
-            meta, fmt, self._profile, self._providers, flat=kind is DocumentKind.SKILL
+            meta, self._format, self._profile, self._providers, all_neutral=is_skill
         )
-        if own and not self._profile.is_layout:
-            mine = self._profile.name
-            audience = Audience(audience.providers, {mine: {**audience.own.get(mine, {}), **own}})
         if kind is DocumentKind.SUBAGENT:
             name = str(fields.pop("name", None) or name)
-        found = Document(
-            kind, name, path, page.body, fields, audience, "", "", *scope, tools, page.head
+
+        document = Document(
+            kind,
+            name,
+            path,
+            page.body,
+            fields,
+            audience=with_own_keys(audience, self._profile, own_keys),
+            activation=activation,
+            globs=patterns,
+            tools=tools,
+            head=page.head,
         )
-        return _unwrapped(found) if kind is DocumentKind.SKILL and "metadata" in fields else found
+        return original_of(document) if is_skill else document
 
     def _split(self, path: str, text: str) -> tuple[Page, Meta]:
-        if not structured.is_structured(path):
-            if self._form.header == "none":
-                return Page("", text), Meta()
-            if late := _LATE_FRONT_MATTER.match(text):
-                cause = "the front matter is not at the start, so no agent reads it"
-                raise user_error(
-                    cause, "move the comment below it", line=line_at(text, late.end()) - 1
-                )
-            page = Page.split(text)
-            return page, page.meta()
-        meta = Meta(mapping(structured.parse(path, text), "its top level"))
-        body = meta.pop(self._form.body, None)
+        if structured.is_structured(path):
+            return self._split_structured(path, text)
+        if self._format.header == "none":
+            return Page("", text), Meta()
+        if late := _LATE_FRONT_MATTER.match(text):
+            cause = "the front matter is not at the start, so no agent reads it"
+            line = line_at(text, late.end()) - 1
+            raise user_error(cause, "move the comment below it", line=line)
+        page = Page.split(text)
+        return page, page.meta()
+
+    def _split_structured(self, path: str, text: str) -> tuple[Page, Meta]:
+        meta = Meta(as_mapping(structured.parse(path, text), "its top level"))
+        body = meta.pop(self._format.body, None)
         if not isinstance(body, str):
-            raise user_error(f'has no text under "{self._form.body}"', "add it")
+            raise user_error(f'has no text under "{self._format.body}"', "add it")
         return Page("", body), meta
 
-    def _scope(self, page: Page, meta: Meta) -> tuple[Activation, tuple[str, ...]]:
-        """Takes the keys that it reads out of `meta`."""
-        fmt = self._form
-        if "# description" in page.head and (commented := _COMMENTED.search(page.head)):
-            meta.setdefault("description", parse_yaml(commented[1]).value)
-        given: dict[str, Value] = {}
-        listed = None
+    def _drop_implied_keys(self, meta: Meta, name: str) -> None:
+        """Drop the keys that this provider's files get anyway when we write them."""
+        for key, value in self._format.set.items():
+            if key in meta and meta[key] == value:
+                del meta[key]
+        if self._format.named and meta.get("name") == kebab(name):
+            meta.pop("name", None)
+
+    def _read_activation(self, page: Page, meta: Meta) -> tuple[Activation, tuple[str, ...]]:
+        if comment := _DESCRIPTION_COMMENT.search(page.head):
+            meta.setdefault("description", parse_yaml(comment[1]).value)
+        given, patterns = self._take_activation_keys(meta)
+        has_description = bool(meta.get("description"))
+        try:
+            activation = self._activation_keys.read(
+                given, has_globs=bool(patterns), has_description=has_description
+            )
+        except TransformError:
+            first_key = next(iter(given))
+            with located("", page.line_of(first_key)):  # slow, so looked up only on an error
+                raise
+        globs_only_say_always = self._format.globs.lower() in given
+        if activation is Activation.ALWAYS and globs_only_say_always:
+            return activation, ()
+        return activation, patterns
+
+    def _take_activation_keys(self, meta: Meta) -> tuple[Fields, tuple[str, ...]]:
+        """Return the keys that say when a rule applies, in lower case, and the rule's patterns."""
+        fmt = self._format
+        given: Fields = {}
+        listed: Value = None
         for key in list(meta):
             lowered = key.lower()
-            if lowered == fmt.globs.lower() or fmt.read_as.get(lowered) == "globs":
+            is_telling = lowered in self._activation_keys.names
+            if lowered == fmt.globs.lower() or fmt.neutral_names.get(lowered) == "globs":
                 listed = meta.pop(key) or listed
-                if lowered in self._modes.keys:
+                if is_telling:
                     given[lowered] = ",".join(globs.parsed(listed))
-            elif lowered in self._modes.keys:
+            elif is_telling:
                 given[lowered] = meta.pop(key)
-        patterns = globs.parsed(listed)
-        try:
-            mode = self._modes.read(given, bool(patterns), bool(meta.get("description")))
-        except TransformError:
-            with located("", page.line_of(next(iter(given)))):  # looked up only when needed
-                raise
-        if mode is Activation.ALWAYS and fmt.globs.lower() in given:
-            patterns = ()
-        return mode, patterns
-
-    def _is_portable(self, model: Value) -> bool:
-        known = self._profile.models
-        return bool(known) and re.fullmatch(known, str(model)) is not None
-
-
-def _unwrapped(skill: Document) -> Document:
-    """The rule or command that a skill was made from."""
-    metadata = skill.fields["metadata"]
-    was = metadata.get(WAS) if isinstance(metadata, dict) else None
-    if was not in (DocumentKind.COMMAND.noun, *(f"{mode} rule" for mode in Activation)):
-        return skill
-    fields = {k: v for k, v in skill.fields.items() if k not in ("name", "metadata")}
-    if skill.description == summary(skill):  # it was made up
-        del fields["description"]
-    manual = is_true(fields.pop(MANUAL, None))
-    if was == DocumentKind.COMMAND.noun:
-        return skill._replace(kind=DocumentKind.COMMAND, fields=fields)
-    mode = Activation.MANUAL if manual else Activation(was.split()[0])
-    patterns = globs.parsed(fields.pop("paths", None))
-    return skill._replace(kind=DocumentKind.RULE, fields=fields, activation=mode, globs=patterns)
-
-
-def mapping(value: Value, what: str) -> Fields:
-    if value is not None and not isinstance(value, dict):
-        raise user_error(f"{what} is not a mapping of keys", "correct it")
-    return value or {}
-
-
-def at(document: Value, keys: tuple[str, ...]) -> Value:
-    """The value under a path of keys in a settings file, or None."""
-    for depth, key in enumerate(keys):
-        holder = f'"{".".join(keys[:depth])}"' if depth else "its top level"
-        document = mapping(document, holder).get(key)
-    return document
+        return given, globs.parsed(listed)

@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from transform.formats.text import spliced
+from transform.formats.text import Splice, spliced
 from transform.providers.losses import ReportLoss, short_list
 from transform.providers.profile.schema import Placeholders
-from transform.providers.profile.slots import filled, matcher
+from transform.providers.profile.slots import fill_slots, slot_pattern
+from transform.providers.values import without_repeats
 
-_HOLES = {
+FileExists = Callable[[str], bool]
+
+# For each key of `Placeholders`, what its slot may hold.
+_SLOT_CONTENT = {
     "shell": r"[^\n]+?",
     "nth": r"\d+",
     "all": "",
@@ -19,105 +23,123 @@ _HOLES = {
 }
 
 
-class _Found(NamedTuple):
+class _Placeholder(NamedTuple):
     start: int
     end: int
-    role: str
+    written: str
+    kind: str
     value: str
+    """What stands in its slot."""
 
 
 def translated(
     text: str,
     source: Placeholders,
     target: Placeholders,
-    exists: Callable[[str], bool],
+    exists: FileExists,
     report_loss: ReportLoss,
 ) -> str:
+    """Return a command's text with its placeholders as the target spells them."""
     if source == target:
         return text
-    found = _find(text, source, exists)
-    splices, lacking = [], []
-    for placeholder in found:
-        written = text[placeholder.start : placeholder.end]
-        if (new := _respelled(placeholder, source, target, exists)) is None:
-            lacking.append(written)
+    placeholders = _find(text, source, exists)
+    splices: list[Splice] = []
+    unknown = []
+    for placeholder in placeholders:
+        spelling = _respelled(placeholder, source, target, exists)
+        if spelling is None:
+            unknown.append(placeholder.written)
         else:
-            splices.append((placeholder.start, placeholder.end, new))
-    if lacking:
-        report_loss(
-            "placeholder",
-            f"{short_list(dict.fromkeys(lacking))} is not filled in",
-            "it stays as plain text",
-        )
-    starts = {placeholder.start for placeholder in found}
-    for literal in _find(text, target, exists):
-        if literal.start in starts or literal.role not in ("nth", "shell"):
-            continue
-        if literal.role == "nth" and target.escape:
-            splices.append((literal.start, literal.start, target.escape))
-        elif literal.role == "shell":
-            splices.append((literal.start + 1, literal.start + 1, " "))
-            report_loss(
-                "reworded",
-                f"the plain text {text[literal.start : literal.end]} would be run",
-                "a space is put in",
-            )
-        else:
-            written = text[literal.start : literal.end]
-            report_loss(
-                "placeholder", f"the plain text {written} becomes a placeholder", "reword it"
-            )
+            splices.append((placeholder.start, placeholder.end, spelling))
+    if unknown:
+        report_unfilled(unknown, report_loss)
+
+    starts = {placeholder.start for placeholder in placeholders}
+    for lookalike in _find(text, target, exists):
+        if lookalike.start not in starts:
+            splices += _kept_plain(lookalike, target, report_loss)
     if source.escape and source.nth and not target.nth:
-        escaped = matcher(source.escape + source.nth[0], _HOLES["nth"]).finditer(text)
-        splices += ((match.start(), match.start() + len(source.escape), "") for match in escaped)
+        splices += _without_escapes(text, source)
     return spliced(text, splices)
 
 
-def used(text: str, syntax: Placeholders) -> list[str]:
-    """The placeholders that cannot be mistaken for prose or for code."""
-    found = _find(text, syntax, lambda path: False)
-    return [text[p.start : p.end] for p in found if p.role != "nth"]
+def used_placeholders(text: str, syntax: Placeholders) -> list[str]:
+    """Return the placeholders in a text that cannot be mistaken for prose or for code."""
+    found = _find(text, syntax, exists=lambda path: False)
+    return [placeholder.written for placeholder in found if placeholder.kind != "nth"]
+
+
+def report_unfilled(placeholders: list[str], report_loss: ReportLoss) -> None:
+    cause = f"{short_list(without_repeats(placeholders))} is not filled in"
+    report_loss("placeholder", cause, "it stays as plain text")
 
 
 def _respelled(
-    found: _Found, source: Placeholders, target: Placeholders, exists: Callable[[str], bool]
+    placeholder: _Placeholder, source: Placeholders, target: Placeholders, exists: FileExists
 ) -> str | None:
-    if not (spellings := getattr(target, found.role)):
+    """Return the target's spelling of a placeholder, or None if it has none."""
+    spellings: tuple[str, ...] = getattr(target, placeholder.kind)
+    if not spellings or placeholder.kind == "editor":
         return None
-    if found.role == "editor":
-        return None
-    if found.role == "nth":
-        return filled(spellings[0], int(found.value) - source.first + target.first)
-    if found.role == "shell":
-        # Arguments inside a command are quoted by one agent and not by another.
-        inner = _find(found.value, source, exists)
-        if inner or spellings[0][-1] in found.value:
+    spelling = spellings[0]
+    if placeholder.kind == "nth":
+        return fill_slots(spelling, int(placeholder.value) - source.first + target.first)
+    if placeholder.kind == "shell":
+        # One agent quotes the arguments inside a shell command, and another does not.
+        has_arguments = _find(placeholder.value, source, exists)
+        would_end_early = spelling[-1] in placeholder.value
+        if has_arguments or would_end_early:
             return None
-    return filled(spellings[0], found.value)
+    return fill_slots(spelling, placeholder.value)
 
 
-def _find(text: str, syntax: Placeholders, exists: Callable[[str], bool]) -> list[_Found]:
-    """In order. Of two that overlap, the one that starts first and is longest counts."""
-    found: list[_Found] = []
-    for candidate in sorted(_candidates(text, syntax, exists), key=lambda c: (c.start, -c.end)):
+def _kept_plain(
+    lookalike: _Placeholder, target: Placeholders, report_loss: ReportLoss
+) -> list[Splice]:
+    """Keep the target from taking plain text for a placeholder."""
+    start = lookalike.start
+    if lookalike.kind == "shell":
+        cause = f"the plain text {lookalike.written} would be run"
+        report_loss("reworded", cause, "a space is put in")
+        return [(start + 1, start + 1, " ")]
+    if lookalike.kind == "nth" and target.escape:
+        return [(start, start, target.escape)]
+    if lookalike.kind == "nth":
+        cause = f"the plain text {lookalike.written} becomes a placeholder"
+        report_loss("placeholder", cause, "reword it")
+    return []
+
+
+def _without_escapes(text: str, syntax: Placeholders) -> Iterator[Splice]:
+    escaped = slot_pattern(syntax.escape + syntax.nth[0], _SLOT_CONTENT["nth"])
+    for match in escaped.finditer(text):
+        yield match.start(), match.start() + len(syntax.escape), ""
+
+
+def _find(text: str, syntax: Placeholders, exists: FileExists) -> list[_Placeholder]:
+    """Return a text's placeholders in order. Of two that overlap, the earlier or longer wins."""
+    candidates = list(_candidates(text, syntax, exists))
+    candidates.sort(key=lambda candidate: (candidate.start, -candidate.end))
+    found: list[_Placeholder] = []
+    for candidate in candidates:
         if not found or candidate.start >= found[-1].end:
             found.append(candidate)
     return found
 
 
-def _candidates(text: str, syntax: Placeholders, exists: Callable[[str], bool]) -> Iterator[_Found]:
-    for role, hole in _HOLES.items():
-        for spelling in getattr(syntax, role):
-            if spelling[0] not in text:
+def _candidates(text: str, syntax: Placeholders, exists: FileExists) -> Iterator[_Placeholder]:
+    for kind, slot_content in _SLOT_CONTENT.items():
+        for spelling in getattr(syntax, kind):
+            if spelling[0] not in text:  # far quicker than the search
                 continue
-            for match in matcher(spelling, hole).finditer(text):
-                value, before = (
-                    match.groupdict().get("x", ""),
-                    text[match.start() - 1 : match.start()],
-                )
-                if role == "nth" and syntax.escape and before == syntax.escape:
+            for match in slot_pattern(spelling, slot_content).finditer(text):
+                value = match.groupdict().get("x", "")
+                previous = text[match.start() - 1 : match.start()]
+                if kind == "nth" and syntax.escape and previous == syntax.escape:
                     continue
-                if role in ("file", "shell") and re.match(r"[\w`]", before):
+                if kind in ("file", "shell") and re.match(r"[\w`]", previous):
                     continue
-                if role != "file" or not spelling.endswith(">") or exists(value):
-                    yield _Found(*match.span(), role, value)
+                # With nothing to close it, "@name" is a file only if that file is there.
+                if kind == "file" and spelling.endswith(">") and not exists(value):
+                    continue
+                yield _Placeholder(match.start(), match.end(), match[0], kind, value)

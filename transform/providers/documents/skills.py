@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.nodes import Value
 from transform.formats import structured
 from transform.formats.front_matter import Page, header
 from transform.formats.text import decode
-from transform.providers.documents.activation import is_true
-from transform.providers.documents.naming import slug, summary
-from transform.providers.documents.parse import WAS
-from transform.providers.documents.placeholders import used
-from transform.providers.fields import PROVIDERS, quoted
-from transform.providers.losses import Losses, short_list
+from transform.providers.documents import globs
+from transform.providers.documents.naming import slug, summary, without_long_dashes
+from transform.providers.documents.placeholders import report_unfilled, used_placeholders
+from transform.providers.fields import audience_keys
+from transform.providers.losses import Losses
 from transform.providers.model import Document, Fields
 from transform.providers.profile.schema import (
     MANUAL,
@@ -23,47 +23,81 @@ from transform.providers.profile.schema import (
     ManualFile,
     Profile,
 )
+from transform.providers.values import is_true, quoted
 
 DESCRIPTION_LENGTH = 1024
 _VALID_NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*")
-_STANDARD = frozenset(
-    {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-)
-SkillLoader = tuple[Profile, DocumentFormat]
+_STANDARD_KEYS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
+
+# A skill that stands for a rule or a command says so in its metadata.
+_CONVERTED_FROM = "converted-from"
+_RULE_ORIGINS = {f"{activation} rule": activation for activation in Activation}
+
+
+class Recipient(NamedTuple):
+    """A provider that gets a document, and the format in which it gets it."""
+
+    profile: Profile
+    format: DocumentFormat
 
 
 def folder_name(document: Document) -> str:
-    name = (
-        document.name.rpartition("/")[2] if document.kind is DocumentKind.SKILL else document.name
-    )
+    name = document.name
+    if document.kind is DocumentKind.SKILL:
+        name = name.rpartition("/")[2]  # without the group that it was filed in
     return name if _VALID_NAME.fullmatch(name) else slug(name)
 
 
 def skill_fields(document: Document) -> Fields:
-    fields = document.fields | {
-        "name": folder_name(document),
-        "description": document.description or summary(document),
-    }
+    """Return the neutral front matter of the skill that a document is, or becomes."""
+    name = folder_name(document)
+    description = document.description or summary(document)
     if document.kind is DocumentKind.SKILL:
-        return fields
-    fields["description"] = re.sub(r"-{3,}", "--", fields["description"])  # it would end the header
+        return document.fields | {"name": name, "description": description}
+
+    fields: Fields = {"name": name, "description": without_long_dashes(description)}
+    for key, value in document.fields.items():
+        fields.setdefault(key, value)
     is_rule = document.kind is DocumentKind.RULE
-    fields = {key: fields[key] for key in ("name", "description")} | fields
     if not is_rule or document.activation is Activation.MANUAL:
         fields[MANUAL] = True
     if document.globs:
         fields["paths"] = list(document.globs)
-    was = f"{document.activation} rule" if is_rule else document.kind.noun
-    return fields | {"metadata": {WAS: was}}
+    origin = f"{document.activation} rule" if is_rule else document.kind.noun
+    fields["metadata"] = {_CONVERTED_FROM: origin}
+    return fields
+
+
+def original_of(skill: Document) -> Document:
+    """Return the rule or command that a skill was made from, or else the skill itself."""
+    metadata = skill.fields.get("metadata")
+    if not isinstance(metadata, dict):
+        return skill
+    origin = str(metadata.get(_CONVERTED_FROM))
+    if origin != DocumentKind.COMMAND.noun and origin not in _RULE_ORIGINS:
+        return skill
+
+    fields = {key: value for key, value in skill.fields.items() if key not in ("name", "metadata")}
+    if skill.description == summary(skill):  # it was made up
+        del fields["description"]
+    is_for_the_user = is_true(fields.pop(MANUAL, None))
+    if origin not in _RULE_ORIGINS:
+        return skill._replace(kind=DocumentKind.COMMAND, fields=fields)
+    patterns = globs.parsed(fields.pop("paths", None))
+    activation = Activation.MANUAL if is_for_the_user else _RULE_ORIGINS[origin]
+    return skill._replace(
+        kind=DocumentKind.RULE, fields=fields, activation=activation, globs=patterns
+    )
 
 
 def is_manual(fields: Fields) -> bool:
     return MANUAL in fields and is_true(fields[MANUAL])
 
 
-def says_manual(manual: ManualFile, file: File) -> bool:
-    content = structured.parse(manual.path, decode(file.data))
-    return _holds(content, manual.content)
+def says_manual(manual_file: ManualFile, file: File) -> bool:
+    """Whether a skill's own copy of the file keeps the agent from starting it."""
+    content = structured.parse(manual_file.path, decode(file.data))
+    return _holds(content, manual_file.content)
 
 
 def _holds(value: Value, wanted: Value) -> bool:
@@ -72,69 +106,67 @@ def _holds(value: Value, wanted: Value) -> bool:
     return bool(value == wanted)
 
 
-def skill_head(document: Document, fields: Fields, readers: Sequence[SkillLoader]) -> str:
-    """With the keys that any of the readers takes. As it was written, as far as it can be."""
-    kept = {
-        key: value
-        for key, value in fields.items()
-        if key in _STANDARD or any(fmt.takes(key) for _, fmt in readers)
-    }
-    for profile, fmt in readers if document.audience.own else ():
-        own = {} if profile.is_layout else profile.own(document.audience.own)
-        kept |= {key: own[key] for key in own if key not in _misplaced(document, profile, fmt)}
-    if any(profile.is_layout for profile, _ in readers):
-        kept |= (
-            {PROVIDERS: list(document.audience.providers)} if document.audience.providers else {}
-        )
-        kept |= document.audience.own
-    if not document.head or document.kind is not DocumentKind.SKILL:
-        return header(kept)
-    if header(kept) == document.head:
-        return document.head
+def skill_head(document: Document, fields: Fields, recipients: Sequence[Recipient]) -> str:
+    """Return front matter with the keys that any recipient takes, spelled as in the source."""
+    keys = {}
+    for key, value in fields.items():
+        if key in _STANDARD_KEYS or any(fmt.takes(key) for _, fmt in recipients):
+            keys[key] = value
+    for recipient in recipients:
+        unread = _unread_own_keys(document, recipient)
+        for key, value in audience_keys(document.audience, recipient.profile).items():
+            if key not in unread:
+                keys[key] = value
+
+    fresh = header(keys)
+    is_written_skill = document.head and document.kind is DocumentKind.SKILL
+    if not is_written_skill or fresh == document.head:
+        return fresh
     page = Page(document.head, "")
-    written = page.meta()
-    changed = {key: value for key, value in kept.items() if dict.get(written, key) != value}
-    return page.edited(changed, drop=[key for key in written if key not in kept]).head
+    written = dict(page.meta())
+    changed = {key: value for key, value in keys.items() if written.get(key) != value}
+    dropped = [key for key in written if key not in keys]
+    return page.edited(changed, drop=dropped).head
 
 
-def _misplaced(document: Document, profile: Profile, fmt: DocumentFormat) -> list[str]:
-    """An agent's own keys for a command or a rule, which it does not read in a skill."""
-    own = profile.own(document.audience.own) if document.kind is not DocumentKind.SKILL else {}
-    return [key for key in own if key not in fmt.written_as]
+def _unread_own_keys(document: Document, recipient: Recipient) -> list[str]:
+    """Return an agent's own keys for a command or a rule, which it does not read in a skill."""
+    if document.kind is DocumentKind.SKILL:
+        return []
+    own_keys = document.audience.keys_for(recipient.profile)
+    return [key for key in own_keys if key not in recipient.format.native_names]
 
 
 def check_skill(
-    document: Document,
-    fields: Fields,
-    source: Profile,
-    readers: Sequence[SkillLoader],
-    losses: Losses,
+    document: Document, fields: Fields, source: Profile, agents: Sequence[Recipient], losses: Losses
 ) -> None:
-    """What each agent will not honour in a skill that it loads."""
-    path, own = document.path, () if source.is_layout else source.own(document.audience.own)
-    extras = [key for key in (*fields, *own) if key not in _STANDARD and key != MANUAL]
-    is_long = len(str(fields["description"])) > DESCRIPTION_LENGTH
-    syntax = (
-        source.skills.placeholders
-        if source.skills and document.kind is DocumentKind.SKILL
-        else None
-    )
-    placeholders = used(document.body, syntax) if syntax and syntax.all else []
-    if not (extras or is_long or placeholders or MANUAL in fields or document.audience.own):
-        return
-    for profile, fmt in (reader for reader in readers if not reader[0].is_layout):
-        if is_long:
+    """Report what each agent will not honour in a skill that it loads."""
+    all_keys = [*fields, *document.audience.keys_for(source)]
+    extra_keys = [key for key in all_keys if key not in _STANDARD_KEYS and key != MANUAL]
+    is_too_long = len(str(fields["description"])) > DESCRIPTION_LENGTH
+    placeholders = _placeholders(document, source)
+
+    for agent in agents:
+        profile, fmt = agent
+        report_loss = losses.reporter(document.path, profile)
+        if is_too_long:
             cause = f"the description is over the limit of {DESCRIPTION_LENGTH:,} characters"
-            losses.add(path, profile, "size", cause, "shorten it")
+            report_loss("size", cause, "shorten it")
         if is_manual(fields) and not fmt.has_manual_skills:
             cause = "it cannot be kept for the user alone"
-            losses.add(path, profile, "activation", cause, "the agent may start it by itself")
-        ignored = [key for key in extras if key not in fmt.written_as]
-        ignored = [] if source.name in profile.names else ignored
-        if ignored := ignored + _misplaced(document, profile, fmt):
-            losses.add(
-                path, profile, "key", f"{quoted(ignored)} has no effect", "check if it is needed"
-            )
+            report_loss("activation", cause, "the agent may start it by itself")
+        unread = []
+        if source.name not in profile.answers_to:
+            unread = [key for key in extra_keys if key not in fmt.native_names]
+        unread += _unread_own_keys(document, agent)
+        if unread:
+            report_loss("key", f"{quoted(unread)} has no effect", "check if it is needed")
         if placeholders and not fmt.placeholders.all:
-            cause = f"{short_list(dict.fromkeys(placeholders))} is not filled in"
-            losses.add(path, profile, "placeholder", cause, "it stays as plain text")
+            report_unfilled(placeholders, report_loss)
+
+
+def _placeholders(document: Document, source: Profile) -> list[str]:
+    if document.kind is not DocumentKind.SKILL or source.skills is None:
+        return []
+    syntax = source.skills.placeholders
+    return used_placeholders(document.body, syntax) if syntax.all else []

@@ -1,50 +1,55 @@
-"""When an agent loads a file, as the Kept guard asks it of the files that `init` moves."""
+"""When an agent loads a file. The Kept guard asks this of each file that `init` moves."""
 
 from collections.abc import Hashable, Sequence
 
 from transform.core.diagnostics import TransformError
+from transform.providers.discover import DocumentMatch, match_document
 from transform.providers.documents import globs
 from transform.providers.documents.parse import DocumentParser
-from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.providers.profiles import Profiles
 
 
 def trigger(readers: Sequence[Profile], profiles: Profiles, path: str, text: str) -> Hashable:
-    """Equal for two files that load at the same times. None for one that has no such time."""
+    """Return a value that is equal for two files which load at the same times.
+
+    It is None for a file that none of the readers loads by itself, such as a script.
+    """
     for profile in readers:
-        for kind in DocumentKind:
-            fmt = profile.documents(kind)
-            for place in fmt.own_places if fmt else ():
-                project, found, within = f"/{path}".partition(f"/{path_template(place).folder}/")
-                name = path_template(place).name(within)
-                if fmt and found and name:
-                    parser = DocumentParser(profile, kind, fmt, profiles)
-                    return _of_a_document(parser, name, path, text, project.lstrip("/"))
+        match = match_document(profile, path)
+        if match is not None:
+            return _document_trigger(match, profiles, path, text)
     for profile in readers:
-        for place in profile.instructions.own_places if profile.instructions else ():
-            if f"/{path}".lower().endswith(f"/{place}".lower()):
-                return _always(path[: -len(place)].rstrip("/"))
+        if profile.instructions is None:
+            continue
+        for name in profile.instructions.own_paths:
+            if f"/{path}".lower().endswith(f"/{name}".lower()):
+                project = path[: -len(name)].rstrip("/")
+                return _always_in(project)
     return None
 
 
-def _of_a_document(
-    parser: DocumentParser, name: str, path: str, text: str, project: str
-) -> Hashable:
+def _document_trigger(match: DocumentMatch, profiles: Profiles, path: str, text: str) -> Hashable:
+    parser = DocumentParser(match.profile, match.kind, match.format, profiles)
     try:
-        document = parser.parse(name, path, text)
+        document = parser.parse(match.name, path, text)
     except TransformError:
         return path  # no agent loads it, so it stands for no other file
     if document.kind is not DocumentKind.RULE:
-        return document.kind, project
-    patterns = frozenset(globs.expanded(document.globs))
-    matches_all = not patterns.isdisjoint(globs.EVERYTHING) and "!" not in "".join(patterns)
-    if document.is_always_on or (document.activation is Activation.SCOPED and matches_all):
-        return _always(project)
+        return document.kind, match.project
+    if document.is_always_on:
+        return _always_in(match.project)
     if document.activation is not Activation.SCOPED:
         return document.activation
-    return frozenset(globs.hoisted(tuple(patterns), project)) if project else patterns
+    patterns = globs.expanded(document.globs)
+    if globs.match_everything(patterns):
+        return _always_in(match.project)
+    if match.project:
+        return frozenset(globs.from_root(patterns, match.project))
+    return frozenset(patterns)
 
 
-def _always(project: str) -> Hashable:
-    return frozenset(globs.hoisted(("**",), project)) if project else Activation.ALWAYS
+def _always_in(project: str) -> Hashable:
+    if project:
+        return frozenset(globs.from_root(["**"], project))
+    return Activation.ALWAYS

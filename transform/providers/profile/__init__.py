@@ -1,1 +1,1 @@
-"""What a provider's YAML file may say, and how it is loaded."""
+"""What a provider's YAML file may say."""

@@ -1,33 +1,39 @@
-"""Where documents stand: `folder/{name}.md`, with `{**name}` if names may hold folders."""
+"""Where documents stand: `folder/{name}.md`, or `{**name}` if names may hold folders."""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
+from transform.core.paths import join
+
 
 class PathTemplate(NamedTuple):
     folder: str
     ending: str
-    deep: bool
-
-    def path(self, name: str, project: str = "") -> str:
-        flat = name if self.deep else name.replace("/", "-")
-        path = f"{self.folder}/{flat}{self.ending}"
-        return f"{project}/{path}" if project else path
+    allows_subfolders: bool
 
     @property
-    def holds_folders(self) -> bool:
+    def is_folder_per_document(self) -> bool:
+        """Whether each document has a folder of its own, as a skill does."""
         return self.ending.startswith("/")
 
-    def name(self, within: str) -> str | None:
-        """The name of the document at a path inside the folder, if it is one."""
-        name = within[: -len(self.ending)]
-        # Skills are also filed in groups, and are written without them.
-        fits = self.deep or self.holds_folders or "/" not in name
-        return name if name and fits and within.lower().endswith(self.ending.lower()) else None
+    def path(self, name: str, project: str = "") -> str:
+        if not self.allows_subfolders:
+            name = name.replace("/", "-")
+        return join(project, f"{self.folder}/{name}{self.ending}")
+
+    def name(self, path_in_folder: str) -> str | None:
+        """Return the name of the document at this path, or None if the path is no document's."""
+        if not path_in_folder.lower().endswith(self.ending.lower()):
+            return None
+        name = path_in_folder[: -len(self.ending)]
+        # People also file skills in groups, although we write them without.
+        if "/" in name and not (self.allows_subfolders or self.is_folder_per_document):
+            return None
+        return name or None
 
 
 @cache
-def path_template(place: str) -> PathTemplate:
-    folder, stars, ending = re.split(r"\{(\*\*)?name\}", place)
-    return PathTemplate(folder.rstrip("/"), ending, bool(stars))
+def path_template(text: str) -> PathTemplate:
+    folder, stars, ending = re.split(r"\{(\*\*)?name\}", text)
+    return PathTemplate(folder.rstrip("/"), ending, allows_subfolders=bool(stars))

@@ -1,8 +1,12 @@
-"""The keys of a provider's profile. One profile serves both reading and writing."""
+"""The keys of a provider's profile. One profile serves both reading and writing.
+
+docs/profiles.md is generated from the docstrings of the keys, here and in `settings/`.
+"""
 
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -15,11 +19,14 @@ from transform.formats import structured
 
 FixedKeys = dict[str, Any]
 """Keys with the values that they must have."""
+
 MANUAL = "disable-model-invocation"
-"""The field of a skill that only the user may start."""
+"""The key of a skill that only the user may start."""
 
 
 class Activation(StrEnum):
+    """When an agent loads a rule."""
+
     ALWAYS = "always"
     SCOPED = "scoped"
     AUTO = "auto"
@@ -27,7 +34,7 @@ class Activation(StrEnum):
 
 
 class DocumentKind(StrEnum):
-    """The kinds of document, named as a profile names them."""
+    """The values are the keys under which a profile describes each kind."""
 
     SKILL = "skills"
     COMMAND = "commands"
@@ -36,96 +43,123 @@ class DocumentKind(StrEnum):
 
     @property
     def noun(self) -> str:
-        return self.value[:-1]
+        return self.value.removesuffix("s")
 
 
-class RequiredSetting(Model):
-    """A value that the agent needs in one of its settings files."""
+class SettingsKey(Model):
+    """A key in one of the agent's settings files."""
 
     file: str
+    """The settings file."""
     key: Strings
+    """The path of keys that leads to the value."""
     value: Any = None
+    """The value to write. `listed_in` does not use it."""
     when: str = ""
-    """Only if the agent would otherwise also load this folder."""
+    """Write the value only if this folder holds rules, which the agent would load as well."""
     seed: bool = False
+    """Write the value once, and leave it to the user from then on."""
 
 
 class Section(Model):
+    """Where an agent keeps one kind of content."""
+
     path: str = ""
-    """Where we write. Without it the kind is only read."""
+    """Where this kind is written. Without it, the kind is only read."""
     also: Strings = ()
-    """Other places of the provider's own, old ones included. They are read, never written."""
+    """The provider's other paths, old ones included. They are read, and never written."""
     loads: Strings = ()
-    """Places of other providers that the agent loads as well."""
+    """Paths of other providers that this agent loads too. It gets no second copy of those."""
 
     @cached_property
-    def own_places(self) -> tuple[str, ...]:
-        return (self.path, *self.also) if self.path else self.also
+    def own_paths(self) -> tuple[str, ...]:
+        if self.path:
+            return self.path, *self.also
+        return self.also
 
     @cached_property
-    def places(self) -> tuple[str, ...]:
-        return (*self.own_places, *self.loads)
+    def loaded_paths(self) -> tuple[str, ...]:
+        return *self.own_paths, *self.loads
 
 
-class KeyedSection(Section):
+class NamedKeys(Model):
+    """Which of the neutral keys an agent knows, and what it calls them."""
+
     keys: Strings = ()
     """The neutral keys that the agent honours under the same name."""
     renames: dict[str, str] = {}
-    """Neutral key: the agent's name for it."""
+    """For each neutral key that the agent calls something else, the agent's name."""
     aliases: dict[str, str] = {}
-    """Another spelling that is read: the neutral key."""
+    """For each other spelling that is read, the neutral key."""
     open: bool = False
-    """Keys that are not listed are kept as well."""
+    """Whether keys that are not listed are kept too. So are comments and variables."""
 
     @cached_property
-    def written_as(self) -> Mapping[str, str]:
+    def native_names(self) -> Mapping[str, str]:
+        """The agent's name for each neutral key."""
         return {key: key for key in self.keys} | self.renames
 
-    def takes(self, key: str) -> bool:
-        return self.open or key in self.written_as
-
     @cached_property
-    def read_as(self) -> Mapping[str, str]:
-        spellings = {native: key for key, native in self.written_as.items()} | self.aliases
-        return {native.lower(): key for native, key in spellings.items()}
+    def neutral_names(self) -> Mapping[str, str]:
+        """The neutral key for each of the agent's names, which are in lower case."""
+        names = {native.lower(): neutral for neutral, native in self.native_names.items()}
+        for alias, neutral in self.aliases.items():
+            names[alias.lower()] = neutral
+        return names
+
+    def takes(self, key: str) -> bool:
+        return self.open or key in self.native_names
 
 
 class InstructionFormat(Section):
+    """The file whose text the agent always has."""
+
     imports: str = ""
-    """How the agent's file pulls in another, with <x> for its path."""
-    listed_in: RequiredSetting | None = None
+    """How that file includes another, with `<x>` for the path."""
+    listed_in: SettingsKey | None = None
+    """A list in the agent's settings that has to name the file."""
     nested: bool = True
+    """Whether the agent also reads such files in subfolders."""
     first_only: bool = False
-    """The agent takes the first that exists of `also` and `path`, and no other."""
+    """Whether the agent reads only the first of `also` and `path` that exists."""
     limit: int = 0
-    """Bytes, of all the files from the root down to a folder together."""
+    """The most bytes that it loads, for all files from the root down to a folder together."""
 
 
 class Placeholders(Model):
-    """Spellings, with <x> for the part that varies. The first is written."""
+    """What an agent fills in when a command runs. Of several spellings, the first is written."""
 
     all: Strings = ()
+    """All the arguments."""
     nth: Strings = ()
+    """The argument with the number `<x>`."""
     named: Strings = ()
+    """The argument with the name `<x>`."""
     shell: Strings = ()
+    """The output of the shell command `<x>`."""
     file: Strings = ()
+    """The text of the file `<x>`."""
     editor: Strings = ()
     """What only an editor fills in, such as the selection."""
     first: int = 0
     """The number of the first argument."""
     escape: str = ""
-    """Put before a numbered placeholder, it makes it plain text."""
+    """What makes a numbered placeholder plain text when it stands before it."""
 
 
 class ToolAccess(Model):
     """How a subagent's tools are restricted."""
 
     allow: str = ""
+    """The key that lists the tools that it may use."""
     deny: str = ""
+    """The key that lists the tools that it may not use."""
     style: Literal["list", "comma", "permissions"] = "list"
+    """Whether those hold a list, text with commas, or a verdict for each tool."""
     read_only: FixedKeys = {}
+    """The keys and values that keep a subagent from changing anything."""
     enforced: bool = True
-    """Without it, `read_only` is read as what its author meant, and never relied on."""
+    """Whether the agent obeys `read_only`. If not, those keys are read, and never relied on."""
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -133,162 +167,135 @@ class ToolAccess(Model):
 
 
 class ManualFile(Model):
-    """A file inside a skill that keeps the agent from starting it unasked."""
+    """A file inside a skill that keeps the agent from starting the skill unasked."""
 
     path: str
+    """Its path in the skill's folder."""
     content: FixedKeys
+    """The keys and values that it has to hold."""
 
     @cached_property
-    def written(self) -> bytes:
+    def data(self) -> bytes:
         return structured.rewrite(self.path, "", self.content).encode()
 
 
-def _has_name(place: str) -> str:
-    if place and place.count("/{name}") + place.count("/{**name}") != 1:
-        raise InvalidValue(f'"{place}" does not say where the name goes', "write folder/{name}.md")
-    return place
+def _check_template(text: str) -> str:
+    names = text.count("/{name}") + text.count("/{**name}")
+    if text and names != 1:
+        raise InvalidValue(f'"{text}" does not say where the name goes', "write folder/{name}.md")
+    return text
 
 
-_Place = Annotated[str, AfterValidator(_has_name)]
-_Places = Annotated[tuple[_Place, ...], BeforeValidator(listed)]
+_Template = Annotated[str, AfterValidator(_check_template)]
+_Templates = Annotated[tuple[_Template, ...], BeforeValidator(listed)]
 
 
-class DocumentFormat(KeyedSection):
-    """Rules, skills, commands or subagents. `{**name}` in a place allows folders."""
+class DocumentFormat(NamedKeys, Section):
+    """The files of rules, skills, commands or subagents."""
 
-    path: _Place = ""
-    also: _Places = ()
-    loads: _Places = ()
+    path: _Template = ""
+    """Where they are written. `{name}` stands for the name; `{**name}` also allows folders."""
+    also: _Templates = ()
+    loads: _Templates = ()
     body: str = "prompt"
     """The key that holds the text, in a file that is not Markdown."""
     header: Literal["yaml", "lines", "none"] = "yaml"
+    """Whether the agent reads front matter as YAML, splits each line at its colon, or has none."""
     requires: Strings = ()
+    """The keys without which the agent skips a file. A name or description is made up if needed."""
     set: FixedKeys = {}
+    """Keys and values that every file gets."""
     limit: int = 0
-    """Characters of the text."""
+    """The most characters that the text may have."""
     modes: dict[Activation, Annotated[tuple[FixedKeys, ...], BeforeValidator(listed)]] = {}
-    """The front matter of each activation that exists. Of several, the first that fits is used."""
+    """For each activation that the agent has, its front matter. Of several, the first that fits."""
     globs: str = ""
+    """The key that holds a rule's patterns."""
     globs_style: Literal["list", "comma"] = "list"
+    """Whether the patterns are a list, or text with commas."""
     named: tuple[Activation, ...] = ()
     """The activations whose front matter also holds the rule's name."""
     narrowing: Strings = ()
-    """The agent's own keys that limit a rule. With one, the rule needs a file of its own."""
+    """The agent's own keys that limit a rule. A rule that has one gets a file of its own."""
     private: FixedKeys = {}
-    """Front matter of a document that is one person's."""
+    """The front matter that marks a document as one person's. Such a document is skipped."""
     otherwise: Literal["index", "skill"] = "index"
     """What becomes of a rule whose activation the agent lacks."""
-    listed_in: RequiredSetting | None = None
+    listed_in: SettingsKey | None = None
+    """A list in the agent's settings that has to name each file."""
     root_link: str = ""
+    """The agent's own way to link to the file `<x>`, from the project's root."""
     root_import: str = ""
-    """How the agent alone links to, or includes, the file <x> from the project's root."""
+    """The agent's own way to include the file `<x>`, from the project's root."""
     placeholders: Placeholders = Placeholders.model_construct()
+    """What the agent fills in when a command or skill runs."""
     access: ToolAccess = ToolAccess.model_construct()
+    """How a subagent's tools are restricted."""
     manual_file: ManualFile | None = None
+    """The file that keeps a skill for the user alone, if no key does that."""
 
     @property
     def has_manual_skills(self) -> bool:
-        return MANUAL in self.written_as or self.manual_file is not None
-
-
-class VariableKeys(Model):
-    """Keys that name an environment variable, for an agent that expands none."""
-
-    env: str
-    headers: str
-    bearer: str
-
-
-class McpFormat(KeyedSection):
-    key: Strings = ("mcpServers",)
-    transports: dict[str, Strings] = {"stdio": ("",), "http": ("",), "sse": ("",)}
-    """The value of `type` for each that exists; "" leaves the key out."""
-    variable: Strings = ()
-    default: str = ""
-    """A variable <x> with the fallback <y>."""
-    constants: dict[str, Strings] = {}
-    """The agent's own spelling of variables such as PROJECT_DIR."""
-    understands: Regex = ""
-    """References that only this agent resolves."""
-    executes: Regex = ""
-    """Text in a value that the agent would run as a command."""
-    by_name: VariableKeys | None = None
-    joined_command: bool = False
-    switch: Literal["", "enabled", "disabled"] = ""
+        return MANUAL in self.native_names or self.manual_file is not None
 
 
 class ToolNames(Model):
+    """What an agent calls its tools."""
+
     names: dict[str, Strings] = {}
-    """Neutral name: the agent's names. Without any, the agent uses the neutral names."""
+    """For each neutral name, the agent's names. If there are none, it uses the neutral names."""
     aliases: dict[str, Strings] = {}
-    """Another name that is read: the neutral names."""
+    """For each other name that is read, the neutral names."""
     sets: Strings = ()
-    """Groups of built-in tools whose members are named like those of a server."""
+    """Groups of built-in tools, whose members are named like the tools of a server."""
     mcp: str = ""
-    """The tool <y> of the server <x>."""
-
-
-class HookFormat(KeyedSection):
-    key: Strings = ("hooks",)
-    shape: Literal["nested", "flat", "list"] = "nested"
-    set: FixedKeys = {}
-    events: dict[str, Strings] = {}
-    """Neutral event: the agent's names for it."""
-    same_events: Strings = ()
-    """Events that need no translation."""
-    types: dict[str, Strings] = {"command": ("command",)}
-    per_second: int = 1
-    root: Strings = (".",)
-    """How a command spells the project's folder."""
-    tools: ToolNames | None = None
-    caveat: str = ""
-    """What is lost of every hook with a matcher."""
-
-
-class IgnoreFormat(Section):
-    key: Strings = ()
-    """With it the patterns are entries of a settings file, and not lines."""
-    entry: str = "<x>"
-    value: str = ""
-    """With it each pattern is a key with this value, and its `*` also matches `/`."""
+    """How it names the tool `<y>` of the server `<x>`."""
 
 
 class Profile(Model):
+    """A provider. Loading adds one more key for each kind of setting."""
+
     name: str = ""
     file: str = ""
     title: str
+    """The provider's name for people."""
     docs: str = ""
+    """The address of its documentation."""
     confirmed: Strings = ()
     """The kinds that were checked against the vendor's documentation or program."""
     role: Literal["agent", "package", "layout"] = "agent"
-    """No agent loads a layout, and a package is loaded only once it is installed."""
+    """A package is loaded only once it is installed. A layout holds files for several agents."""
     kin: Strings = ()
     """Providers whose own keys and documents are for this one too."""
     calls: dict[str, str] = {}
-    """What a layout calls a provider: our name for it."""
+    """For each name that a layout has for a provider, our name."""
     signs: Strings = ()
     """Files and folders that show that a project uses the provider."""
     never_loaded: Strings = ()
-    """Places that look as if the agent loaded them."""
+    """Paths that look as if the agent loaded them. `doctor` reports them."""
     left_behind: Strings = ()
     """Its files that have no neutral form. They are listed, and not converted."""
     unread: dict[str, Strings] = {}
-    """Likewise, by file, the keys that define content or name a place for it."""
+    """For each settings file, the keys that have no neutral form. They are listed too."""
     models: Regex = ""
+    """A regular expression that matches the names of the models that it knows."""
     tools: ToolNames = ToolNames.model_construct()
-    settings: tuple[RequiredSetting, ...] = ()
+    """What it calls its tools."""
+    settings: tuple[SettingsKey, ...] = ()
+    """Values that it needs in its settings files."""
     instructions: InstructionFormat | None = None
+    """The file whose text it always has."""
     rules: DocumentFormat | None = None
+    """Texts that it loads always, for some files, or when they seem to fit."""
     skills: DocumentFormat | None = None
+    """Folders with a `SKILL.md`."""
     commands: DocumentFormat | None = None
+    """Prompts that the user starts by name."""
     subagents: DocumentFormat | None = None
-    mcp: Annotated[tuple[McpFormat, ...], BeforeValidator(listed)] = ()
-    hooks: HookFormat | None = None
-    ignore: IgnoreFormat | None = None
+    """Agents that it can hand a task to."""
 
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset({self.name, *self.kin})
+    def __eq__(self, other: object) -> bool:
+        return self is other  # each is loaded once, and comparing every key is slow
 
     @property
     def is_layout(self) -> bool:
@@ -296,16 +303,23 @@ class Profile(Model):
 
     @property
     def is_writable(self) -> bool:
-        return any(fmt and fmt.path for fmt in (self.instructions, self.rules, self.skills))
+        formats = self.instructions, self.rules, self.skills
+        return any(fmt is not None and fmt.path for fmt in formats)
 
-    def __eq__(self, other: object) -> bool:
-        return self is other  # each is loaded once, and comparing every key is slow
+    @cached_property
+    def answers_to(self) -> frozenset[str]:
+        """The providers whose own keys it honours. A layout only stores those of others."""
+        if self.is_layout:
+            return frozenset()
+        return frozenset({self.name, *self.kin})
+
+    def is_among(self, providers: Collection[str]) -> bool:
+        """Whether it gets what is meant for these providers. A layout gets everything."""
+        return self.is_layout or not self.answers_to.isdisjoint(providers)
 
     def documents(self, kind: DocumentKind) -> DocumentFormat | None:
-        documents: DocumentFormat | None = getattr(self, kind)
-        return documents
+        fmt: DocumentFormat | None = getattr(self, kind)
+        return fmt
 
-    def own(self, sections: Mapping[str, Mapping[str, Value]]) -> dict[str, Value]:
-        """The keys meant for this provider, out of those for each."""
-        mine = (keys for name, keys in sections.items() if name in self.names)
-        return {key: value for keys in mine for key, value in keys.items()}
+    def knows_model(self, model: Value) -> bool:
+        return bool(self.models) and re.fullmatch(self.models, str(model)) is not None

@@ -1,19 +1,22 @@
-"""Spellings with holes, such as `${env:<x>}`, which are both matched and filled in."""
+"""Spellings with slots, such as `${env:<x>}`, which can be both matched and filled in."""
 
 import re
 from functools import cache
 
-_HOLE = re.compile(r"<([xy])>")
+_SLOT = re.compile(r"<([xy])>")
 
 
-def filled(spelling: str, x: object = "", y: object = "") -> str:
-    return _HOLE.sub(lambda hole: str(x if hole[1] == "x" else y), spelling)
+def fill_slots(spelling: str, x: object = "", y: object = "") -> str:
+    values = {"x": str(x), "y": str(y)}
+    return _SLOT.sub(lambda slot: values[slot[1]], spelling)
 
 
 @cache
-def matcher(spelling: str, x: str = ".+?", y: str = ".*?") -> re.Pattern[str]:
-    """`x` and `y` are what each hole may hold. They become groups of those names."""
-    holes = {"x": f"(?P<x>{x})", "y": f"(?P<y>{y})"}
-    pieces = _HOLE.split(spelling)
-    parts = (holes[piece] if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
-    return re.compile("".join(parts) + r"(?!\w)" * spelling[-1:].isalnum())
+def slot_pattern(spelling: str, x: str = ".+?", y: str = ".*?") -> re.Pattern[str]:
+    """Compile a spelling. `x` and `y` say what each slot may hold, and become named groups."""
+    pattern = re.escape(spelling)
+    groups = {"x": f"(?P<x>{x})", "y": f"(?P<y>{y})"}
+    pattern = _SLOT.sub(lambda slot: groups[slot[1]], pattern)
+    if spelling[-1:].isalnum():
+        pattern += r"(?!\w)"  # so that $NAME does not match in $NAMES
+    return re.compile(pattern)

@@ -1,1 +1,14 @@
-"""MCP servers, hooks and ignore lists."""
+"""The kinds of setting: what agents keep as keys, list items or lines of a settings file.
+
+To add a kind, write a module with a subclass of `base.SettingKind`, list it in `KINDS`, and give
+each profile that has it a section under the kind's key. Every command then handles it.
+"""
+
+from typing import Any
+
+from transform.providers.settings.base import SettingKind
+from transform.providers.settings.hooks import Hooks
+from transform.providers.settings.ignore import IgnoreLists
+from transform.providers.settings.mcp import McpServers
+
+KINDS: tuple[SettingKind[Any, Any], ...] = (McpServers(), Hooks(), IgnoreLists())

@@ -1,161 +1,373 @@
 """Hooks, read from and written in each provider's shape."""
 
+# ruff: noqa: RUF012  (pydantic copies mutable defaults)
+
 import math
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from transform.core.diagnostics import user_error
+from transform.core.diagnostics import Diagnostic, Severity, user_error
+from transform.core.models import Strings
 from transform.core.names import kebab
 from transform.core.nodes import Value
-from transform.providers.documents.parse import at, mapping
-from transform.providers.fields import read_fields, words, write_fields
-from transform.providers.losses import ReportLoss, short_list
-from transform.providers.model import PROJECT_DIR, Fields, Hook
-from transform.providers.profile.schema import HookFormat, Profile, ToolNames
-from transform.providers.tools import native_names, neutral_names
-from transform.sync.units import Place, UnitKind, item_identity, key_part
+from transform.formats.hook_keys import REQUEST_KEYS
+from transform.providers.fields import (
+    audience_keys,
+    audience_with_changes,
+    read_fields,
+    with_changes,
+    write_fields,
+)
+from transform.providers.losses import ReportLoss, Translation, short_list
+from transform.providers.model import PROJECT_DIR, Entry, Fields
+from transform.providers.profile.schema import FixedKeys, NamedKeys, Profile, ToolNames
+from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
+from transform.providers.tools import all_native_names, native_names, neutral_names
+from transform.providers.values import as_mapping, as_names, quoted, value_at, without_repeats
+from transform.sync.units import (
+    Origin,
+    Place,
+    Unit,
+    UnitKind,
+    item_identity,
+    item_unit,
+    key_part,
+    key_unit,
+)
 
-ROOT = f"${PROJECT_DIR}"
+_ROOT = f"${PROJECT_DIR}"
+_ROOT_VARIABLE = re.compile(rf"\${PROJECT_DIR}(?!\w)")
+_ROOT_PREFIX = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
+_ACTION_KEYS = "command", "args", *REQUEST_KEYS
 _TOOL_EVENTS = {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"}
+_ALTERNATIVES = re.compile(r"\^?\((?:\?:)?(?P<grouped>[^()]*)\)\$?|\^?(?P<bare>[^()]*?)\$?")
 _MADE_UP_NAME = re.compile(r"[a-z-]+-[0-9a-f]{6}")
 _LEFT_OUT = "the hook is left out"
 
 
-def read_hooks(
-    path: str, settings: Value, fmt: HookFormat, profile: Profile, providers: Container[str]
-) -> Iterator[Hook]:
-    events = {name: event for event, names in fmt.events.items() for name in names}
-    types = {name: type for type, names in fmt.types.items() for name in names}
-    for stated, matcher, handler, origin in _handlers(path, settings, fmt):
-        event, type = events.get(stated, stated), str(handler.pop("type", "") or "command")
-        type = types.get(type, type.strip().lower())
-        if fmt.shape == "list" and _MADE_UP_NAME.fullmatch(str(handler.get("name"))):
-            del handler["name"]
-        fields, audience = read_fields(handler, fmt, profile, providers)
-        if not isinstance(fields.get("command", ""), str):
-            raise user_error(f"the command of a {stated} hook is not text", "correct it")
-        if "timeout" in fields:
-            if not isinstance(fields["timeout"], int | float):
-                raise user_error(f"the timeout of a {stated} hook is not a number", "correct it")
-            fields["timeout"] = math.ceil(fields["timeout"] / fmt.per_second)
-        for spelling in (s for s in fmt.root if "command" in fields and s != "."):
-            name = re.escape(spelling[1:])
-            fields["command"] = re.sub(rf"\$(?:{name}(?!\w)|\{{{name}\}})", ROOT, fields["command"])
-        matcher = "" if matcher in (None, "*", ".*") else str(matcher)
-        if event in _TOOL_EVENTS and matcher:
-            table = _table(profile)
-            tools = (n for tool in _tools(matcher) for n in neutral_names(tool, table) or (tool,))
-            matcher = "|".join(dict.fromkeys(tools))
-        yield Hook(event, matcher, type, fields, audience, origin)
+class HookFormat(NamedKeys, SettingFormat):
+    """A file of hooks."""
+
+    key: Strings = ("hooks",)
+    """The path of keys under which the hooks stand."""
+    shape: Literal["nested", "flat", "list"] = "nested"
+    """Whether each event lists matchers with their hooks, or hooks; or one list has them all."""
+    set: FixedKeys = {}
+    """Keys and values that the file needs at its top level."""
+    events: dict[str, Strings] = {}
+    """For each neutral event, the agent's names. The first is written."""
+    same_events: Strings = ()
+    """The events that the agent has under their neutral names."""
+    types: dict[str, Strings] = {"command": ("command",)}
+    """For each neutral type of hook, the values of `type`. With "" it is left out."""
+    per_second: int = 1
+    """How many units of the agent's timeout make a second."""
+    root: Strings = (".",)
+    """How a command spells the project's folder. The first is written."""
+    tools: ToolNames | None = None
+    """The names of tools in a matcher, if they differ from the agent's other names for them."""
+    caveat: str = ""
+    """What is lost of every hook that has a matcher."""
+
+    def native_event(self, event: str) -> str | None:
+        if event in self.events:
+            return self.events[event][0]
+        if self.open or event in self.same_events:
+            return event
+        return None
 
 
-def _handlers(
-    path: str, settings: Value, fmt: HookFormat
-) -> Iterator[tuple[str, Value, Fields, Place]]:
-    """Each handler with its event, its matcher, and the list item that holds it."""
-    listed = at(settings, fmt.key)
-    if fmt.shape == "list" and "when" in settings:  # a file that is a single hook
-        when, then = (mapping(settings.get(key), f'"{key}"') for key in ("when", "then"))
-        matcher = "|".join(words(when.get("toolTypes") or when.get("patterns")))
-        if settings.get("enabled") is not False:
-            yield str(when.get("type")), matcher, dict(then), Place(path)
-        return
-    lists = {"": listed} if isinstance(listed, list) else mapping(listed, "the hooks")
-    for event, entries in lists.items():
-        for entry in _entries(entries, event or "hooks"):
-            keys = [*fmt.key, *[event] * bool(event), item_identity(entry)]
-            origin = Place(path, UnitKind.ITEM, key_part(keys))
-            rest = {k: v for k, v in entry.items() if k not in ("matcher", "hooks", "trigger")}
-            rest |= mapping(rest.pop("action", None), '"action"')
-            for handler in _entries(entry.get("hooks", [{}]), "hooks"):
-                yield (
-                    event or str(entry.get("trigger")),
-                    entry.get("matcher"),
-                    rest | handler,
-                    origin,
-                )
+@dataclass(frozen=True, kw_only=True)
+class Hook(Entry):
+    event: str
+    matcher: str
+    type: str
+    fields: Fields
+
+    @property
+    def action(self) -> Hashable:
+        parts = [self.fields[key] for key in _ACTION_KEYS if key in self.fields]
+        if not parts:
+            parts = [self.fields, self.audience.own_keys]
+        words = " ".join(str(part) for part in parts).replace('"', "")
+        return self.event, _ROOT_PREFIX.sub("", words)
+
+    @property
+    def identity(self) -> Hashable:
+        tools = frozenset(self.matcher.split("|"))
+        return self.action, tools, str(self.fields.get("if", ""))
+
+    @property
+    def subject(self) -> str:
+        return f"a {self.event} hook"
+
+    @property
+    def command_line(self) -> Value:
+        return self.fields.get("command")
 
 
-def _entries(value: Value, key: str) -> list[Fields]:
-    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+class Hooks(SettingKind[HookFormat, Hook]):
+    key = "hooks"
+    plural = "hooks"
+    format = HookFormat
+    adds_up = True
+    note = Diagnostic(
+        "each agent passes other input to a hook",
+        "check scripts that read it",
+        severity=Severity.NOTE,
+        code="hooks",
+    )
+
+    def read(self, file: SettingsFile, fmt: HookFormat) -> Iterator[Hook]:
+        for handler in _handlers(file, fmt):
+            yield _read_hook(handler, file, fmt)
+
+    def write(
+        self, entry: Hook, fmt: HookFormat, translation: Translation, origin: Origin
+    ) -> list[Unit]:
+        event = fmt.native_event(entry.event)
+        if event is None and translation.source.name in translation.target.answers_to:
+            event = entry.event
+        if event is None:
+            translation.report_loss("left-out", "there is nothing like this event", _LEFT_OUT)
+            return []
+        obstacle = _obstacle(entry, fmt, translation.target)
+        if obstacle:
+            translation.report_loss("left-out", obstacle, _LEFT_OUT)
+            return []
+        matcher = _native_matcher(entry, event, fmt, translation)
+        if entry.matcher and not matcher:
+            return []
+        keys, item = _in_shape(event, matcher, _native_handler(entry, fmt, translation), fmt)
+        units = [key_unit(fmt.path, [key], value, origin) for key, value in fmt.set.items()]
+        return [*units, item_unit(fmt.path, keys, item, origin)]
+
+    def can_inherit(self, entry: Hook, fmt: HookFormat) -> bool:
+        return fmt.native_event(entry.event) is not None
+
+    def check_inherited(self, entry: Hook, agent: Profile, report_loss: ReportLoss) -> None:
+        own_keys = entry.audience.keys_for(agent)
+        if not entry.audience.includes(agent):
+            cause = "it cannot be hidden, as the agent loads another's hooks"
+            report_loss("audience", cause, "it runs there too")
+        elif own_keys:
+            cause = f"{quoted(own_keys)} has no effect"
+            report_loss("key", cause, "it runs from another agent's file")
+
+    def adds_to(self, entry: Hook, twin: Hook) -> bool:
+        for key, value in entry.fields.items():
+            # Twins run the same command, however each spells it.
+            if key != "command" and twin.fields.get(key) != value:
+                return True
+        known = twin.audience.own_keys
+        return any(known.get(name) != keys for name, keys in entry.audience.own_keys.items())
+
+    def lost_on_return(self, entry: Hook, fmt: HookFormat, way_back: Translation) -> list[str]:
+        # The caveat also holds for the hook as it stands, so moving it loses nothing there.
+        return super().lost_on_return(entry, fmt.model_copy(update={"caveat": ""}), way_back)
+
+    def with_edit(self, original: Hook, before: Hook, after: Hook) -> Hook:
+        edited = replace(
+            original,
+            fields=with_changes(original.fields, before.fields, after.fields),
+            audience=audience_with_changes(original.audience, before.audience, after.audience),
+        )
+        if after.matcher != before.matcher:
+            return replace(edited, matcher=after.matcher)
+        return edited
+
+
+class _Handler(NamedTuple):
+    """One hook as its file has it, whichever shape that file has."""
+
+    event: str
+    matcher: Value
+    keys: Fields
+    origin: Place
+
+
+def _handlers(file: SettingsFile, fmt: HookFormat) -> Iterator[_Handler]:
+    hooks = value_at(file.content, fmt.key)
+    if fmt.shape == "list" and "when" in file.content:
+        yield from _single_handler(file)
+    elif isinstance(hooks, list):
+        for item in _list_of_hooks(hooks, "hooks"):
+            yield from _handlers_in(item, str(item.get("trigger")), fmt.key, file.path)
+    else:
+        for event, items in as_mapping(hooks, "the hooks").items():
+            for item in _list_of_hooks(items, event):
+                yield from _handlers_in(item, event, (*fmt.key, event), file.path)
+
+
+def _single_handler(file: SettingsFile) -> Iterator[_Handler]:
+    """Read a file that is one hook as a whole."""
+    when = as_mapping(file.content.get("when"), '"when"')
+    then = as_mapping(file.content.get("then"), '"then"')
+    matcher = "|".join(as_names(when.get("toolTypes") or when.get("patterns")))
+    if file.content.get("enabled") is not False:
+        yield _Handler(str(when.get("type")), matcher, dict(then), Place(file.path))
+
+
+def _handlers_in(item: Fields, event: str, keys: tuple[str, ...], path: str) -> Iterator[_Handler]:
+    """Read one item of a list. It is a hook itself, or holds hooks that share its keys."""
+    origin = Place(path, UnitKind.ITEM, key_part([*keys, item_identity(item)]))
+    shared = {key: item[key] for key in item if key not in ("matcher", "hooks", "trigger")}
+    shared |= as_mapping(shared.pop("action", None), '"action"')
+    for inner in _list_of_hooks(item.get("hooks", [{}]), "hooks"):
+        yield _Handler(event, item.get("matcher"), shared | inner, origin)
+
+
+def _list_of_hooks(value: Value, key: str) -> list[Fields]:
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise user_error(f'"{key}" is not a list of hooks', "correct it")
     return value
 
 
-def _tools(matcher: str) -> list[str]:
-    """The alternatives of a matcher. One with groups is left whole."""
-    plain = re.fullmatch(r"\^?\((?:\?:)?([^()]*)\)\$?|\^?([^()]*?)\$?", matcher)
-    return (plain[1] or plain[2] or "").split("|") if plain else [matcher]
+def _read_hook(handler: _Handler, file: SettingsFile, fmt: HookFormat) -> Hook:
+    native = dict(handler.keys)
+    stated_type = str(native.pop("type", "") or "command")
+    if fmt.shape == "list" and _MADE_UP_NAME.fullmatch(str(native.get("name"))):
+        del native["name"]
+    fields, audience = read_fields(native, fmt, file.profile, file.providers)
+    if "command" in fields:
+        if not isinstance(fields["command"], str):
+            raise user_error(f"the command of a {handler.event} hook is not text", "correct it")
+        fields["command"] = _with_neutral_root(fields["command"], fmt)
+    if "timeout" in fields:
+        if not isinstance(fields["timeout"], int | float):
+            raise user_error(f"the timeout of a {handler.event} hook is not a number", "correct it")
+        fields["timeout"] = math.ceil(fields["timeout"] / fmt.per_second)
+    event = _neutral_name(handler.event, fmt.events) or handler.event
+    return Hook(
+        event=event,
+        matcher=_neutral_matcher(handler.matcher, event, file.profile),
+        type=_neutral_name(stated_type, fmt.types) or stated_type.strip().lower(),
+        fields=fields,
+        audience=audience,
+        origin=handler.origin,
+    )
 
 
-def native_event(hook: Hook, fmt: HookFormat) -> str | None:
-    if hook.event in fmt.events:
-        return fmt.events[hook.event][0]
-    return hook.event if fmt.open or hook.event in fmt.same_events else None
+def _neutral_name(native: str, names: dict[str, tuple[str, ...]]) -> str | None:
+    for neutral, natives in reversed(names.items()):
+        if native in natives:
+            return neutral
+    return None
 
 
-def write_hook(
-    hook: Hook, fmt: HookFormat, source: Profile, target: Profile, report_loss: ReportLoss
-) -> tuple[list[str], Fields] | None:
-    """The keys of a list and the item for it, or None for a hook that the agent cannot have."""
-    event = native_event(hook, fmt) or (hook.event if source.name in target.names else None)
-    if event is None or not (hook.type in fmt.types or fmt.open):
-        lacking = "this event" if event is None else f"a hook of the type {hook.type}"
-        report_loss("left-out", f"there is nothing like {lacking}", _LEFT_OUT)
-        return None
-    is_bare = hook.type == "command" and "command" not in hook.fields
-    if is_bare and not target.is_layout and not target.own(hook.audience.own):
-        report_loss("left-out", "it has no command for this agent", _LEFT_OUT)
-        return None
-    matcher = hook.matcher
-    if matcher and hook.event in _TOOL_EVENTS:
-        if not (matcher := _matcher(matcher, _table(source), _table(target), report_loss)):
-            return None
-        if fmt.caveat:
-            report_loss("matcher", fmt.caveat, "have the script check the tool")
-    elif matcher and event != hook.event:
-        report_loss(
-            "matcher", f'the matcher "{matcher}" is not translated', "check when the hook runs"
-        )
+def _with_neutral_root(command: str, fmt: HookFormat) -> str:
+    for spelling in fmt.root:
+        if spelling != ".":
+            name = re.escape(spelling.removeprefix("$"))
+            command = re.sub(rf"\$(?:{name}(?!\w)|\{{{name}\}})", _ROOT, command)
+    return command
+
+
+def _neutral_matcher(matcher: Value, event: str, profile: Profile) -> str:
+    if matcher in (None, "", "*", ".*"):
+        return ""
+    if event not in _TOOL_EVENTS:
+        return str(matcher)
+    table = _tool_names(profile)
+    tools: list[str] = []
+    for tool in _alternatives(str(matcher)):
+        tools += neutral_names(tool, table) or [tool]
+    return "|".join(without_repeats(tools))
+
+
+def _alternatives(matcher: str) -> list[str]:
+    """Split a matcher at its bars. One with inner groups stays whole."""
+    match = _ALTERNATIVES.fullmatch(matcher)
+    if match is None:
+        return [matcher]
+    return (match["grouped"] or match["bare"] or "").split("|")
+
+
+def _tool_names(profile: Profile) -> ToolNames:
+    for fmt in Hooks().formats(profile):
+        if fmt.tools is not None:
+            return fmt.tools
+    return profile.tools
+
+
+def _obstacle(hook: Hook, fmt: HookFormat, target: Profile) -> str:
+    """Return why the agent cannot have this hook at all, or "" if it can."""
+    if hook.type not in fmt.types and not fmt.open:
+        return f"there is nothing like a hook of the type {hook.type}"
+    lacks_command = hook.type == "command" and "command" not in hook.fields
+    if lacks_command and not audience_keys(hook.audience, target):
+        return "it has no command for this agent"
+    return ""
+
+
+def _native_matcher(hook: Hook, event: str, fmt: HookFormat, translation: Translation) -> str:
+    if not hook.matcher:
+        return ""
+    if hook.event not in _TOOL_EVENTS:
+        if event != hook.event:
+            cause = f'the matcher "{hook.matcher}" is not translated'
+            translation.report_loss("matcher", cause, "check when the hook runs")
+        return hook.matcher
+    matcher = _native_tool_matcher(hook.matcher, translation)
+    if matcher and fmt.caveat:
+        translation.report_loss("matcher", fmt.caveat, "have the script check the tool")
+    return matcher
+
+
+def _native_tool_matcher(matcher: str, translation: Translation) -> str:
+    source = _tool_names(translation.source)
+    target = _tool_names(translation.target)
+    if not target.names and not source.names:
+        return matcher
+    # A target with neutral names takes any, but one that the source lacks was never translated.
+    judge = target if target.names else source
+    tools = without_repeats(_alternatives(matcher))
+    known = [tool for tool in tools if native_names(tool, judge)]
+    unknown = [tool for tool in tools if tool not in known]
+    if unknown:
+        fix = "it runs for the others" if known else _LEFT_OUT
+        translation.report_loss("matcher", f"there is no tool like {short_list(unknown)}", fix)
+    return "|".join(all_native_names(known, target))
+
+
+def _native_handler(hook: Hook, fmt: HookFormat, translation: Translation) -> Fields:
     fields = dict(hook.fields)
     if "timeout" in fields:
         fields["timeout"] *= fmt.per_second
     if "command" in fields:
-        fields["command"] = _rooted(fields["command"], fmt.root[0], target)
-    stated = fmt.types.get(hook.type, (hook.type,))[0]
-    handler = {"type": stated} if stated else {}
-    handler |= write_fields(fields, hook.audience, fmt, source, target, report_loss)
+        fields["command"] = _with_native_root(fields["command"], fmt.root[0])
+    handler: Fields = {}
+    stated_type = fmt.types.get(hook.type, (hook.type,))[0]
+    if stated_type:
+        handler["type"] = stated_type
+    return handler | write_fields(fields, hook.audience, fmt, translation)
+
+
+def _with_native_root(command: str, root: str) -> str:
+    if root == _ROOT:
+        return command
+
+    def respell(variable: re.Match[str]) -> str:
+        is_in_quotes = command.count('"', 0, variable.start()) % 2 == 1
+        if is_in_quotes or root == ".":
+            return root
+        return f'"{root}"'  # the project's path may hold spaces
+
+    return _ROOT_VARIABLE.sub(respell, command)
+
+
+def _in_shape(
+    event: str, matcher: str, handler: Fields, fmt: HookFormat
+) -> tuple[list[str], Fields]:
+    """Return the keys of the list that the hook goes into, and its item in that list."""
     matching = {"matcher": matcher} if matcher else {}
     if fmt.shape == "nested":
-        return [*fmt.key, event], matching | {"hooks": [handler]}
+        return [*fmt.key, event], {**matching, "hooks": [handler]}
     if fmt.shape == "flat":
         return [*fmt.key, event], handler | matching
-    action = {key: handler.pop(key) for key in ("type", "command", "prompt") if key in handler}
+    action = {key: handler[key] for key in ("type", "command", "prompt") if key in handler}
+    rest = {key: value for key, value in handler.items() if key not in action}
     name = f"{kebab(event)}-{item_identity([matcher, action])[:6]}"
-    return [*fmt.key], {"name": name, "trigger": event, **matching, "action": action, **handler}
-
-
-def _rooted(command: str, root: str, target: Profile) -> str:
-    """Quoted where it is not yet, since the project's path may hold spaces."""
-
-    def spell(found: re.Match[str]) -> str:
-        is_bare = command.count('"', 0, found.start()) % 2 == 0
-        return f'"{root}"' if is_bare and root != "." and not target.is_layout else root
-
-    return re.sub(rf"{re.escape(ROOT)}(?!\w)", spell, command)
-
-
-def _table(profile: Profile) -> ToolNames:
-    return (profile.hooks and profile.hooks.tools) or profile.tools
-
-
-def _matcher(matcher: str, source: ToolNames, target: ToolNames, report_loss: ReportLoss) -> str:
-    if not target.names and not source.names:
-        return matcher
-    names = {tool: native_names(tool, target) for tool in _tools(matcher)}
-    if not target.names:  # a name that the source's table lacks was never translated
-        names = {tool: found if native_names(tool, source) else () for tool, found in names.items()}
-    if unknown := [tool for tool, found in names.items() if not found]:
-        fix = _LEFT_OUT if len(unknown) == len(names) else "it runs for the others"
-        report_loss("matcher", f"there is no tool like {short_list(unknown)}", fix)
-    return "|".join(dict.fromkeys(name for found in names.values() for name in found))
+    return [*fmt.key], {"name": name, "trigger": event, **matching, "action": action, **rest}

@@ -1,14 +1,17 @@
 """Files that an agent may not read: lines as in .gitignore, or entries of its settings."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from transform.core.diagnostics import user_error
+from transform.core.models import Strings
 from transform.core.nodes import Value
-from transform.providers.documents.parse import at
-from transform.providers.losses import ReportLoss, short_list
-from transform.providers.model import IgnorePatterns
-from transform.providers.profile.schema import IgnoreFormat
-from transform.providers.profile.slots import filled, matcher
+from transform.formats.text import trimmed
+from transform.providers.losses import ReportLoss, Translation, short_list
+from transform.providers.model import Entry, Fields
+from transform.providers.profile.slots import fill_slots, slot_pattern
+from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
+from transform.providers.values import dotted, value_at, without_repeats
 from transform.sync.units import (
     Origin,
     Place,
@@ -21,94 +24,186 @@ from transform.sync.units import (
 )
 
 
-def read_entries(
-    path: str, settings: Value, fmt: IgnoreFormat, report_loss: ReportLoss
-) -> Iterator[IgnorePatterns]:
-    if fmt.value:
-        yield from _read_verdicts(path, settings, fmt, report_loss)
-        return
-    listed = at(settings, fmt.key) or ()
-    if not isinstance(listed, list | tuple):
-        raise user_error(f'"{".".join(fmt.key)}" is not a list', "correct it")
-    others = []
-    for entry in listed:
-        found = matcher(fmt.entry).fullmatch(str(entry))
-        if not found or found["x"].startswith(("//", "~")):
-            others.append(str(entry))
+class IgnoreFormat(SettingFormat):
+    """A list of files that the agent may not read."""
+
+    key: Strings = ()
+    """The path of keys to the patterns in a settings file. Without it, the file holds lines."""
+    entry: str = "<x>"
+    """How an item of that list spells the pattern `<x>`."""
+    value: str = ""
+    """With it, each pattern is a key that has this value, and its `*` also matches `/`."""
+
+    @property
+    def is_plain_text(self) -> bool:
+        return not self.key
+
+
+@dataclass(frozen=True, kw_only=True)
+class IgnorePatterns(Entry):
+    text: str
+    """Lines in the syntax of .gitignore."""
+    combined_from: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> str:
+        return self.text
+
+    @property
+    def source_paths(self) -> tuple[str, ...]:
+        return self.combined_from or (self.origin.path,)
+
+
+class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
+    key = "ignore"
+    plural = "ignore lists"
+    format = IgnoreFormat
+
+    def read(self, file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
+        if fmt.is_plain_text:
+            text = trimmed(file.content)
+            if text:
+                yield IgnorePatterns(text=text, origin=Place(file.path))
+        elif fmt.value:
+            yield from _read_keys(file, fmt)
+        else:
+            yield from _read_items(file, fmt)
+
+    def write(
+        self, entry: IgnorePatterns, fmt: IgnoreFormat, translation: Translation, origin: Origin
+    ) -> list[Unit]:
+        if fmt.is_plain_text:
+            return [Unit(fmt.path, entry.text.encode(), origin, UnitKind.BLOCK, "ignore")]
+        units = []
+        for line in _without_exceptions(entry.text, translation.report_loss):
+            if fmt.value:
+                for glob in _to_loose_globs(line):
+                    units.append(key_unit(fmt.path, [*fmt.key, glob], fmt.value, origin))
+            else:
+                glob = _to_glob(line, with_leading_slash=fmt.entry != "<x>")
+                units.append(item_unit(fmt.path, fmt.key, fill_slots(fmt.entry, glob), origin))
+        return units
+
+    def combine(self, entries: list[IgnorePatterns]) -> list[IgnorePatterns]:
+        """Join all patterns, since an agent with a file of lines gets them as one block."""
+        combined = IgnorePatterns(
+            text="".join(without_repeats(entry.text for entry in entries)),
+            origin=entries[0].origin,
+            combined_from=without_repeats(entry.origin.path for entry in entries),
+        )
+        return [combined]
+
+    def report_no_file(self, report_loss: ReportLoss) -> None:
+        cause = "access widens: there is no list of files to ignore"
+        report_loss("access-widens", cause, "the agent can read them")
+
+    def gather(self, run: Gathering[IgnorePatterns]) -> None:
+        """Add each line that is new to the neutral layout's own file."""
+        homes = [fmt.path for fmt in self.formats(run.neutral)]
+        known = {line for entry in run.existing() for line in entry.text.split("\n")}
+        new_lines: dict[str, str] = {}  # each with the file that it comes from
+        for profile, entries in run.candidates():
+            for entry in entries:
+                for line in entry.text.split("\n"):
+                    if line and line not in known:
+                        new_lines.setdefault(line, entry.origin.path)
+                if entry.origin.kind is not UnitKind.KEY:  # the order of such keys has a meaning
+                    run.take(profile, entry.origin, homes)
+        if new_lines and homes:
+            text = "".join(f"{line}\n" for line in new_lines)
+            run.append(homes[0], text, without_repeats(new_lines.values()))
+
+
+def _read_items(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
+    items = value_at(file.content, fmt.key) or []
+    if not isinstance(items, list):
+        raise user_error(f"{dotted(fmt.key)} is not a list", "correct it")
+    other_denials = []
+    for item in items:
+        match = slot_pattern(fmt.entry).fullmatch(str(item))
+        if match is None or match["x"].startswith(("//", "~")):
+            other_denials.append(str(item))
             continue
-        origin = Place(path, UnitKind.ITEM, key_part([*fmt.key, item_identity(entry)]))
-        yield IgnorePatterns(_from_glob(found["x"]) + "\n", origin)
-    _lose_others(others, report_loss)
+        origin = Place(file.path, UnitKind.ITEM, key_part([*fmt.key, item_identity(item)]))
+        yield IgnorePatterns(text=_from_glob(match["x"]) + "\n", origin=origin)
+    _report_other_denials(other_denials, file.report_loss)
 
 
-def _read_verdicts(
-    path: str, settings: Value, fmt: IgnoreFormat, report_loss: ReportLoss
-) -> Iterator[IgnorePatterns]:
-    """At each level, one verdict may stand for all that would be listed below it."""
-    tools = at(settings, fmt.key[:-1])
-    verdicts = {tool: _by_pattern(verdict) for tool, verdict in _by_pattern(tools).items()}
-    listed = tools.get(fmt.key[-1]) if isinstance(tools, dict) else None
-    if isinstance(listed, dict):
-        del verdicts[fmt.key[-1]]
-        for glob in (glob for glob, verdict in listed.items() if verdict == fmt.value):
-            line = "/".join(_from_loose(glob))
-            yield IgnorePatterns(line + "\n", Place(path, UnitKind.KEY, key_part([*fmt.key, glob])))
-    _lose_others(
-        [tool for tool, each in verdicts.items() if fmt.value in each.values()], report_loss
-    )
+def _read_keys(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
+    """Read a verdict for each pattern, which stands among the verdicts for other tools."""
+    *outer_keys, reading_tool = fmt.key
+    other_denials = []
+    for tool, verdicts in _by_pattern(value_at(file.content, outer_keys)).items():
+        if tool == reading_tool and isinstance(verdicts, dict):
+            for glob, verdict in verdicts.items():
+                if verdict == fmt.value:
+                    origin = Place(file.path, UnitKind.KEY, key_part([*fmt.key, glob]))
+                    yield IgnorePatterns(text=_from_loose_glob(glob) + "\n", origin=origin)
+        elif fmt.value in _by_pattern(verdicts).values():
+            other_denials.append(tool)
+    _report_other_denials(other_denials, file.report_loss)
 
 
-def _by_pattern(verdict: Value) -> dict[str, Value]:
+def _by_pattern(verdict: Value) -> Fields:
+    """At each level, a single verdict may stand for all that would be listed below it."""
     return verdict if isinstance(verdict, dict) else {"*": verdict}
 
 
-def _lose_others(denied: list[str], report_loss: ReportLoss) -> None:
+def _report_other_denials(denied: list[str], report_loss: ReportLoss) -> None:
     if denied:
         cause = f"access widens: {short_list(denied)} is denied to this agent alone"
         report_loss("access-widens", cause, "deny it in the others")
 
 
 def _from_glob(glob: str) -> str:
-    line = glob[1:] if glob.startswith("./") else glob
-    line = line[:-2] if line.endswith("/**") else line
-    anywhere = line.startswith("**/") and "/" not in line[3:-1]
-    return line[3:] if anywhere else line
+    line = glob
+    if line.startswith("./"):
+        line = line.removeprefix(".")
+    if line.endswith("/**"):
+        line = line.removesuffix("**")
+    name = line.removeprefix("**/")
+    if "/" not in name[:-1]:
+        return name  # a bare name matches at any depth already
+    return line
 
 
-def _from_loose(glob: str) -> list[str]:
-    parts = glob.removeprefix("*/").split("/")
-    return [*parts[:-1], ""] if len(parts) > 1 and parts[-1] == "*" else parts
+def _from_loose_glob(glob: str) -> str:
+    line = glob.removeprefix("*/")
+    if line.endswith("/*"):
+        return line.removesuffix("*")
+    return line
 
 
-def ignore_units(
-    text: str, fmt: IgnoreFormat, origin: Origin, report_loss: ReportLoss
-) -> Iterator[Unit]:
-    if not fmt.key:
-        yield Unit(fmt.path, text.encode(), origin, UnitKind.BLOCK, "ignore")
-        return
-    lines = [line.strip() for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
-    if exceptions := [line for line in lines if line.startswith("!")]:
+def _without_exceptions(text: str, report_loss: ReportLoss) -> list[str]:
+    lines = [line.strip() for line in text.split("\n")]
+    exceptions = [line for line in lines if line.startswith("!")]
+    if exceptions:
         report_loss("key", f"{short_list(exceptions)} cannot be excepted", "it stays unreadable")
-    for line in (line for line in lines if not line.startswith("!")):
-        if fmt.value:
-            for glob in _to_loose(line):
-                yield key_unit(fmt.path, [*fmt.key, glob], fmt.value, origin)
-        else:
-            entry = filled(fmt.entry, _to_glob(line, rooted=fmt.entry != "<x>"))
-            yield item_unit(fmt.path, fmt.key, entry, origin)
+    return [line for line in lines if line and not line.startswith(("#", "!"))]
 
 
-def _to_glob(line: str, *, rooted: bool) -> str:
-    glob = line + "**" * line.endswith("/")
+def _to_glob(line: str, *, with_leading_slash: bool) -> str:
+    glob = line + "**" if line.endswith("/") else line
     if "/" not in line[:-1]:
         return f"**/{glob}"
-    return glob if glob.startswith("**/") else "/" * rooted + glob.lstrip("/")
+    if glob.startswith("**/"):
+        return glob
+    glob = glob.lstrip("/")
+    return f"/{glob}" if with_leading_slash else glob
 
 
-def _to_loose(line: str) -> list[str]:
-    """Patterns whose `*` crosses folders. A name without a dot may be a file or a folder."""
+def _to_loose_globs(line: str) -> list[str]:
+    """Return patterns in which `*` also matches `/`."""
     glob = line.strip("/").removeprefix("**/").replace("**/", "*").replace("**", "*")
-    anywhere = ("/" not in line[:-1] or line.startswith("**/")) and not glob.startswith("*")
-    may_be_folder = not any(sign in glob.rpartition("/")[2] for sign in ".*")
-    ends = ["/*"] if line.endswith("/") else ["", *["/*"] * may_be_folder]
-    return [start + glob + end for start in ["", *["*/"] * anywhere] for end in ends]
+    starts = [""]
+    is_at_any_depth = "/" not in line[:-1] or line.startswith("**/")
+    if is_at_any_depth and not glob.startswith("*"):
+        starts.append("*/")
+    last_name = glob.rpartition("/")[2]
+    if line.endswith("/"):
+        ends = ["/*"]
+    elif "." in last_name or "*" in last_name:
+        ends = [""]
+    else:
+        ends = ["", "/*"]  # such a name may be a file's or a folder's
+    return [start + glob + end for start in starts for end in ends]

@@ -1,208 +1,267 @@
 """MCP servers, read from and written in each provider's shape."""
 
+# ruff: noqa: RUF012  (pydantic copies mutable defaults)
+
 import json
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from transform.core.diagnostics import user_error
+from transform.core.models import Regex, Strings
 from transform.core.nodes import Value
-from transform.providers.documents.activation import is_true
-from transform.providers.documents.parse import at, mapping
-from transform.providers.fields import read_fields, words, write_fields
-from transform.providers.losses import ReportLoss, short_list
-from transform.providers.model import PROJECT_DIR, Fields, Server
-from transform.providers.profile.schema import McpFormat, Profile, VariableKeys
-from transform.providers.profile.slots import filled, matcher
-from transform.sync.units import Place, UnitKind, key_part
+from transform.core.secrets import secret_lines
+from transform.providers.fields import (
+    audience_with_changes,
+    read_fields,
+    with_changes,
+    write_fields,
+)
+from transform.providers.losses import ReportLoss, Translation
+from transform.providers.model import Entry, Fields
+from transform.providers.profile.schema import NamedKeys, Profile
+from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
+from transform.providers.settings.variables import VariableSyntax
+from transform.providers.values import as_mapping, as_names, dotted, is_true, value_at
+from transform.sync.units import Origin, Place, Unit, UnitKind, key_part, key_unit
 
-_NAME = r"[A-Za-z_]\w*"
-_REFERENCE = re.compile(rf"\$\{{({_NAME})(?::-([^}}]*))?\}}|\$\{{[^}}]+\}}|\{{file:[^}}]+\}}")
-_WHOLE = re.compile(rf"(Bearer )?\$\{{({_NAME})\}}")
-_FILTERS = "includeTools", "excludeTools"
-_SHAPES = {"command": str, "url": str, "args": list, "env": dict, "headers": dict}
-_FORMS = {str: "text", list: "a list", dict: "a mapping of keys"}
-
-
-def read_servers(
-    path: str, settings: Value, fmt: McpFormat, profile: Profile, providers: Container[str]
-) -> Iterator[Server]:
-    key = () if _is_bare(settings) else fmt.key
-    for name, entry in mapping(at(settings, key), f'"{".".join(key)}"').items():
-        if name == "$schema" or (isinstance(entry, dict) and entry.keys() == {fmt.switch}):
-            continue  # a lone switch is for a server that is defined outside the project
-        server = read_server(name, entry, fmt, profile, providers)
-        yield server._replace(origin=Place(path, UnitKind.KEY, key_part([*key, name])))
+_TOOL_FILTERS = "includeTools", "excludeTools"
+_TYPES = {"command": str, "url": str, "args": list, "env": dict, "headers": dict}
+_TYPE_NAMES = {str: "text", list: "a list", dict: "a mapping of keys"}
+_LEFT_OUT = "the server is left out"
 
 
-def _is_bare(settings: Value) -> bool:
-    """Whether a file lists its servers with no key around them."""
-    return isinstance(settings, dict) and all(
-        isinstance(entry, dict) and isinstance(entry.get("command") or entry.get("url"), str)
-        for entry in settings.values()
-    )
+class McpFormat(VariableSyntax, NamedKeys, SettingFormat):
+    """A file of MCP servers."""
+
+    key: Strings = ("mcpServers",)
+    """The path of keys under which the servers stand."""
+    transports: dict[str, Strings] = {"stdio": ("",), "http": ("",), "sse": ("",)}
+    """For each transport that the agent has, the values of `type`. With "" it is left out."""
+    executes: Regex = ""
+    """Matches text in a value that the agent would run as a command. That server is left out."""
+    joined_command: bool = False
+    """Whether `command` is one list that holds the arguments too."""
+    switch: Literal["", "enabled", "disabled"] = ""
+    """The key that turns a server on or off."""
+
+    @property
+    def other_file_names(self) -> tuple[str, ...]:
+        return tuple(path for path in self.also if "*" not in path)
 
 
-def read_server(
-    name: str, entry: Value, fmt: McpFormat, profile: Profile, providers: Container[str]
+@dataclass(frozen=True, kw_only=True)
+class Server(Entry):
+    name: str
+    transport: str
+    fields: Fields
+
+    @property
+    def identity(self) -> str:
+        return self.name
+
+    @property
+    def subject(self) -> str:
+        return f'the server "{self.name}"'
+
+    @property
+    def command_line(self) -> Value:
+        return [self.fields.get("command"), self.fields.get("args")]
+
+
+class McpServers(SettingKind[McpFormat, Server]):
+    key = "mcp"
+    plural = "servers"
+    format = McpFormat
+
+    def read(self, file: SettingsFile, fmt: McpFormat) -> Iterator[Server]:
+        keys = () if _has_no_outer_key(file.content) else fmt.key
+        servers = as_mapping(value_at(file.content, keys), dotted(keys))
+        for name, value in servers.items():
+            # A switch alone is for a server that is defined outside the project.
+            is_only_a_switch = isinstance(value, dict) and value.keys() == {fmt.switch}
+            if name == "$schema" or is_only_a_switch:
+                continue
+            origin = Place(file.path, UnitKind.KEY, key_part([*keys, name]))
+            yield _read_server(name, value, origin, file, fmt)
+
+    def write(
+        self, entry: Server, fmt: McpFormat, translation: Translation, origin: Origin
+    ) -> list[Unit]:
+        obstacle = _obstacle(entry, fmt)
+        if obstacle:
+            translation.report_loss("left-out", obstacle, _LEFT_OUT)
+            return []
+        value = _native_server(entry, fmt, translation)
+        return [key_unit(fmt.path, [*fmt.key, entry.name], value, origin)]
+
+    def gather(self, run: Gathering[Server]) -> None:
+        """Move a server only if all its versions agree, since two cannot share a name."""
+        by_name: dict[str, list[tuple[Profile, Server]]] = {}
+        for profile, servers in [(run.neutral, run.existing()), *run.candidates()]:
+            for server in servers:
+                by_name.setdefault(server.name, []).append((profile, server))
+        for versions in by_name.values():
+            _gather_server(run, versions)
+
+    def with_edit(self, original: Server, before: Server, after: Server) -> Server:
+        edited = replace(
+            original,
+            fields=with_changes(original.fields, before.fields, after.fields),
+            audience=audience_with_changes(original.audience, before.audience, after.audience),
+        )
+        if after.transport != before.transport:
+            return replace(edited, transport=after.transport)
+        return edited
+
+
+def _has_no_outer_key(settings: Value) -> bool:
+    if not isinstance(settings, dict):
+        return False
+    return all(_looks_like_a_server(value) for value in settings.values())
+
+
+def _looks_like_a_server(value: Value) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("command") or value.get("url"), str)
+
+
+def _read_server(
+    name: str, value: Value, origin: Place, file: SettingsFile, fmt: McpFormat
 ) -> Server:
-    native = dict(mapping(entry, f'the server "{name}"'))
-    stated = str(native.pop("type", "") or "").strip().lower()
-    disabled = is_true(native.pop("disabled", False)) or native.pop("enabled", True) is False
-    if fmt.joined_command and isinstance(native.get("command"), list) and native["command"]:
-        native["command"], *native["args"] = native["command"]
-    by_name = {key: native.pop(key, None) for _, key in fmt.by_name or ()}
-    fields, audience = read_fields(native, fmt, profile, providers)
-    fields = _strings(_tidied(name, fields), lambda text: _neutral(text, fmt))
-    if fmt.by_name:
-        _refer(fields, by_name, fmt.by_name)
-    if disabled:
+    native = dict(as_mapping(value, f'the server "{name}"'))
+    stated_type = str(native.pop("type", "") or "").strip().lower()
+    is_disabled = is_true(native.pop("disabled", False)) or native.pop("enabled", True) is False
+    command = native.get("command")
+    if fmt.joined_command and isinstance(command, list) and command:
+        native["command"] = command[0]
+        native["args"] = command[1:]
+    named_variables = fmt.take_variable_keys(native)
+
+    fields, audience = read_fields(native, fmt, file.profile, file.providers)
+    _check_types(name, fields)
+    fields = fmt.with_neutral_references(_tidied(fields), named_variables)
+    if is_disabled:
         fields["disabled"] = True
-    return Server(name, _transport(name, stated, fields, fmt), fields, audience, Place(fmt.path))
-
-
-def _tidied(name: str, fields: Fields) -> Fields:
-    """Without what says nothing, and with text where agents take nothing else."""
-    for key, shape in _SHAPES.items():
-        if not isinstance(fields.get(key, shape()), shape):
-            raise user_error(f'"{key}" of the server "{name}" is not {_FORMS[shape]}', "correct it")
-    if "*" in words(fields.get("includeTools")):
-        del fields["includeTools"]
-    return {
-        key: _as_text(value) if key in _SHAPES else value
-        for key, value in fields.items()
-        if value not in ([], {}) or key == "includeTools"  # an empty list allows no tool
-    }
-
-
-def _as_text(value: Value) -> Value:
-    if isinstance(value, dict):
-        return {key: _as_text(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_as_text(inner) for inner in value]
-    return json.dumps(value) if isinstance(value, int | float) else value
-
-
-def _transport(name: str, stated: Value, fields: Fields, fmt: McpFormat) -> str:
     if not (fields.get("command") or fields.get("url")):
         raise user_error(f'the server "{name}" has neither a command nor a URL', "add one")
-    named = [transport for transport, types in fmt.transports.items() if stated in types]
-    if stated and len(named) == 1:
-        return named[0]
+    transport = _transport(stated_type, fields, fmt)
+    return Server(name=name, transport=transport, fields=fields, audience=audience, origin=origin)
+
+
+def _check_types(name: str, fields: Fields) -> None:
+    for key, expected in _TYPES.items():
+        if key in fields and not isinstance(fields[key], expected):
+            cause = f'"{key}" of the server "{name}" is not {_TYPE_NAMES[expected]}'
+            raise user_error(cause, "correct it")
+
+
+def _tidied(fields: Fields) -> Fields:
+    """Drop the values that say nothing, and turn numbers into text where agents need that."""
+    tidied = {}
+    for key, value in fields.items():
+        if key == "includeTools":
+            if "*" not in as_names(value):  # an empty list stays, since it allows no tool
+                tidied[key] = value
+        elif value not in ([], {}):
+            tidied[key] = _numbers_as_text(value) if key in _TYPES else value
+    return tidied
+
+
+def _numbers_as_text(value: Value) -> Value:
+    if isinstance(value, dict):
+        return {key: _numbers_as_text(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_numbers_as_text(inner) for inner in value]
+    if isinstance(value, int | float):
+        return json.dumps(value)
+    return value
+
+
+def _transport(stated_type: str, fields: Fields, fmt: McpFormat) -> str:
+    matching = [transport for transport, types in fmt.transports.items() if stated_type in types]
+    if stated_type and len(matching) == 1:
+        return matching[0]
     if "command" in fields:
         return "stdio"
-    if stated and not named:
-        return str(stated)
-    return "sse" if str(fields["url"]).rstrip("/").endswith("/sse") else "http"
+    if stated_type and not matching:
+        return stated_type
+    if str(fields["url"]).rstrip("/").endswith("/sse"):
+        return "sse"
+    return "http"
 
 
-def _neutral(text: str, fmt: McpFormat) -> str:
-    for name, spellings in fmt.constants.items():
-        for spelling in spellings:
-            text = text.replace(spelling, f"${{{name}}}")
-    for spelling in fmt.variable:
-        text = matcher(spelling, _NAME).sub(r"${\g<x>}", text)
-    return text
-
-
-def _refer(fields: Fields, given: Fields, keys: VariableKeys) -> None:
-    """Turn keys that name a variable into references to it."""
-    env = {name: f"${{{name}}}" for name in words(given[keys.env])}
-    named = mapping(given[keys.headers], f'"{keys.headers}"')
-    headers = {header: f"${{{name}}}" for header, name in named.items()}
-    if given[keys.bearer]:
-        headers["Authorization"] = f"Bearer ${{{given[keys.bearer]}}}"
-    for key, found in (("env", env), ("headers", headers)):
-        if found:
-            fields[key] = fields.get(key, {}) | found
-
-
-def write_server(
-    server: Server, fmt: McpFormat, source: Profile, target: Profile, report_loss: ReportLoss
-) -> Fields | None:
-    """None for a server that the agent cannot have."""
-    fields = dict(server.fields)
-    disabled = fields.pop("disabled", False)
+def _obstacle(server: Server, fmt: McpFormat) -> str:
+    """Return why the agent cannot have this server at all, or "" if it can."""
     if server.transport not in fmt.transports and not fmt.open:
-        report_loss(
-            "left-out", f"there is no transport {server.transport}", "the server is left out"
-        )
-        return None
-    if disabled and not fmt.switch:
-        report_loss("left-out", "it cannot be switched off", "the server is left out")
-        return None
-    if fmt.executes and re.search(fmt.executes, str(fields)):
-        report_loss("left-out", "a value would be run as a shell command", "the server is left out")
-        return None
-    if unfiltered := [key for key in _FILTERS if key in fields and key not in fmt.written_as]:
-        fields = {key: value for key, value in fields.items() if key not in unfiltered}
-        report_loss(
-            "access-widens",
-            "access widens: its tools cannot be filtered",
-            "the agent can use them all",
-        )
-    by_name = _name_variables(fields, fmt.by_name) if fmt.by_name else {}
-    if not target.is_layout:
-        fields = _strings(fields, lambda text: _spelled(text, fmt, report_loss))
+        return f"there is no transport {server.transport}"
+    if server.fields.get("disabled") and not fmt.switch:
+        return "it cannot be switched off"
+    if fmt.executes and re.search(fmt.executes, str(server.fields)):
+        return "a value would be run as a shell command"
+    return ""
+
+
+def _native_server(server: Server, fmt: McpFormat, translation: Translation) -> Fields:
+    fields = dict(server.fields)
+    is_disabled = fields.pop("disabled", False)
+    _drop_unknown_filters(fields, fmt, translation.report_loss)
+    named_variables = fmt.make_variable_keys(fields)
+    if not fmt.open:
+        fields = fmt.with_native_references(fields, translation.report_loss)
     if fmt.joined_command and "command" in fields:
         fields["command"] = [fields["command"], *fields.pop("args", ())]
-    stated = fmt.transports.get(server.transport, (server.transport,))[0]
-    switch = {fmt.switch: fmt.switch == "disabled"} if disabled else {}
-    native = write_fields(fields, server.audience, fmt, source, target, report_loss)
-    return ({"type": stated} if stated else {}) | native | by_name | switch
+
+    native: Fields = {}
+    stated_type = fmt.transports.get(server.transport, (server.transport,))[0]
+    if stated_type:
+        native["type"] = stated_type
+    native |= write_fields(fields, server.audience, fmt, translation)
+    native |= named_variables
+    if is_disabled:
+        native[fmt.switch] = fmt.switch == "disabled"
+    return native
 
 
-def _name_variables(fields: Fields, keys: VariableKeys) -> Fields:
-    """Takes the references that such keys can express out of `fields`."""
-    named: Fields = {}
-    env, headers = dict(fields.pop("env", {})), dict(fields.pop("headers", {}))
-    for name in [name for name, value in env.items() if value == f"${{{name}}}"]:
-        named.setdefault(keys.env, []).append(name)
-        del env[name]
-    for header, value in list(headers.items()):
-        found = _WHOLE.fullmatch(str(value))
-        if found and not found[1]:
-            named.setdefault(keys.headers, {})[header] = found[2]
-        elif found and header.lower() == "authorization":
-            named[keys.bearer] = found[2]
-        else:
-            continue
-        del headers[header]
-    fields |= {key: rest for key, rest in (("env", env), ("headers", headers)) if rest}
-    return named
+def _drop_unknown_filters(fields: Fields, fmt: McpFormat, report_loss: ReportLoss) -> None:
+    for key in _TOOL_FILTERS:
+        if key in fields and key not in fmt.native_names:
+            del fields[key]
+            cause = "access widens: its tools cannot be filtered"
+            report_loss("access-widens", cause, "the agent can use them all")
 
 
-def _spelled(text: str, fmt: McpFormat, report_loss: ReportLoss) -> str:
-    unresolved = []
+def _gather_server(run: Gathering[Server], versions: list[tuple[Profile, Server]]) -> None:
+    """Gather the versions of one server. The neutral layout's comes first, if it has one."""
+    first_owner, first = versions[0]
+    servers = [server for _, server in versions]
+    paths = [server.origin.path for server in servers]
+    own_keys: dict[str, Fields] = {}
+    for server in servers:
+        own_keys.update(server.audience.own_keys)
 
-    def spell(reference: re.Match[str]) -> str:
-        name, default = reference.groups()
-        if name in fmt.constants:
-            return fmt.constants[name][0]
-        if name == PROJECT_DIR:
-            return "."  # servers start in the project
-        if name and default is not None and fmt.default:
-            return filled(fmt.default, name, default)
-        if name and fmt.variable:
-            if default is not None:
-                report_loss("placeholder", f"{name} cannot have a default", "set the variable")
-            return filled(fmt.variable[0], name)
-        if name or not (fmt.understands and re.fullmatch(fmt.understands, reference[0])):
-            unresolved.append(reference[0])
-        return reference[0]
-
-    spelled = _REFERENCE.sub(spell, text)
-    if unresolved:
-        report_loss(
-            "placeholder",
-            f"{short_list(unresolved)} is not expanded",
-            "start the server from a script that does so",
-        )
-    return spelled
+    if any(not _runs_the_same(server, first) for server in servers):
+        run.leave(paths[0], f"{first.subject} differs in {', '.join(paths)}")
+        return
+    if first_owner is run.neutral:
+        if own_keys != first.audience.own_keys:
+            run.leave(paths[1], f"{first.subject} has keys that {paths[0]} lacks")
+            return
+        versions = versions[1:]
+    elif _has_credential([first.fields, own_keys]) and not run.allow_secrets:
+        cause = f"{first.subject} holds a literal credential, so it stays where it is"
+        run.leave(paths[0], cause, "refer to it as a variable, and run init again")
+        return
+    else:
+        audience = first.audience._replace(own_keys=own_keys)
+        run.move_in(first_owner, replace(first, audience=audience))
+    for owner, server in versions:
+        run.take(owner, server.origin, paths)
 
 
-def _strings(value: Value, change: Callable[[str], str]) -> Value:
-    if isinstance(value, dict):
-        return {key: _strings(inner, change) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_strings(inner, change) for inner in value]
-    return change(value) if isinstance(value, str) else value
+def _runs_the_same(server: Server, other: Server) -> bool:
+    return server.transport == other.transport and server.fields == other.fields
+
+
+def _has_credential(value: Value) -> bool:
+    return bool(secret_lines(json.dumps(value, default=str), settings=True))

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from enum import Enum
 from functools import partial
+from typing import NamedTuple
 
 from transform.core.diagnostics import Findings, TransformError
 from transform.core.progress import track
@@ -15,10 +17,10 @@ from transform.sync.guards.seen import Unseen
 from transform.sync.plan import Action, Change
 from transform.sync.planning.job_state import JobState, Policy
 from transform.sync.planning.ownership import Ownership, Protection
-from transform.sync.planning.prettier import ignore_list
+from transform.sync.planning.placement import Placer
 from transform.sync.planning.project_tools import ProjectTools
 from transform.sync.planning.prune import prune, take
-from transform.sync.planning.reconcile import Reconciler, was_seeded
+from transform.sync.planning.reconcile import Reconciler
 from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
 from transform.sync.state.git_merge import settle_git_conflicts
@@ -30,7 +32,30 @@ from transform.sync.units import Output, Place, Unit, UnitKind
 from transform.sync.view import View
 from transform.sync.workspace import Workspace
 
+_ATTRIBUTES_PATH = f"{STATE}/.gitattributes"
 _ATTRIBUTES = b"* linguist-generated\n"
+
+
+class Tenure(Enum):
+    """What becomes of a job's units once they are written."""
+
+    RECORDED = "recorded"
+    """The job keeps them in sync."""
+    ONCE = "once"
+    """They are written as a recorded job would write them, and then forgotten."""
+    HANDED_OVER = "handed over"
+    """They are the user's own files at once, which later jobs of the run may read and edit."""
+
+
+class JobOutput(NamedTuple):
+    """What one job wants. This is the planner's only input, whatever the command."""
+
+    name: str
+    output: Output
+    source: Tree | None = None
+    """None for a job that is being removed."""
+    tenure: Tenure = Tenure.RECORDED
+    allow_secrets: bool = False
 
 
 class Planner:
@@ -45,20 +70,28 @@ class Planner:
         protected: Protection,
         tools: ProjectTools,
     ) -> None:
-        self._workspace, self._findings, self._policy = workspace, findings, policy
+        """`running` names the jobs of this run. Other jobs keep what they own."""
+        self.changes: list[Change] = []
+        self.released: set[Place] = set()
+        """Units that stay in the target, and are the user's from now on."""
+        self.unrecorded: set[str] = set()
+        """Files with a block under a job's markers that its ledger knows nothing of."""
+
+        self._workspace = workspace
+        self._findings = findings
+        self._policy = policy
         self._running = running
-        self._tools, self._uses_prettier = tools, tools.use_prettier()
+        self._tools = tools
+        self._uses_prettier = tools.use_prettier()
         self._ledgers = load_ledgers(workspace)
         written = [place.path for ledger in self._ledgers.values() for place in ledger.stored]
-        self._ownership = Ownership(workspace, partial(protected, written), findings)
+        self._new_ownership = partial(Ownership, workspace, partial(protected, written), findings)
+        self._ownership = self._new_ownership()
         self._histories: dict[str, History] = {}
         self._settled: set[str] = set()
         self._on_loan: set[Place] = set()
-        self._restricted: dict[str, int] = {}
+        self._source_modes: dict[str, int] = {}
         self._taken: set[Place] = set()
-        self.changes: list[Change] = []
-        self.released: set[Place] = set()
-        self.unrecorded: set[str] = set()
 
     def ledger(self, job: str) -> Ledger:
         if job not in self._ledgers:
@@ -66,240 +99,215 @@ class Planner:
         return self._ledgers[job]
 
     def owners(self) -> set[str]:
-        """The jobs that own anything."""
+        """Return the jobs that own anything."""
         return {job for job, ledger in self._ledgers.items() if ledger.records}
 
     def generated_files(self) -> set[str]:
         return generated_files(self._ledgers.values(), self._workspace.folders)
 
-    def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
-        """Repair what git did to the running jobs' files and ledgers. This comes first.
-
-        `recorded` holds the names of jobs, and `unrecorded` the files that lack a block's record.
-        """
-        jobs = {self.ledger(job): self._history(job) for job in self._running}
-        self._settled = settle_git_conflicts(self._workspace, jobs)
-        for path in sorted(self._settled):
-            cause = "git left a conflict in its generated text, which is written anew"
-            self._findings.note("git-conflict", cause, 'stage it with "git add"', path)
-        for ledger, history in jobs.items():
-            if not ledger.exists:
-                recalled = recall(ledger, history, self._workspace)
-                if ledger.job not in recorded:
-                    # After `remove --keep` these are the user's, unless the job wants them again.
-                    self._on_loan |= recalled
-                continue
-            if paths := {*self._settled, *unrecorded, *garbled_paths(ledger, history)}:
-                recall(ledger, history, self._workspace, paths)
-
     def view_for(self, job: str, released: Collection[Place], hidden: Iterable[str] = ()) -> View:
-        """`released` holds units that this run gives up, so they are the user's text already."""
+        """Return the target as a job reads it. Units in `released` count as the user's already."""
         records = self.ledger(job).records
         return View(self._workspace, records, self._findings, released, hidden)
 
     def ignored_targets(self, paths: Iterable[str]) -> set[str]:
-        """Those of the paths that lead to a file which git ignores."""
-        real = {}
+        """Return those of the paths that lead to a file which git ignores."""
+        real_paths = {}
         for path in set(paths):
-            with suppress(TransformError):  # reported when the unit is placed
-                real[path] = self._workspace.resolve(path)
-        ignored = self._tools.gitignore.ignored(list(real.values()))
-        return {path for path in real if real[path] in ignored}
+            with suppress(TransformError):  # reported when the unit gets its place
+                real_paths[path] = self._workspace.resolve(path)
+        ignored = self._tools.gitignore.ignored(list(real_paths.values()))
+        return {path for path, real_path in real_paths.items() if real_path in ignored}
 
-    def plan(
-        self,
-        job: str,
-        output: Output,
-        source: Tree | None = None,
-        *,
-        allow_secrets: bool = False,
-        is_recorded: bool = True,
-    ) -> set[str]:
-        """Returns the paths that the job has a hand in."""
-        ledger = self.ledger(job)
-        units, held = self._guarded_units(ledger, output, source, is_recorded=is_recorded)
+    def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
+        """Repair what git did to the running jobs' files and ledgers. Call this before `plan`.
+
+        `recorded` holds the names of jobs, and `unrecorded` the files that lack a block's record.
+        """
+        histories = {self.ledger(job): self._history(job) for job in self._running}
+        self._settled = settle_git_conflicts(self._workspace, histories)
+        for path in sorted(self._settled):
+            cause = "git left a conflict in its generated text, which is written anew"
+            self._findings.note("git-conflict", cause, 'stage it with "git add"', path)
+        for ledger, history in histories.items():
+            if ledger.exists:
+                doubtful = {*self._settled, *unrecorded, *garbled_paths(ledger, history)}
+                if doubtful:
+                    recall(ledger, history, self._workspace, doubtful)
+                continue
+            recalled = recall(ledger, history, self._workspace)
+            if ledger.job not in recorded:
+                # After `remove --keep` these are the user's, unless the job wants them again.
+                self._on_loan |= recalled
+
+    def plan(self, job: JobOutput) -> set[str]:
+        """Decide about each unit that a job wants or owns, and return their paths."""
+        placer = self._placer(job)
+        ledger = placer.ledger
+        units, held = self._guarded_units(job, placer)
         paths = {place.path for place in (*units, *ledger.records)}
-        others = {
-            place: other
-            for other in self._ledgers.values()
-            if other is not ledger
-            for place in other.records
-        }
+        others = self._owners_besides(ledger)
         self._refuse_foreign(units, others)
-        ignored = self._tools.unshared(list(filter(self._is_real, paths)))
+        ignored = self._tools.unshared([path for path in paths if self._is_real(path)])
         ignored |= {place.path for place, unit in units.items() if unit.private}
-        context = JobState(
+        state = JobState(
             workspace=self._workspace,
             findings=self._findings,
             policy=self._policy,
             ledger=ledger,
-            history=self._history(job),
+            history=self._history(job.name),
             others=others,
-            edits=output.edits,
-            source=source,
+            edits=job.output.edits,
+            source=job.source,
             ignored=ignored,
             optional={place.path for place in ledger.excluded},
             settled=self._settled,
-            uses_prettier=self._uses_prettier,
-            allow_secrets=allow_secrets,
-            is_recorded=is_recorded,
+            uses_prettier=placer.uses_prettier,
+            allow_secrets=job.allow_secrets,
+            is_recorded=job.tenure is Tenure.RECORDED,
         )
-        take(context, output.taken, self._ownership.protection)
-        self._sync(context, units, held)
+
+        take(state, job.output.taken, placer.ownership.protection)
+        self._reconcile(state, units, held, placer.ownership)
         self._note_personal_excludes(ledger, units, ignored, held)
-        self._taken.update(output.taken)
-        self.changes += context.changes
-        self.released |= context.released
-        self.unrecorded |= context.unrecorded
+
+        self.changes += state.changes
+        self.released |= state.released
+        self.unrecorded |= state.unrecorded
+        self._taken.update(job.output.taken)
         if self._taken:
-            self.changes = _as_updates(self.changes, self._taken, self._workspace.writes)
+            self.changes = _joined_replacements(self.changes, self._taken, self._workspace.writes)
         return paths
 
-    def plan_once(self, name: str, output: Output, source: Tree, *, allow_secrets: bool) -> None:
-        """Plan units that belong to the user once they are written."""
-        uses_prettier, ledgers = self._uses_prettier, self._ledgers
-        self._uses_prettier, self._ledgers = False, {**ledgers, name: Ledger(self._workspace, name)}
-        self._ledgers[name].records.clear()  # those of a recorded job with the same name
-        self.plan(name, output, source, allow_secrets=allow_secrets, is_recorded=False)
-        self._uses_prettier, self._ledgers = uses_prettier, ledgers
-        self._ownership.forget()
-
     def save(self, recorded: Collection[str]) -> None:
-        """Plan the writes that keep the ledgers of the running jobs."""
+        """Plan the writes that store the ledgers of the running jobs."""
         for job in self._running:
-            self.ledger(job).save(self._restricted, keep=job in recorded)
-        attributes = f"{STATE}/.gitattributes"
-        existing = self._workspace.read(attributes)
-        has_jobs = bool(recorded or self.owners())
-        if has_jobs and existing is None:
-            self._workspace.keep(attributes, _ATTRIBUTES)
-        elif not has_jobs and existing and canonical(existing.data) == _ATTRIBUTES:
-            self._workspace.keep(attributes, None)
+            self.ledger(job).save(self._source_modes, keep=job in recorded)
+        attributes = self._workspace.read(_ATTRIBUTES_PATH)
+        if recorded or self.owners():
+            if attributes is None:
+                self._workspace.keep(_ATTRIBUTES_PATH, _ATTRIBUTES)
+        elif attributes is not None and canonical(attributes.data) == _ATTRIBUTES:
+            self._workspace.keep(_ATTRIBUTES_PATH, None)
 
     def _history(self, job: str) -> History:
         if job not in self._histories:
             self._histories[job] = History(self._workspace.folders, job)
         return self._histories[job]
 
+    def _placer(self, job: JobOutput) -> Placer:
+        if job.tenure is not Tenure.HANDED_OVER:
+            return Placer(
+                self._workspace, self.ledger(job.name), self._ownership, self._uses_prettier
+            )
+        # Nothing keeps this ledger or these claims, so later jobs find the files unowned.
+        ledger = Ledger(self._workspace, job.name)
+        ledger.records.clear()  # those of a recorded job that has the same name
+        return Placer(self._workspace, ledger, self._new_ownership(), uses_prettier=False)
+
     def _guarded_units(
-        self, ledger: Ledger, output: Output, source: Tree | None, *, is_recorded: bool
+        self, job: JobOutput, placer: Placer
     ) -> tuple[dict[Place, Unit], set[Place]]:
-        """The units to bring in, and the places to leave alone since their source is unseen."""
+        """Return the units to bring in, and the places to leave alone as their source is unseen."""
+        source = job.source
         if source is None:
             return {}, set()
-        self._restricted |= source.restricted
+        self._source_modes |= source.restricted
         refuse_markers_in_sources(source, self._findings)
-        wanted = without_leaks(output, source, self.ignored_targets, self._findings)
-        units = self._place(ledger, wanted, source, output.taken)
-        ledger.restore_paths(units)
-        unseen = Unseen(source, output.skips)
-        held = unseen.held(ledger.records, units)
-        unseen.report(self._findings, must_repair=is_recorded)
+        wanted = without_leaks(job.output, source, self.ignored_targets, self._findings)
+        units = placer.place_units(wanted, source, job.output.taken)
+        placer.ledger.restore_paths(units)
+
+        unseen = Unseen(source, job.output.skips)
+        held = unseen.held(placer.ledger.records, units)
+        unseen.report(self._findings, must_repair=job.tenure is Tenure.RECORDED)
         units = {place: unit for place, unit in units.items() if place not in held}
-        if self._uses_prettier:
-            units |= self._ownership.place(
-                ledger.job, self._prettier_list(ledger, units, held), set()
-            )
+        if placer.uses_prettier:
+            staying = placer.ledger.records.keys() if self._policy.partial else held
+            units |= placer.prettier_list(units, staying)
         return units, held
 
-    def _place(
-        self, ledger: Ledger, wanted: list[Unit], source: Tree, taken: list[Place]
-    ) -> dict[Place, Unit]:
-        locate = self._workspace.folders.locate
-        read = source.opened.keys() - {locate(place.path) for place in taken}
-        units = self._ownership.place(ledger.job, wanted, read)
-        displaced = [
-            unit._replace(path=unit.otherwise, once=False, otherwise="")
-            for place, unit in units.items()
-            if unit.otherwise and self._is_displaced(ledger, place, unit)
-        ]
-        return units | self._ownership.place(ledger.job, displaced, read)
+    def _owners_besides(self, ledger: Ledger) -> dict[Place, Ledger]:
+        owners = {}
+        for other in self._ledgers.values():
+            if other is not ledger:
+                owners.update(dict.fromkeys(other.records, other))
+        return owners
 
-    def _prettier_list(
-        self, ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]
-    ) -> list[Unit]:
-        sources = {
-            place: record.sources
-            for place, record in ledger.records.items()
-            if not record.is_seed and (self._policy.partial or place in held)
-        }
-        for place, unit in units.items():
-            if not unit.once and not unit.private:
-                sources[place] = unit.origin.sources
-        return ignore_list(sources)
-
-    def _sync(self, context: JobState, units: Mapping[Place, Unit], held: set[Place]) -> None:
-        ledger, moves = context.ledger, {}
-        _succeed_items(ledger, units, held)
-        if not self._policy.partial:
-            orphans = [place for place in _orphans(ledger, units) if place not in held]
-            new = {place: unit for place, unit in units.items() if place not in ledger.records}
-            moves = prune(context, orphans, new, self._ownership.protection, self._on_loan)
-        reconciler = Reconciler(context, units, moves)
-        # A seeded file comes before the blocks and keys that go into it.
-        ordered = sorted(units, key=lambda place: place.kind is not UnitKind.FILE)
-        for places in track(by_editor(ordered), "Planning"):
-            context.edit(places, reconciler.settle)
-        context.record_scaffolds()
-
-    def _note_personal_excludes(
-        self, ledger: Ledger, units: Mapping[Place, Unit], ignored: set[str], held: set[Place]
-    ) -> None:
-        """Other clones lack a file that one person's git ignores, and must not fail for that."""
-        personal = self._tools.gitignore.personal(ignored)
-        excluded = set()
-        for place, unit in units.items():
-            is_still_local = place in ledger.excluded and place.path in ignored
-            if is_still_local or (place.path in personal and not unit.private):
-                excluded.add(place)
-        unplanned = ledger.excluded - units.keys()
-        ledger.excluded = excluded | (unplanned if self._policy.partial else unplanned & held)
-
-    def _is_displaced(self, ledger: Ledger, place: Place, unit: Unit) -> bool:
-        try:
-            file = self._workspace.read(place.path)
-        except TransformError:
-            return False  # reported when the seed itself is planned
-        actual = file and canonical(file.data)
-        return not was_seeded(ledger.records.get(place), actual, canonical(unit.content))
-
-    def _refuse_foreign(self, units: dict[Place, Unit], others: Mapping[Place, Ledger]) -> None:
-        """A job that is not running still has a say in what it owns."""
+    def _refuse_foreign(self, units: Mapping[Place, Unit], others: Mapping[Place, Ledger]) -> None:
+        """Refuse to change what a job owns that is not running, and so cannot object itself."""
         if not others:
             return
         for place, unit in units.items():
             owned = place if place in others else Place(place.path)
-            other = others.get(owned)
-            if not other or other.job in self._running or other.records[owned].is_seed or unit.once:
+            owner = others.get(owned)
+            if owner is None or owner.job in self._running:
+                continue
+            record = owner.records[owned]
+            if record.is_seed or unit.once:
                 continue
             desired = open_editor(owned, None, {}).comparable(unit.content)
-            if owned != place or not other.records[owned].base.equals(desired):
+            if owned != place or not record.base.equals(desired):
                 self._findings.error(
-                    f"{unit.origin} and the job {other.job} want different content in {owned}",
+                    f"{unit.origin} and the job {owner.job} want different content in {owned}",
                     "run all jobs together, rename one of the two, or remove that job",
                     unit.origin.file,
                     unit.origin.line,
                 )
 
     def _is_real(self, path: str) -> bool:
+        """Whether a path leads through no link."""
         try:
             return self._workspace.resolve(path) == path
         except TransformError:
             return False
 
+    def _reconcile(
+        self, state: JobState, units: Mapping[Place, Unit], held: set[Place], ownership: Ownership
+    ) -> None:
+        """Remove what the job no longer wants, and then bring in what it does."""
+        ledger = state.ledger
+        _pass_on_item_records(ledger, units, held)
+        moves = {}
+        if not self._policy.partial:
+            orphans = [place for place in _orphans(ledger, units) if place not in held]
+            new = {place: unit for place, unit in units.items() if place not in ledger.records}
+            moves = prune(state, orphans, new, ownership.protection, self._on_loan)
+        reconciler = Reconciler(state, units, moves)
+        # A seeded file comes before the blocks and keys that go into it.
+        files_first = sorted(units, key=lambda place: place.kind is not UnitKind.FILE)
+        for places in track(by_editor(files_first), "Planning"):
+            state.edit(places, reconciler.settle)
+        state.record_scaffolds()
+
+    def _note_personal_excludes(
+        self, ledger: Ledger, units: Mapping[Place, Unit], ignored: set[str], held: set[Place]
+    ) -> None:
+        """Record the files that one person's git ignores, so that other clones may lack them."""
+        personal = self._tools.gitignore.personal(ignored)
+        excluded = ledger.excluded - units.keys()
+        if not self._policy.partial:
+            excluded &= held
+        for place, unit in units.items():
+            is_still_excluded = place in ledger.excluded and place.path in ignored
+            if is_still_excluded or (place.path in personal and not unit.private):
+                excluded.add(place)
+        ledger.excluded = excluded
+
 
 def _orphans(ledger: Ledger, units: Mapping[Place, Unit]) -> list[Place]:
-    """What the job no longer wants. Seeds are remembered for as long as it wants anything."""
-    return [
-        place
-        for place, record in ledger.records.items()
-        if place not in units
-        and place.kind is not UnitKind.SCAFFOLD
-        and not (units and record.is_seed)
-    ]
+    """Return what the job no longer wants."""
+    orphans = []
+    for place, record in ledger.records.items():
+        if place in units or place.kind is UnitKind.SCAFFOLD:
+            continue
+        if record.is_seed and units:
+            continue  # a seed is remembered for as long as the job wants anything
+        orphans.append(place)
+    return orphans
 
 
-def _succeed_items(ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]) -> None:
+def _pass_on_item_records(ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]) -> None:
     """Hand the record of a changed list item to its new version, which then replaces it."""
     gone = {
         place: record
@@ -311,18 +319,21 @@ def _succeed_items(ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]
         for place, unit in units.items()
         if place.kind is UnitKind.ITEM and place not in ledger.records
     }
-    for place, old in successors(gone, new).items():
-        ledger.rename(old, place)
+    for new_place, old_place in successors(gone, new).items():
+        ledger.rename(old_place, new_place)
 
 
-def _as_updates(changes: list[Change], taken: set[Place], written: Collection[str]) -> list[Change]:
-    """What is taken out of a place and then created in it has only changed, if at all."""
-    back = taken & {change.place for change in changes if change.action is Action.CREATE}
-    told = []
+def _joined_replacements(
+    changes: list[Change], taken: set[Place], written: Collection[str]
+) -> list[Change]:
+    """Report a place that is emptied and then filled again as one change, as the user sees it."""
+    created = {change.place for change in changes if change.action is Action.CREATE}
+    replaced = taken & created
+    joined = []
     for change in changes:
-        if change.place not in back:
-            told.append(change)
+        if change.place not in replaced:
+            joined.append(change)
         elif change.action is Action.CREATE:
             action = Action.UPDATE if change.place.path in written else Action.ADOPT
-            told.append(change._replace(action=action, why=Reason.NONE))
-    return told
+            joined.append(change._replace(action=action, why=Reason.NONE))
+    return joined

@@ -1,0 +1,1 @@
+"""`transform adopt`: translate a hand edit of generated content back into its source."""

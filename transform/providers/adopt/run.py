@@ -1,0 +1,21 @@
+"""Choose how an edit is carried back, by what was edited."""
+
+from transform.providers.adopt.documents import carry_document
+from transform.providers.adopt.edit import HandEdit, carry_text
+from transform.providers.adopt.settings import carry_setting
+from transform.providers.discover import match_document
+from transform.providers.profile.schema import Profile
+from transform.providers.profiles import Profiles
+from transform.sync.units import KEYED, UnitKind
+
+
+def carry_converted(edit: HandEdit, source: Profile, target: Profile, profiles: Profiles) -> str:
+    """Return the source's text with an edit that was made in a file for `target`."""
+    if edit.place.kind in KEYED:
+        return carry_setting(edit, source, target, profiles)
+    path = edit.place.path
+    original = match_document(source, edit.source_path)
+    copy = match_document(target, path) or match_document(profiles.neutral, path)
+    if edit.place.kind is UnitKind.BLOCK or original is None or copy is None:
+        return carry_text(edit)
+    return carry_document(edit, original, copy, profiles)

@@ -1,0 +1,1 @@
+"""`transform doctor`: find what keeps an agent from loading a project's files as they are meant."""

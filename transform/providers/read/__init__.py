@@ -1,0 +1,1 @@
+"""Read all that a tree holds for one provider."""

@@ -1,0 +1,124 @@
+"""Read a project's rules, skills, commands and subagents."""
+
+from collections.abc import Iterator
+
+from transform.core.diagnostics import TransformError
+from transform.core.paths import basename, join, parent
+from transform.core.patterns import pattern
+from transform.core.progress import track
+from transform.providers.discover import DocumentFile, documents_among
+from transform.providers.documents.parse import DocumentParser
+from transform.providers.documents.skills import says_manual
+from transform.providers.model import Document
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import MANUAL, DocumentFormat, DocumentKind, Profile
+from transform.providers.read.context import PERSONAL, Reading
+from transform.providers.read.settings import parse_settings
+from transform.providers.values import as_names, value_at
+
+_CLUTTER = {".gitkeep", ".ds_store", "thumbs.db", "readme.md"}
+
+
+def read_documents(
+    reading: Reading, profile: Profile, kind: DocumentKind, project: str
+) -> Iterator[Document]:
+    """Yield the documents of one kind that stand where `profile` keeps them."""
+    fmt = profile.documents(kind)
+    if fmt is None:
+        return
+    parser = DocumentParser(profile, kind, fmt, reading.profiles)
+    for found_at, folder in _folders(reading, fmt, project):
+        paths = sorted(reading.still_to_read(reading.tree.walk(folder)))
+        reading.encountered.update(paths)
+        for file in track(documents_among(paths, folder, path_template(found_at)), "Reading"):
+            if kind is not DocumentKind.RULE and _is_about_the_folder(reading, file.path):
+                continue
+            try:
+                document = _read_document(reading, parser, fmt, file)
+            except TransformError as error:
+                reading.findings.record(error, reading.tree.shown(file.path))
+                continue
+            if document is not None:
+                yield document._replace(project=project, found_at=found_at)
+        for path in paths:
+            if path not in reading.coverage.mapped and basename(path).lower() in _CLUTTER:
+                reading.coverage.skipped[path] = "not for an agent"
+
+
+def _folders(reading: Reading, fmt: DocumentFormat, project: str) -> Iterator[tuple[str, str]]:
+    """Yield each path template whose folder exists, with that folder. Links count once."""
+    tree = reading.tree
+    seen = set()
+    for text in fmt.own_paths:
+        template = path_template(text)
+        if not project:
+            tree.watched.add(pattern(f"{template.folder}/**"))
+        elif not template.folder.startswith("."):
+            continue  # below the root, a folder such as "skills" may be anything
+        folder = tree.folder(join(project, template.folder))
+        if folder is None:
+            continue
+        identity = tree.locate(folder), template.ending
+        if identity not in seen:
+            seen.add(identity)
+            yield text, folder
+
+
+def _is_about_the_folder(reading: Reading, path: str) -> bool:
+    name = basename(path)
+    return name.lower() in _CLUTTER or name == reading.profiles.shared_file
+
+
+def _read_document(
+    reading: Reading, parser: DocumentParser, fmt: DocumentFormat, file: DocumentFile
+) -> Document | None:
+    """Return the document in a file, or None if its front matter says that it is one person's."""
+    document = parser.parse(file.name, file.path, reading.text(file.path))
+    if fmt.private and fmt.private.items() <= document.fields.items():
+        reading.coverage.mapped.remove(file.path)
+        reading.coverage.skipped[file.path] = PERSONAL
+        return None
+    if file.other_files:
+        return _with_other_files(reading, document, file.other_files, fmt)
+    return document
+
+
+def _with_other_files(
+    reading: Reading, skill: Document, paths: list[str], fmt: DocumentFormat
+) -> Document:
+    folder = parent(skill.path) + "/"
+    files = {path.removeprefix(folder): reading.tree.read(path) for path in sorted(paths)}
+    reading.coverage.mapped.update(paths)
+    manual = fmt.manual_file
+    if manual and manual.path in files and says_manual(manual, files[manual.path]):
+        if skill.kind is DocumentKind.SKILL:
+            skill = skill._replace(fields=skill.fields | {MANUAL: True})
+        else:
+            del files[manual.path]  # we wrote it, when the command or rule became a skill
+    return skill._replace(files=tuple(files.items()))
+
+
+def read_listed_rules(reading: Reading) -> Iterator[Document]:
+    """Yield the files that the agent's settings name as always on."""
+    rules = reading.profile.rules
+    if rules is None or rules.listed_in is None:
+        return
+    settings_path = rules.listed_in.file
+    entries: list[str] = []
+    for path in reading.matching([settings_path]):
+        with reading.collecting(path):
+            entries += as_names(value_at(parse_settings(reading, path), rules.listed_in.key))
+    for entry in entries:
+        if "://" in entry or entry.startswith(("~", "/", "..")):
+            cause = f"{entry} is outside the project"
+            reading.losses.add(settings_path, None, "unread", cause, "left out")
+            continue
+        with reading.collecting(settings_path):
+            for path in reading.still_to_read(reading.matching([entry])):
+                text = reading.text(path)
+                yield Document(DocumentKind.RULE, _rule_name(path), path, text, fields={})
+
+
+def _rule_name(path: str) -> str:
+    without_suffix = path.rpartition(".")[0]
+    return without_suffix.replace("/.", "/").lstrip(".") or basename(path)

@@ -1,0 +1,114 @@
+"""Read a provider's settings files, for every kind of setting."""
+
+import posixpath
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from transform.core.nodes import Value
+from transform.core.paths import join
+from transform.formats import structured
+from transform.providers.documents.instruction_text import take_apart
+from transform.providers.model import Entry
+from transform.providers.read.context import Reading
+from transform.providers.settings import KINDS
+from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
+from transform.providers.values import as_names, quoted, value_at
+from transform.sync.units import UnitKind
+
+
+def read_settings(reading: Reading, nested_projects: list[str]) -> dict[str, list[Entry]]:
+    """Return the entries in the provider's own files at the root, by the key of their kind."""
+    settings = {}
+    for kind in KINDS:
+        entries = []
+        for fmt in kind.formats(reading.profile):
+            entries += read_entries(reading, kind, fmt, fmt.own_paths)
+            _note_nested_files(reading, fmt, nested_projects)
+        if entries:
+            settings[kind.key] = _without_overridden_keys(entries)
+    if reading.profile.is_layout:
+        _report_unknown_sections(reading)
+    return settings
+
+
+def read_entries(
+    reading: Reading, kind: SettingKind[Any, Any], fmt: SettingFormat, patterns: Iterable[str]
+) -> list[Entry]:
+    entries: list[Entry] = []
+    for path in reading.matching(patterns):
+        with reading.collecting(path):
+            if fmt.is_plain_text:
+                content = take_apart(path, reading.text(path)).text
+            else:
+                content = parse_settings(reading, path)
+            report_loss = reading.losses.reporter(path, None)
+            file = SettingsFile(path, content, reading.profile, reading.profiles, report_loss)
+            entries += kind.read(file, fmt)
+    return entries
+
+
+def parse_settings(reading: Reading, path: str) -> Value:
+    """Parse a settings file. One whose name does not tell its syntax is JSON."""
+    named_for_syntax = path if structured.is_structured(path) else f"{path}.json"
+    return structured.parse(named_for_syntax, reading.text(path))
+
+
+def _note_nested_files(reading: Reading, fmt: SettingFormat, nested_projects: list[str]) -> None:
+    """Have the settings of nested projects listed as unmapped, since they are not read."""
+    for project in nested_projects:
+        for name in fmt.own_paths:
+            path = reading.tree.find(join(project, name))
+            if path is not None:
+                reading.encountered.add(path)
+
+
+def _without_overridden_keys(entries: list[Entry]) -> list[Entry]:
+    """Of a key that stands in two files, keep the first. List items all count."""
+    seen: set[Hashable] = set()
+    kept = []
+    for entry in entries:
+        if entry.origin.kind is UnitKind.KEY:
+            if entry.identity in seen:
+                continue
+            seen.add(entry.identity)
+        kept.append(entry)
+    return kept
+
+
+def _report_unknown_sections(reading: Reading) -> None:
+    """A layout's JSON files hold nothing but settings, so any section that is not read is lost."""
+    formats = [fmt for kind in KINDS for fmt in kind.formats(reading.profile)]
+    known = {fmt.key[0] for fmt in formats if fmt.key}
+    for path in reading.matching(name for fmt in formats for name in fmt.own_paths):
+        if not path.endswith((".json", ".jsonc")):
+            continue
+        with reading.collecting(path):
+            content = parse_settings(reading, path)
+            if not isinstance(content, dict):
+                continue
+            sections = [key for key, value in content.items() if isinstance(value, dict)]
+            unknown = [key for key in sections if key not in known]
+            if unknown:
+                cause = f"{quoted(unknown)} is not read"
+                reading.losses.add(path, None, "unread", cause, "move or remove it")
+
+
+def report_unread_keys(reading: Reading) -> None:
+    """Report the keys that the profile lists as having no neutral form."""
+    for name, keys in reading.profile.unread.items():
+        for path in reading.matching([name]):
+            with reading.collecting(path):
+                content = parse_settings(reading, path)
+                unread = [key for key in keys if not _was_read(reading, value_at(content, [key]))]
+                if unread:
+                    cause = f"what stands under {quoted(unread)} is not read"
+                    reading.losses.add(path, None, "unread", cause, "it stays behind")
+
+
+def _was_read(reading: Reading, value: Value) -> bool:
+    """Whether a value only names files and folders that were read anyway."""
+    for name in as_names(value):
+        prefix = posixpath.normpath(name) + "/"
+        if not any(f"{path}/".startswith(prefix) for path in reading.coverage.mapped):
+            return False
+    return True

@@ -1,0 +1,148 @@
+"""References to environment variables in a server's values. The neutral form is `${NAME}`."""
+
+# ruff: noqa: RUF012  (pydantic copies mutable defaults)
+
+import re
+from collections.abc import Callable
+
+from transform.core.models import Model, Regex, Strings
+from transform.core.nodes import Value
+from transform.providers.losses import ReportLoss, short_list
+from transform.providers.model import PROJECT_DIR, Fields
+from transform.providers.profile.slots import fill_slots, slot_pattern
+from transform.providers.values import as_mapping, as_names
+
+_NAME = r"[A-Za-z_]\w*"
+_VARIABLE = rf"\$\{{(?P<name>{_NAME})(?::-(?P<default>[^}}]*))?\}}"
+_REFERENCE = re.compile(_VARIABLE + r"|\$\{[^}]+\}|\{file:[^}]+\}")
+_WHOLE_VALUE = re.compile(rf"(?P<bearer>Bearer )?\$\{{(?P<name>{_NAME})\}}")
+
+
+class VariableKeys(Model):
+    """The keys that name an environment variable, for an agent that expands none in values."""
+
+    env: str
+    """The key that lists the variables to pass on."""
+    headers: str
+    """The key that gives the variable for each header."""
+    bearer: str
+    """The key that names the variable with the bearer token."""
+
+
+class VariableSyntax(Model):
+    """How one agent refers to variables."""
+
+    variable: Strings = ()
+    """The spellings of the variable `<x>`. The first is written."""
+    default: str = ""
+    """The spelling of the variable `<x>` with the fallback `<y>`."""
+    constants: dict[str, Strings] = {}
+    """The agent's own spellings of variables such as `PROJECT_DIR`."""
+    understands: Regex = ""
+    """Matches the references that only this agent resolves."""
+    by_name: VariableKeys | None = None
+    """The keys that name a variable, if the agent expands none in values."""
+
+    def take_variable_keys(self, native: Fields) -> Fields:
+        """Take the keys that name variables out of a server, and return them as references."""
+        keys = self.by_name
+        if keys is None:
+            return {}
+        env = {name: _reference(name) for name in as_names(native.pop(keys.env, None))}
+        named_headers = as_mapping(native.pop(keys.headers, None), f'"{keys.headers}"')
+        headers = {header: _reference(name) for header, name in named_headers.items()}
+        token = native.pop(keys.bearer, None)
+        if token:
+            headers["Authorization"] = f"Bearer {_reference(token)}"
+        return {"env": env, "headers": headers}
+
+    def with_neutral_references(self, fields: Fields, named_variables: Fields) -> Fields:
+        """Respell the references in a server, and add those that `take_variable_keys` found."""
+        neutral: Fields = _map_strings(fields, self._to_neutral)
+        for key, references in named_variables.items():
+            if references:
+                neutral[key] = neutral.get(key, {}) | references
+        return neutral
+
+    def make_variable_keys(self, fields: Fields) -> Fields:
+        """Take the references that a key can express out of a server, and return those keys."""
+        keys = self.by_name
+        if keys is None:
+            return {}
+        made: Fields = {}
+        env = fields.pop("env", {})
+        for name, value in env.items():
+            if value == _reference(name):
+                made.setdefault(keys.env, []).append(name)
+            else:
+                fields.setdefault("env", {})[name] = value
+        headers = fields.pop("headers", {})
+        for header, value in headers.items():
+            match = _WHOLE_VALUE.fullmatch(str(value))
+            if match and not match["bearer"]:
+                made.setdefault(keys.headers, {})[header] = match["name"]
+            elif match and header.lower() == "authorization":
+                made[keys.bearer] = match["name"]
+            else:
+                fields.setdefault("headers", {})[header] = value
+        return made
+
+    def with_native_references(self, fields: Fields, report_loss: ReportLoss) -> Fields:
+        native: Fields = _map_strings(fields, lambda text: self._to_native(text, report_loss))
+        return native
+
+    def _to_neutral(self, text: str) -> str:
+        for name, spellings in self.constants.items():
+            for spelling in spellings:
+                text = text.replace(spelling, _reference(name))
+        for spelling in self.variable:
+            text = slot_pattern(spelling, _NAME).sub(r"${\g<x>}", text)
+        return text
+
+    def _to_native(self, text: str, report_loss: ReportLoss) -> str:
+        unresolved = []
+
+        def respell(reference: re.Match[str]) -> str:
+            spelling = self._spelling(reference, report_loss)
+            if spelling is None:
+                unresolved.append(reference[0])
+                return reference[0]
+            return spelling
+
+        native = _REFERENCE.sub(respell, text)
+        if unresolved:
+            cause = f"{short_list(unresolved)} is not expanded"
+            report_loss("placeholder", cause, "start the server from a script that does so")
+        return native
+
+    def _spelling(self, reference: re.Match[str], report_loss: ReportLoss) -> str | None:
+        """Return the agent's spelling of one reference, or None if it would not resolve it."""
+        name, default = reference["name"], reference["default"]
+        if name is None:
+            is_understood = self.understands and re.fullmatch(self.understands, reference[0])
+            return reference[0] if is_understood else None
+        if name in self.constants:
+            return self.constants[name][0]
+        if name == PROJECT_DIR:
+            return "."  # servers start in the project's folder
+        if default is not None and self.default:
+            return fill_slots(self.default, name, default)
+        if not self.variable:
+            return None
+        if default is not None:
+            report_loss("placeholder", f"{name} cannot have a default", "set the variable")
+        return fill_slots(self.variable[0], name)
+
+
+def _reference(name: str) -> str:
+    return "${" + str(name) + "}"
+
+
+def _map_strings(value: Value, change: Callable[[str], str]) -> Value:
+    if isinstance(value, dict):
+        return {key: _map_strings(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_map_strings(inner, change) for inner in value]
+    if isinstance(value, str):
+        return change(value)
+    return value
