@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup test lint demo bench install-test
+.PHONY: setup test lint docs demo bench install-test
 
 setup: .venv/.ready
 
@@ -28,6 +28,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: setup
+	$(BIN)/python scripts/profile_reference.py
+	$(BIN)/transform apply
 
 demo: setup
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh scripts/demo.sh

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from scripts import profile_reference
 from tests.support import FIXTURES, REPOSITORY
 from transform.formats import markdown
 
@@ -40,3 +41,7 @@ def test_links_lead_somewhere(page):
         if link.start() not in code:
             other = page.parent / link[1] if link[1] else page
             assert other.exists() and (not link[2] or link[2] in anchors(other)), link[0]
+
+
+def test_the_page_of_profile_keys_is_current():
+    assert profile_reference.PAGE.read_text() == profile_reference.page(), 'run "make docs"'

@@ -107,7 +107,7 @@ def profile_model() -> type[Profile]:
     for kind in KINDS:
         sections = tuple[kind.format, ...]  # type: ignore[name-defined]
         fields[kind.key] = Annotated[sections, BeforeValidator(_as_sections)], ()
-    return create_model("Profile", __base__=Profile, **fields)
+    return create_model("Profile", __base__=Profile, __module__=__name__, **fields)
 
 
 def _as_sections(value: Value) -> Value:

@@ -187,7 +187,7 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
         for entry in entries:
             twin = known.get(entry.identity)
             if twin is not None and self.adds_to(entry, twin):
-                return f"{subject} has other keys than in {twin.origin.path}"
+                return f"{subject} differs from the one in {twin.origin.path}"
         return ""
 
     # For adopt

@@ -53,7 +53,7 @@ class HookFormat(NamedKeys, SettingFormat):
     key: Strings = ("hooks",)
     """The path of keys under which the hooks stand."""
     shape: Literal["nested", "flat", "list"] = "nested"
-    """Whether each event lists matchers with their hooks, or hooks; or one list has them all."""
+    """Hooks are grouped by event and matcher, by event alone, or all in one list."""
     set: FixedKeys = {}
     """Keys and values that the file needs at its top level."""
     events: dict[str, Strings] = {}
