@@ -3,7 +3,7 @@ import pytest
 import transform
 from tests.report.plans import KIT, RULES, first_plan, in_conflict, made_up, rendered, synced
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.report.terminal import inert, width
+from transform.report.terminal import escape_unsafe, width
 
 
 def warning(code, cause, file, line=0, subject=""):
@@ -126,4 +126,4 @@ def test_nothing_from_a_file_reaches_the_screen_as_a_control(project, color):
 
 
 def test_joiners_that_scripts_need_stay():
-    assert inert("👩\u200d💻\tمی\u200cشود\n") == "👩\u200d💻\tمی\u200cشود\n"
+    assert escape_unsafe("👩\u200d💻\tمی\u200cشود\n") == "👩\u200d💻\tمی\u200cشود\n"

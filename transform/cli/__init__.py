@@ -7,7 +7,7 @@ import typer
 
 from transform.cli import catalog, explain, history, legacy, port, providers, render, sync
 from transform.cli.options import examples
-from transform.cli.output import Exit, complain, emit
+from transform.cli.output import Exit, emit, print_diagnostics
 from transform.cli.progress import progress_bars
 
 app = typer.Typer(
@@ -52,5 +52,5 @@ def main() -> None:
         with progress_bars():
             app(prog_name="transform")
     except TransformError as error:
-        complain(error.diagnostics)
+        print_diagnostics(error.diagnostics)
         sys.exit(Exit.BAD_INPUT)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from transform.cli import options as o
-from transform.cli.output import complain, emit
+from transform.cli.output import emit, print_diagnostics
 
 if TYPE_CHECKING:
     from transform.api.explain import Explanation, Provenance
@@ -45,14 +45,14 @@ def explain(
 
     from transform.api.explain import explain
     from transform.core.diagnostics import Severity
-    from transform.report.terminal import for_a_log, one_line
+    from transform.report.terminal import escape_log_commands, one_line
 
     path, _, line = place.rpartition(":")
     if not (path and line.isdecimal()) or os.path.exists(place):
         path, line = place, "0"
     found = explain(path, int(line), target=target)
-    complain(replace(obstacle, severity=Severity.WARNING) for obstacle in found.obstacles)
-    emit(for_a_log("".join(f"{one_line(row)}\n" for row in _rows(found))))
+    print_diagnostics(replace(obstacle, severity=Severity.WARNING) for obstacle in found.obstacles)
+    emit(escape_log_commands("".join(f"{one_line(row)}\n" for row in _rows(found))))
 
 
 def _rows(found: "Explanation") -> Iterator[str]:

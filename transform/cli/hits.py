@@ -3,7 +3,7 @@
 import re
 
 from transform.legacy.results import Hit, Index, Results
-from transform.report.terminal import for_a_log, inert, paint
+from transform.report.terminal import escape_log_commands, escape_unsafe, paint
 
 _TALLIED = 20
 
@@ -12,7 +12,7 @@ def results_text(results: Results, *, color: bool) -> str:
     paragraphs = [_hit(hit, color) for hit in results.hits]
     if results.omitted:
         paragraphs.append(f"{results.omitted} more beyond the budget.\n")
-    return for_a_log("\n".join(paragraphs)) or "No hits.\n"
+    return escape_log_commands("\n".join(paragraphs)) or "No hits.\n"
 
 
 def _hit(hit: Hit, color: bool) -> str:
@@ -28,9 +28,9 @@ def _marked(hit: Hit, color: bool) -> str:
     pieces, done = [], 0
     for start, end in hit.marks:
         term = paint(hit.snippet[start:end], "yellow", color)
-        pieces += [inert(hit.snippet[done:start]), term if color else f"«{term}»"]
+        pieces += [escape_unsafe(hit.snippet[done:start]), term if color else f"«{term}»"]
         done = end
-    return "".join(pieces) + inert(hit.snippet[done:])
+    return "".join(pieces) + escape_unsafe(hit.snippet[done:])
 
 
 def index_text(index: Index) -> str:
@@ -48,4 +48,4 @@ def index_text(index: Index) -> str:
         "Only with --all": ", ".join(f"{path} ({role})" for path, role in index.left_out.items()),
         "Index": index.location,
     }
-    return "".join(f"{f'{name}:':<17}{inert(row)}\n" for name, row in rows.items() if row)
+    return "".join(f"{f'{name}:':<17}{escape_unsafe(row)}\n" for name, row in rows.items() if row)

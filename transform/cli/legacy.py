@@ -10,18 +10,18 @@ from typer import Argument, Option
 
 import transform
 from transform.cli import options as o
-from transform.cli.output import complain, emit, has_color, report
+from transform.cli.output import emit, has_color, print_diagnostics, report
 from transform.report import Format
 
 app = typer.Typer()
 
 
-class Listing(StrEnum):
+class ListingFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
 
 
-class Form(StrEnum):
+class GraduationForm(StrEnum):
     LESSON = "lesson"
     ADR = "adr"
 
@@ -29,7 +29,7 @@ class Form(StrEnum):
 Root = Annotated[
     str | None, Option("--root", "--target", metavar="DIR", help="Default: the project root.")
 ]
-ListingFormat = Annotated[Listing, Option(help="How to report.")]
+ListingFormatOption = Annotated[ListingFormat, Option(help="How to report.")]
 Layout = Annotated[
     str, Option(metavar="NAME", help="A built-in layout or a file, instead of those detected.")
 ]
@@ -50,7 +50,7 @@ def search(
     query: Annotated[list[str], Argument(help='Keywords. A "quoted phrase" must occur.')],
     root: Root = None,
     limit: Annotated[int, Option(metavar="N", min=1, help="The most hits to show.")] = 10,
-    format: ListingFormat = Listing.TEXT,
+    format: ListingFormatOption = ListingFormat.TEXT,
     kind: Kinds = None,
     status: Statuses = None,
     since: Since = "",
@@ -74,16 +74,16 @@ def search(
         layout=layout,
         everything=everything,
     )
-    complain(results.diagnostics)
+    print_diagnostics(results.diagnostics)
     as_text = partial(results_text, color=has_color(sys.stdout))
-    render = Results.json if format is Listing.JSON else as_text
+    render = Results.json if format is ListingFormat.JSON else as_text
     emit(render(results.within(budget, render)))
 
 
 @app.command(epilog=o.examples("index --root ../old-project"))
 def index(
     root: Root = None,
-    format: ListingFormat = Listing.TEXT,
+    format: ListingFormatOption = ListingFormat.TEXT,
     layout: Layout = "",
     everything: Everything = False,
 ) -> None:
@@ -91,14 +91,14 @@ def index(
     from transform.cli.hits import index_text
 
     built = transform.index(root=root, layout=layout, everything=everything)
-    complain(built.diagnostics)
-    emit(built.json() if format is Listing.JSON else index_text(built))
+    print_diagnostics(built.diagnostics)
+    emit(built.json() if format is ListingFormat.JSON else index_text(built))
 
 
 @app.command(epilog=o.examples("graduate notes/outage.md:12-30 --as lesson --dry-run"))
 def graduate(
     source: Annotated[str, Argument(metavar="PATH[:LINES]", help="As a search cites it.")],
-    form: Annotated[Form, Option("--as", help="What to make.")] = Form.LESSON,
+    form: Annotated[GraduationForm, Option("--as", help="What to make.")] = GraduationForm.LESSON,
     root: Root = None,
     title: Annotated[str, Option(help="Default: the source's title and heading.")] = "",
     to: Annotated[str, Option(metavar="FILE", help="Where to write, from the root.")] = "",

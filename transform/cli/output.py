@@ -45,13 +45,13 @@ def emit(result: bytes | str, output: str | None = None) -> None:
         raise user_error(cause, "send it elsewhere", output or "standard output") from None
 
 
-def complain(diagnostics: Iterable["Diagnostic"]) -> None:
-    from transform.report.terminal import for_a_log, inert, paint
+def print_diagnostics(diagnostics: Iterable["Diagnostic"]) -> None:
+    from transform.report.terminal import escape_log_commands, escape_unsafe, paint
 
     for diagnostic in diagnostics:
         color = "red" if diagnostic.severity == "error" else "yellow"
         label = paint(f"{diagnostic.severity}:", color, has_color(sys.stderr))
-        _send(for_a_log(f"{label} {inert(str(diagnostic))}\n"), sys.stderr)
+        _send(escape_log_commands(f"{label} {escape_unsafe(str(diagnostic))}\n"), sys.stderr)
 
 
 def report(
@@ -89,7 +89,7 @@ def report(
     except transform.TransformError as error:
         if not (plan.applied and plan.writes):
             raise
-        complain(error.diagnostics)
+        print_diagnostics(error.diagnostics)
         _send('The changes were written. "transform undo" takes them back.\n', sys.stderr)
         raise typer.Exit(Exit.NO_REPORT) from None
     if format is Format.DIFF or output is not None:
@@ -125,9 +125,9 @@ def _outcome(run: Callable[[], "Plan"], format: Format, output: str | None, targ
 
 
 def _for_screen(patch: bytes) -> str:
-    from transform.report.terminal import inert
+    from transform.report.terminal import escape_unsafe
 
-    return inert(patch.decode(errors="backslashreplace"))
+    return escape_unsafe(patch.decode(errors="backslashreplace"))
 
 
 def _send(result: bytes | str, stream: TextIO) -> None:

@@ -17,7 +17,7 @@ _EXCERPT_LINES = 40
 _BY_CODE = ("loss", "unresolved")
 
 
-class Item(NamedTuple):
+class TopicItem(NamedTuple):
     """Any of these may be, or quote, users' text."""
 
     subject: str = ""
@@ -34,7 +34,7 @@ class Item(NamedTuple):
 
 class Topic(NamedTuple):
     title: str
-    items: list[Item]
+    items: list[TopicItem]
     advice: Sequence[str] = ()
     severity: Severity = Severity.WARNING
     standing: bool = True
@@ -66,7 +66,8 @@ def notes(plan: Plan) -> Topic:
 def refusal(errors: Sequence[Diagnostic]) -> Topic:
     title = f"{plural(len(errors), 'error')}, so nothing is written"
     items = [
-        Item(remark=error.message, places=[error.location] * bool(error.file)) for error in errors
+        TopicItem(remark=error.message, places=[error.location] * bool(error.file))
+        for error in errors
     ]
     return Topic(title, items, severity=Severity.ERROR)
 
@@ -80,7 +81,7 @@ def both_sides(change: Change) -> str:
 
 
 def _conflicts(plan: Plan) -> Topic:
-    items = [Item(str(c.place), c.reason, excerpt=both_sides(c)) for c in plan.conflicts]
+    items = [TopicItem(str(c.place), c.reason, excerpt=both_sides(c)) for c in plan.conflicts]
     ways = list(_ways_out(plan))
     return Topic(plural(len(items), "conflict"), items, ways, Severity.ERROR, standing=False)
 
@@ -115,8 +116,8 @@ def _commands(plan: Plan) -> Topic:
         if command.text:
             places.setdefault(command.text, []).append(command.where)
         else:
-            items.append(Item(command.path, "is executable"))
-    items[:0] = (Item(text, places=where) for text, where in places.items())
+            items.append(TopicItem(command.path, "is executable"))
+    items[:0] = (TopicItem(text, places=where) for text, where in places.items())
     advice = ["Read each one: it runs with the rights of whoever starts the agent."]
     return Topic(f"{plural(len(items), 'command')} that will run", items, advice, standing=False)
 
@@ -129,7 +130,7 @@ def _losses(losses: list[Diagnostic]) -> Topic:
 
 def _unmapped(plan: Plan) -> Topic:
     items = [
-        Item(path, f"in {job.name}" * (len(plan.jobs) > 1))
+        TopicItem(path, f"in {job.name}" * (len(plan.jobs) > 1))
         for job in plan.jobs
         for path in job.coverage.unmapped
     ]
@@ -148,7 +149,7 @@ def _unresolved(warnings: list[Diagnostic]) -> Topic:
     advice = [
         'Correct each in the source, or give its new place under "references" in the mapping.'
     ]
-    return Topic(title, [Item(text, places=where) for text, where in commonest], advice)
+    return Topic(title, [TopicItem(text, places=where) for text, where in commonest], advice)
 
 
 def _follow_ups(plan: Plan) -> Topic:
@@ -156,12 +157,12 @@ def _follow_ups(plan: Plan) -> Topic:
     creating = {change.job for change in plan.having(Action.CREATE)}
     starting = [job for job in plan.jobs if job.is_first_run and job.name in creating]
     texts = [text for job in starting for text in job.follow_ups]
-    items = [Item(remark=mask(" ".join(text.split()))) for text in texts]
+    items = [TopicItem(remark=mask(" ".join(text.split()))) for text in texts]
     return Topic(f"{plural(len(items), 'thing')} to do by hand", items, standing=False)
 
 
-def _by_message(diagnostics: Iterable[Diagnostic]) -> list[Item]:
+def _by_message(diagnostics: Iterable[Diagnostic]) -> list[TopicItem]:
     places: dict[str, list[str]] = {}
     for diagnostic in diagnostics:
         places.setdefault(diagnostic.message, []).extend(filter(None, [diagnostic.location]))
-    return [Item(remark=message, places=where) for message, where in places.items()]
+    return [TopicItem(remark=message, places=where) for message, where in places.items()]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.report.summary import plural
-from transform.report.terminal import for_a_log, paint
+from transform.report.terminal import escape_log_commands, paint
 
 _LABELS = {
     Severity.ERROR: ("fault", "red"),
@@ -31,4 +31,4 @@ def render(
     lines += [""] * bool(lines)
     lines.append(f"Examined: {', '.join(examined) or 'no files of any agent'}.")
     lines.append(paint(f"{plural(faults, 'fault')}." if faults else "No faults.", "bold", color))
-    return for_a_log("\n".join(lines) + "\n")
+    return escape_log_commands("\n".join(lines) + "\n")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from transform.core.paths import parent
-from transform.report.folders import folded
+from transform.report.folders import fold_paths
 from transform.sync.plan import Change
 
 _FOLDERS = 14
@@ -37,7 +37,7 @@ def _folder(path: str) -> str:
 
 def _labels(paths: Iterable[str]) -> dict[str, str]:
     sizes = Counter(map(_folder, paths))
-    rows = folded(sizes, _FOLDERS)
+    rows = fold_paths(sizes, _FOLDERS)
     ranked = sorted(rows, key=lambda name: -sum(sizes[folder] for folder in rows[name]))
     named = set(ranked if len(ranked) <= _FOLDERS else ranked[: _FOLDERS - 1])
     return {folder: name if name in named else _OTHERS for name in rows for folder in rows[name]}

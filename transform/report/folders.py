@@ -7,7 +7,7 @@ Rows = dict[str, list[str]]
 """The paths that each row stands for. The name of a row for several ends in a slash."""
 
 
-def folded(paths: Iterable[str], limit: int) -> Rows:
+def fold_paths(paths: Iterable[str], limit: int) -> Rows:
     """Open folders, those with the fewest entries first, for as long as `limit` rows suffice.
 
     The top folder is always open, so there may be more rows than that.

@@ -16,7 +16,7 @@ from transform.report.commands import commands
 from transform.report.hunks import content, shown
 from transform.report.line_numbers import LineNumbers
 from transform.report.summary import clipped, plural
-from transform.report.terminal import inert
+from transform.report.terminal import escape_unsafe
 from transform.sync.plan import Action, Change, Plan, Role
 
 _OF_A_KIND = 50
@@ -43,8 +43,10 @@ class Annotation(NamedTuple):
             properties = {"file": path, "line": str(self.line or 1), **properties}
         elif self.path:
             message = f"{self.path}{f':{self.line}' * bool(self.line)}: {message}"
-        listed = ",".join(f"{k}={inert(v).translate(_IN_PROPERTY)}" for k, v in properties.items())
-        return f"::{self.level} {listed}::{inert(message).translate(_IN_MESSAGE)}\n"
+        listed = ",".join(
+            f"{k}={escape_unsafe(v).translate(_IN_PROPERTY)}" for k, v in properties.items()
+        )
+        return f"::{self.level} {listed}::{escape_unsafe(message).translate(_IN_MESSAGE)}\n"
 
 
 def render(plan: Plan, style: Style) -> bytes:

@@ -17,8 +17,8 @@ from transform.core.nodes import Value
 from transform.report import Style, attention, outline, summary
 from transform.report.attention import Topic
 from transform.report.flows import Route, routes
-from transform.report.hunks import Shown, shown
-from transform.report.terminal import inert, one_line
+from transform.report.hunks import FileDiff, shown
+from transform.report.terminal import escape_unsafe, one_line
 from transform.report.values import key_changes
 from transform.sync.plan import Action, Change, JobSummary, Plan, Write
 
@@ -68,7 +68,12 @@ def _hash(source: str) -> str:
 
 def _topic(topic: Topic) -> Value:
     items = [
-        [inert(item.subject), inert(item.remark), [*map(inert, item.places)], inert(item.excerpt)]
+        [
+            escape_unsafe(item.subject),
+            escape_unsafe(item.remark),
+            [*map(escape_unsafe, item.places)],
+            escape_unsafe(item.excerpt),
+        ]
         for item in topic.items
     ]
     return {**topic._asdict(), "items": items}
@@ -85,12 +90,12 @@ def _files(plan: Plan, style: Style) -> list[Value]:
 
 
 def _file(path: str, units: list[Value], write: Write | None, diffed: bool) -> Value:
-    diff = shown(write) if write and diffed else Shown()
+    diff = shown(write) if write and diffed else FileDiff()
     return {
-        "path": inert(path),
+        "path": escape_unsafe(path),
         "write": write and write.action,
         "units": units,
-        **diff._replace(text=inert(diff.text))._asdict(),
+        **diff._replace(text=escape_unsafe(diff.text))._asdict(),
     }
 
 
@@ -98,12 +103,14 @@ def _unit(change: Change, route: Route) -> Value:
     return {
         "action": change.action,
         "kind": change.place.kind,
-        "name": inert(outline.part_name(change)),
-        "reason": inert(change.reason),
-        "rule": inert(change.origin.rule),
-        "sources": [*map(inert, change.origin.sources)],
-        "route": [*map(inert, route)],
-        "excerpt": inert(attention.both_sides(change) or "\n".join(map(str, key_changes(change)))),
+        "name": escape_unsafe(outline.part_name(change)),
+        "reason": escape_unsafe(change.reason),
+        "rule": escape_unsafe(change.origin.rule),
+        "sources": [*map(escape_unsafe, change.origin.sources)],
+        "route": [*map(escape_unsafe, route)],
+        "excerpt": escape_unsafe(
+            attention.both_sides(change) or "\n".join(map(str, key_changes(change)))
+        ),
     }
 
 
@@ -111,10 +118,12 @@ def _job(job: JobSummary) -> Value:
     found = job.coverage
     return {
         "name": job.name,
-        "source": inert(job.source),
+        "source": escape_unsafe(job.source),
         "coverage": {
-            "mapped": [[inert(path), ""] for path in sorted(found.mapped)],
-            "skipped": [[inert(path), inert(why)] for path, why in found.skipped.items()],
-            "unmapped": [[inert(path), ""] for path in found.unmapped],
+            "mapped": [[escape_unsafe(path), ""] for path in sorted(found.mapped)],
+            "skipped": [
+                [escape_unsafe(path), escape_unsafe(why)] for path, why in found.skipped.items()
+            ],
+            "unmapped": [[escape_unsafe(path), ""] for path in found.unmapped],
         },
     }

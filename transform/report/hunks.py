@@ -19,7 +19,7 @@ class Hunk(NamedTuple):
     """The old lines that go, each with the new lines that come in their place."""
 
 
-class Shown(NamedTuple):
+class FileDiff(NamedTuple):
     """A diff for people: decoded, and with credentials masked."""
 
     text: str = ""
@@ -45,7 +45,7 @@ def unified(found: list[Hunk], old: Sequence[str], new: Sequence[str]) -> str:
     return "".join([piece for hunk in found for piece in _pieces(hunk, old, new)])
 
 
-def shown(write: Write) -> Shown:
+def shown(write: Write) -> FileDiff:
     before, after = content(write.before), content(write.after)
     remarks = []
     if write.before and write.after and write.before.mode != write.after.mode:
@@ -56,13 +56,13 @@ def shown(write: Write) -> Shown:
         remarks.append("git-ignored")
     if before is None or after is None:
         remarks.append(f"binary, {_size(write.before):,} to {_size(write.after):,} bytes")
-        return Shown(remark=", ".join(remarks))
+        return FileDiff(remark=", ".join(remarks))
     # Compared unmasked, so that a credential that changes is a line that changes.
     found = hunks(split_lines(before), split_lines(after))
     old, new = (split_lines(text and mask(text)) for text in (before, after))
     changes = [change for hunk in found for change in hunk.changes]
     removed, added = (sum(len(change[side]) for change in changes) for side in (0, 1))
-    return Shown(unified(found, old, new), added, removed, ", ".join(remarks))
+    return FileDiff(unified(found, old, new), added, removed, ", ".join(remarks))
 
 
 def content(file: File | None) -> str | None:

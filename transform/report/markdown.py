@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.report import Style, attention, outline, summary
-from transform.report.attention import Item, Topic
+from transform.report.attention import Topic, TopicItem
 from transform.report.hunks import shown
 from transform.report.markup import code, details, fenced, html_code, prose
 from transform.report.summary import clipped, plural
@@ -89,7 +89,7 @@ def _topic(topic: Topic, room: _Room, share: float = 0.5) -> str:
     return details(f"<b>{topic.title}</b>", body) if folds else f"**{topic.title}**\n\n{body}"
 
 
-def _item(item: Item) -> str:
+def _item(item: TopicItem) -> str:
     where, remark = item.where(_code), prose(clipped(item.remark, _TEXT))
     if item.subject:
         line = " ".join(filter(None, (_code(item.subject), remark, where and f"in {where}")))
@@ -98,7 +98,7 @@ def _item(item: Item) -> str:
     return f"- {line}\n" + (item.excerpt and fenced(item.excerpt, indent="  "))
 
 
-def _group(group: outline.Group, room: _Room) -> str:
+def _group(group: outline.ChangeGroup, room: _Room) -> str:
     rows, rest = group.rows()
     lines = room.take(map(_row, rows), 0.25)
     if rest or len(lines) < len(rows):
@@ -106,7 +106,7 @@ def _group(group: outline.Group, room: _Room) -> str:
     return details(group.title, "".join(lines))
 
 
-def _row(row: outline.Row) -> str:
+def _row(row: outline.OutlineRow) -> str:
     words = _code(row.path), row.parts and f"({prose(row.parts)})", prose(row.detail)
     values = "".join(f"  - {code(value)}\n" for value in row.values)
     return f"- {' '.join(filter(None, words))}\n{values}"

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from transform.report.terminal import inert, one_line
+from transform.report.terminal import escape_unsafe, one_line
 
 _WORD = re.compile(r'"(?P<quoted>[^"]+)"|(?P<word>[^ ]+?)(?=[.,;:!?]*(?: |$))')
 _LETTER = r"[^\x00-/:-@\[-`{-\x7f]"
@@ -32,7 +32,7 @@ def prose(text: str) -> str:
 
 def fenced(text: str, language: str = "text", indent: str = "") -> str:
     fence = _longer_run(text, 3)
-    lines = [fence + language, *inert(text).removesuffix("\n").split("\n"), fence]
+    lines = [fence + language, *escape_unsafe(text).removesuffix("\n").split("\n"), fence]
     return "".join(f"{indent}{line}\n" for line in lines)
 
 

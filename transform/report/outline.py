@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from transform.report.folders import folded
+from transform.report.folders import fold_paths
 from transform.report.summary import clipped, plural
 from transform.report.values import key_changes
 from transform.sync.plan import Action, Change, Plan
@@ -32,7 +32,7 @@ _OUTCOMES = {
 }
 
 
-class Row(NamedTuple):
+class OutlineRow(NamedTuple):
     """One file, or a folder of many."""
 
     path: str
@@ -42,7 +42,7 @@ class Row(NamedTuple):
     values: list[str]
 
 
-class Group(NamedTuple):
+class ChangeGroup(NamedTuple):
     action: Action
     noun: str
     files: dict[str, list[Change]]
@@ -58,22 +58,22 @@ class Group(NamedTuple):
         outcome = _OUTCOMES[self.action].format(plural(len(self.files), "existing file"))
         return f"{plural(count, self.noun)} {outcome}"
 
-    def rows(self) -> tuple[list[Row], int]:
+    def rows(self) -> tuple[list[OutlineRow], int]:
         """Also returns how many files did not fit."""
-        entries = list(folded(self.files, _ROWS).items())
+        entries = list(fold_paths(self.files, _ROWS).items())
         rows = [self._row(name, paths) for name, paths in entries[:_ROWS]]
         return rows, sum(len(paths) for _, paths in entries[_ROWS:])
 
-    def _row(self, name: str, paths: list[str]) -> Row:
+    def _row(self, name: str, paths: list[str]) -> OutlineRow:
         changes = [change for path in paths for change in self.files[path]]
         if len(paths) > 1:
-            return Row(name, plural(len(paths), "file"), _sources(changes), [])
+            return OutlineRow(name, plural(len(paths), "file"), _sources(changes), [])
         blocks = [part_name(c) for c in changes if c.place.kind is UnitKind.BLOCK]
         parts = plural(len(blocks), "block") if len(blocks) > 2 else ", ".join(blocks)
-        return Row(name, parts * (self.noun != "file"), _detail(changes), _values(changes))
+        return OutlineRow(name, parts * (self.noun != "file"), _detail(changes), _values(changes))
 
 
-def groups(plan: Plan) -> list[Group]:
+def groups(plan: Plan) -> list[ChangeGroup]:
     """All changes but conflicts. Whatever goes into a file that is new counts as that file."""
     new = {write.path for write in plan.writes if write.before is None}
     found: dict[tuple[Action, str], dict[str, list[Change]]] = {}
@@ -83,10 +83,10 @@ def groups(plan: Plan) -> list[Group]:
             noun = "file" if change.action is Action.CREATE and path in new else _NOUNS[kind]
             found.setdefault((change.action, noun), {}).setdefault(path, []).append(change)
     order = [(action, noun) for action in _OUTCOMES for noun in dict.fromkeys(_NOUNS.values())]
-    return [Group(*key, found[key]) for key in order if key in found]
+    return [ChangeGroup(*key, found[key]) for key in order if key in found]
 
 
-def counts(plan: Plan, grouped: list[Group]) -> list[str]:
+def counts(plan: Plan, grouped: list[ChangeGroup]) -> list[str]:
     """Such as "3 new files" and "1 conflict"."""
     conflicts, unchanged = len(plan.conflicts), len(plan.having(Action.UNCHANGED))
     rest = [plural(conflicts, "conflict")] * bool(conflicts)
@@ -102,7 +102,7 @@ def part_name(change: Change) -> str:
 
 def _sources(changes: list[Change]) -> str:
     sources = {path for change in changes for path in change.origin.sources}
-    names = folded(sources, 2)
+    names = fold_paths(sources, 2)
     named = ", ".join(names) if len(names) <= 3 else plural(len(sources), "file")
     return named and f"from {named}"
 

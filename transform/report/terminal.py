@@ -12,12 +12,12 @@ UNSAFE = f"[{_CONTROLS}{_REORDERING}{_INVISIBLE}]"
 _LOG_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
-def inert(text: str) -> str:
+def escape_unsafe(text: str) -> str:
     """With anything that a screen would obey or hide written out as an escape."""
     return text if text.isprintable() else re.sub(UNSAFE, lambda c: ascii(c[0])[1:-1], text)
 
 
-def for_a_log(text: str) -> str:
+def escape_log_commands(text: str) -> str:
     """With nothing that a CI service would take for a command to itself."""
     if "::" not in text and "##" not in text:
         return text
@@ -25,11 +25,11 @@ def for_a_log(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return inert(text).replace("\n", "\\n")
+    return escape_unsafe(text).replace("\n", "\\n")
 
 
 def paint(text: str, color: str, enabled: bool) -> str:
-    text = inert(text)
+    text = escape_unsafe(text)
     return f"\x1b[{_COLORS[color]}m{text}\x1b[0m" if enabled and color and text else text
 
 

@@ -5,10 +5,17 @@ from shlex import quote
 
 from transform.core.diagnostics import Severity
 from transform.report import Style, attention, outline, summary
-from transform.report.attention import Item, Topic
+from transform.report.attention import Topic, TopicItem
 from transform.report.hunks import shown
 from transform.report.summary import clipped
-from transform.report.terminal import for_a_log, inert, one_line, padded, paint, width
+from transform.report.terminal import (
+    escape_log_commands,
+    escape_unsafe,
+    one_line,
+    padded,
+    paint,
+    width,
+)
 from transform.sync.plan import Action, Plan, Write
 
 _SIGNS = {"+": "green", "-": "red", "@": "cyan", "\\": "dim"}
@@ -19,7 +26,7 @@ _WIDEST_COLUMN = 60
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    return for_a_log("\n".join(filter(None, _Printer(plan, style).sections()))).encode()
+    return escape_log_commands("\n".join(filter(None, _Printer(plan, style).sections()))).encode()
 
 
 class _Printer:
@@ -62,10 +69,10 @@ class _Printer:
 
     def _colored(self, diff: str) -> str:
         if not self._style.color:
-            return inert(diff)
+            return escape_unsafe(diff)
         return "".join(self._line(line, _SIGNS.get(line[0], "")) for line in diff.split("\n")[:-1])
 
-    def _group(self, group: outline.Group) -> str:
+    def _group(self, group: outline.ChangeGroup) -> str:
         rows, rest = group.rows()
         lines = [self._line(group.title, _ACTIONS.get(group.action, "cyan"))]
         names = _aligned(row.path + (row.parts and f" ({row.parts})") for row in rows)
@@ -93,7 +100,7 @@ class _Printer:
         lines.append(self._more(len(topic.items) - len(items)))
         return "".join(lines + [self._line(f"  {advice}", "dim") for advice in topic.advice])
 
-    def _item(self, subject: str, item: Item) -> str:
+    def _item(self, subject: str, item: TopicItem) -> str:
         if not item.subject and len(item.places) > 1:
             return self._line(f"  {item.remark}") + self._line(f"    in {item.where()}", "dim")
         if not item.subject:
@@ -108,7 +115,7 @@ class _Printer:
     def _more(self, count: int) -> str:
         return self._line(f"  and {count:,} more; --format json lists all", "dim") * bool(count)
 
-    def _totals(self, groups: list[outline.Group]) -> Iterator[str]:
+    def _totals(self, groups: list[outline.ChangeGroup]) -> Iterator[str]:
         plan = self._plan
         for job in plan.jobs:
             yield self._line(summary.coverage(job))
