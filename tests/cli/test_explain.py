@@ -4,7 +4,7 @@ import pytest
 
 import transform
 from tests.report.plans import KIT, RULES, in_conflict, synced
-from transform.api.explain import State
+from transform.provenance.explain import State
 
 
 def only(*arguments, **options):

@@ -10,7 +10,7 @@ from transform.cli import options as o
 from transform.cli.output import emit, print_diagnostics
 
 if TYPE_CHECKING:
-    from transform.api.explain import Explanation, Provenance
+    from transform.provenance.explain import Explanation, Provenance
 
 app = typer.Typer()
 
