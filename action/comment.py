@@ -1,36 +1,52 @@
 """One comment on a pull request, kept up to date."""
 
+from typing import Any
+
 from action.api import ApiError, Repository
-from action.runner import Inputs, read_event, warn
+from action.runner import ActionInputs, read_event, warn
 from transform.sync.units import digest
 
+_MARKER_DIGITS = 12
 
-def keep_comment(inputs: Inputs, markdown: str, *, is_news: bool) -> None:
-    """Without news, only a comment that is already there is written to."""
+
+def update_comment(inputs: ActionInputs, markdown: str, *, create: bool) -> None:
+    """Put the report in our comment. If there is none yet, add one only with `create`."""
     pull = read_event().get("pull_request")
-    if not (inputs.comment and pull):
+    if not inputs.comment or not pull:
         return
-    base, head = (pull[side]["repo"] or {} for side in ("base", "head"))
-    if head.get("full_name") != base["full_name"]:
+    if _is_from_a_fork(pull):
         return  # a fork's token cannot write, and its text is a stranger's
-    repository = Repository(base["full_name"], inputs.token)
+
+    repository = Repository(pull["base"]["repo"]["full_name"], inputs.token)
     try:
-        _write(repository, pull["number"], _marker(inputs), markdown, is_news)
+        _write_comment(repository, pull["number"], _marker(inputs), markdown, create=create)
     except ApiError as error:
         warn(f"The report is in the job summary only. {error}")
 
 
-def _marker(inputs: Inputs) -> str:
-    """Steps that look at different things keep a comment each."""
+def _is_from_a_fork(pull: dict[str, Any]) -> bool:
+    head = pull["head"]["repo"]
+    if not head:  # the fork was deleted
+        return True
+    return bool(head["full_name"] != pull["base"]["repo"]["full_name"])
+
+
+def _marker(inputs: ActionInputs) -> str:
+    """Return the first line of our comment. Steps that look at different things each have one."""
     subject = "\n".join([inputs.target, inputs.job, inputs.mapping])
-    return f"<!-- transform report {digest(subject.encode())[:12]} -->"
+    return f"<!-- transform report {digest(subject.encode())[:_MARKER_DIGITS]} -->"
 
 
-def _write(repository: Repository, number: int, marker: str, markdown: str, is_news: bool) -> None:
-    body, comments = f"{marker}\n{markdown}", f"issues/{number}/comments"
-    marked = (c for c in repository.listing(comments) if c["body"].startswith(marker))
-    ours = next((c for c in marked if repository.is_token_holder(c["user"])), None)
-    if ours is None and is_news:
-        repository.call("POST", comments, body=body)
-    elif ours and ours["body"].strip() != body.strip():
-        repository.call("PATCH", f"issues/comments/{ours['id']}", body=body)
+def _write_comment(
+    repository: Repository, pull_number: int, marker: str, markdown: str, *, create: bool
+) -> None:
+    body = f"{marker}\n{markdown}"
+    comments_path = f"issues/{pull_number}/comments"
+    for comment in repository.paginate(comments_path):
+        is_ours = comment["body"].startswith(marker) and repository.is_token_holder(comment["user"])
+        if is_ours:
+            if comment["body"].strip() != body.strip():
+                repository.call("PATCH", f"issues/comments/{comment['id']}", body=body)
+            return
+    if create:
+        repository.call("POST", comments_path, body=body)

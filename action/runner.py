@@ -9,11 +9,11 @@ from pydantic import BaseModel, ValidationError, field_validator
 
 from transform.cli.output import emit
 from transform.core.diagnostics import Diagnostic, TransformError
-from transform.report.github import Annotation
+from transform.report.annotations import Annotation
 
 
-class Inputs(BaseModel, frozen=True):
-    """Those of action.yml, which has the defaults."""
+class ActionInputs(BaseModel, frozen=True):
+    """These are the inputs of action.yml, which has their defaults."""
 
     mode: Literal["check", "plan", "resync"]
     target: str
@@ -29,20 +29,28 @@ class Inputs(BaseModel, frozen=True):
 
     @field_validator("vars", mode="before")
     @classmethod
-    def _assignments(cls, text: str) -> dict[str, str]:
-        lines = [line.strip() for line in text.split("\n") if line.strip()]
-        if not all("=" in line for line in lines):
-            raise ValueError("write one NAME=VALUE a line")
-        return dict(line.split("=", 1) for line in lines)
+    def _parse_variables(cls, text: str) -> dict[str, str]:
+        variables = {}
+        for line in text.split("\n"):
+            assignment = line.strip()
+            if not assignment:
+                continue
+            if "=" not in assignment:
+                raise ValueError("write one NAME=VALUE a line")
+            name, value = assignment.split("=", maxsplit=1)
+            variables[name] = value
+        return variables
 
 
-def read_inputs() -> Inputs:
+def read_inputs() -> ActionInputs:
     try:
-        return Inputs.model_validate_json(os.environ["INPUTS"])
+        return ActionInputs.model_validate_json(os.environ["INPUTS"])
     except ValidationError as error:
-        raise TransformError(
-            Diagnostic(f'the input "{e["loc"][0]}" is wrong', e["msg"]) for e in error.errors()
-        ) from None
+        diagnostics = []
+        for problem in error.errors():
+            name = problem["loc"][0]
+            diagnostics.append(Diagnostic(f'the input "{name}" is wrong', problem["msg"]))
+        raise TransformError(diagnostics) from None
 
 
 def read_event() -> dict[str, Any]:
@@ -58,7 +66,7 @@ def add_to_summary(markdown: bytes) -> None:
 
 
 def warn(message: str) -> None:
-    emit(Annotation("warning", "transform", message).command("."))
+    emit(Annotation("warning", "transform", message).workflow_command("."))
 
 
 def _append(variable: str, data: bytes) -> None:

@@ -1,6 +1,7 @@
 """Migrate and re-sync the files that configure coding agents."""
 
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,24 +36,27 @@ if TYPE_CHECKING:
     from transform.sync.plan import Plan as Plan
     from transform.sync.plan import Write as Write
 
-# Imported on first use, so that a command pays only for what it needs.
+# Each name is imported on first use, so that a command pays only for what it needs. Type checkers
+# cannot read this table, hence the imports above. A test keeps the two equal.
 _EXPORTS = {
     "api.adopt": ("adopt",),
     "api.catalog": ("mapping_text", "mappings", "schema"),
     "api.convert": ("convert",),
     "api.doctor": ("doctor",),
     "api.explain": ("explain",),
+    "api.history": ("log", "remove", "undo"),
     "api.legacy": ("graduate", "index", "search"),
     "api.port": ("port_python",),
     "api.render": ("render",),
-    "api.setup": ("detect_providers", "init", "list_providers"),
-    "api.history": ("log", "remove", "undo"),
     "api.running": ("ConflictError",),
+    "api.setup": ("detect_providers", "init", "list_providers"),
     "api.sync": ("apply", "check", "plan"),
     "core.diagnostics": ("Diagnostic", "TransformError"),
     "report": ("format_plan",),
     "sync.plan": ("Action", "Change", "OnConflict", "Plan", "Write"),
 }
+
+__all__ = list(chain.from_iterable(_EXPORTS.values()))
 
 
 def __getattr__(name: str) -> object:
@@ -60,6 +64,3 @@ def __getattr__(name: str) -> object:
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-__all__ = [name for names in _EXPORTS.values() for name in names]

@@ -7,8 +7,10 @@ import os
 def main() -> None:
     # A run makes many small records and hardly any cycles, so looking for those only costs time.
     gc.disable()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package
-    from transform import cli
+    # Pydantic's search for plugins would read every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+    from transform import cli  # imported only now, so that the imports run without the collector
 
     try:
         cli.main()

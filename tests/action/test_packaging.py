@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from action.runner import Inputs
+from action.runner import ActionInputs
 from tests.action.conftest import ACTION
 from tests.report.plans import synced
 from tests.support import REPOSITORY
@@ -55,7 +55,7 @@ def test_the_actions_own_steps_pass_actionlint(project, tool):
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
     project.write({".github/workflows/a.yml": yaml.dump({"on": "push", "jobs": {"a": job}})})
     assert lint(project, tool) == ""
-    assert ACTION["inputs"].keys() == Inputs.model_fields.keys()
+    assert ACTION["inputs"].keys() == ActionInputs.model_fields.keys()
 
 
 def test_the_last_step_runs_no_code_from_the_checkout(project, step):

@@ -1,10 +1,12 @@
+import pkgutil
 import shutil
 
 import pytest
 
 import transform
 from tests.report.plans import KIT, RULES, in_conflict, synced
-from transform.provenance.explain import State
+from transform.cli import explain_text
+from transform.provenance.results import State
 
 
 def only(*arguments, **options):
@@ -90,3 +92,14 @@ def test_a_path_may_start_at_the_target(project, monkeypatch):
 def test_a_place_that_is_not_there(project, place, message):
     done = synced(project).cli("explain", place)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_no_module_of_the_package_hides_a_public_function():
+    """Importing `transform.NAME` binds NAME on the package, over any lazy export of that name."""
+    modules = {module.name for module in pkgutil.iter_modules(transform.__path__)}
+    assert "provenance" in modules and not modules & set(transform.__all__)
+
+
+def test_each_state_and_action_has_words():
+    assert set(explain_text._WAS_EDITED) == set(State)
+    assert set(explain_text._NEXT_APPLY) == set(transform.Action)

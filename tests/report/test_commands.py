@@ -3,14 +3,14 @@ import json
 import pytest
 
 from tests.report.plans import first_plan, made_up
-from transform.report.commands import commands
+from transform.report.commands import new_commands
 
 SERVER = '{"s": {"db": {"command": "dbtool", "env": {"A": "1"}}}}'
 HOOK = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}]}}
 
 
 def found(path, before, after):
-    return [(c.where, c.text) for c in commands(made_up({path: (before, after)}))]
+    return [(c.where, c.text) for c in new_commands(made_up({path: (before, after)}))]
 
 
 @pytest.mark.parametrize(
@@ -56,4 +56,4 @@ def test_a_file_that_does_not_parse_cannot_hide_a_command():
 
 def test_an_executable_counts(project):
     (project.write({"kit/rules/hook.sh": "exit 0\n"}) / "kit/rules/hook.sh").chmod(0o755)
-    assert ("out/hook.sh", (), "") in commands(first_plan(project))
+    assert ("out/hook.sh", (), "") in new_commands(first_plan(project))

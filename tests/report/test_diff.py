@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import transform
 from tests.report.plans import first_plan, in_conflict, made_up, synced
 from tests.support import Project
-from transform.report.hunks import shown
+from transform.report.file_diff import diff_file
 
 LINES = st.lists(st.sampled_from(["a\n", "b\n", "c\n", "\n"]), max_size=30).map("".join)
 
@@ -47,7 +47,7 @@ def test_a_patch_refuses_to_show_a_credential(project):
 
 @given(LINES, LINES)
 def test_hunks_lead_from_the_old_text_to_the_new(old, new):
-    diff, lines = shown(made_up({"a": (old, new)}).writes[0]), old.splitlines()
+    diff, lines = diff_file(made_up({"a": (old, new)}).writes[0]), old.splitlines()
     for hunk in reversed(diff.text.split("@@ -")[1:]):
         heading, *rows = hunk.splitlines()
         start, count = map(int, heading.split()[0].split(","))

@@ -3,7 +3,8 @@
 import os
 
 from transform.api.running import StrPath, locate
-from transform.provenance.explain import Explanation, explain_file
+from transform.provenance.explain import explain_file
+from transform.provenance.results import Explanation
 from transform.sync.workspace import Workspace
 
 

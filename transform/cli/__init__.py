@@ -1,6 +1,11 @@
-"""The command line: parse, call, print."""
+"""The command line. Each command parses its arguments, calls the library and prints.
+
+Every start imports these modules, even for --help. So they reach the engine only through the lazy
+names of `transform`, or through an import inside a function.
+"""
 
 import sys
+from inspect import getdoc
 from typing import Annotated
 
 import typer
@@ -9,6 +14,7 @@ from transform.cli import catalog, explain, history, legacy, port, providers, re
 from transform.cli.options import examples
 from transform.cli.output import Exit, emit, print_diagnostics
 from transform.cli.progress import progress_bars
+from transform.core.diagnostics import TransformError
 
 app = typer.Typer(
     help="Migrate and re-sync the files that configure coding agents.",
@@ -24,20 +30,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (sync, providers, history, explain, render, legacy, port, catalog):
-    app.add_typer(commands.app)
+
+
+def _add_commands(commands: typer.Typer) -> None:
+    for command in commands.registered_commands:
+        # On a narrow screen Typer wraps a summary that it is given, but cuts one that it derives.
+        docstring = getdoc(command.callback) or ""
+        command.short_help = docstring.partition("\n")[0]
+    app.add_typer(commands)
+
+
+for module in (sync, providers, history, explain, render, legacy, port, catalog):
+    _add_commands(module.app)
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from importlib.metadata import version  # it is slow to import
 
         emit(f"transform {version('agent-transform')}\n")
         raise typer.Exit
 
 
 @app.callback()
-def _options(
+def _global_options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
@@ -46,8 +62,6 @@ def _options(
 
 
 def main() -> None:
-    from transform.core.diagnostics import TransformError
-
     try:
         with progress_bars():
             app(prog_name="transform")

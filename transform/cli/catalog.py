@@ -1,4 +1,4 @@
-"""mappings and schema."""
+"""The commands `mappings` and `schema`."""
 
 import json
 from typing import Annotated
@@ -6,28 +6,27 @@ from typing import Annotated
 import typer
 
 import transform
-from transform.cli import options as o
-from transform.cli.output import emit
+from transform.cli.completion import complete_mappings
+from transform.cli.options import examples
+from transform.cli.output import emit, emit_table
 
 app = typer.Typer()
 
 
-@app.command(epilog=o.examples("mappings", "mappings NAME > mine.yaml"))
+@app.command(epilog=examples("mappings", "mappings NAME > mine.yaml"))
 def mappings(
     name: Annotated[
-        str | None, typer.Argument(help="The one to print.", autocompletion=o.built_in_mappings)
+        str | None, typer.Argument(help="The one to print.", autocompletion=complete_mappings)
     ] = None,
 ) -> None:
     """List the built-in mappings, or print one to copy."""
-    if name is not None:
+    if name is None:
+        emit_table(transform.mappings())
+    else:
         emit(transform.mapping_text(name))
-        return
-    described = transform.mappings()
-    columns = max(map(len, described))
-    emit("".join(f"{name:{columns}}  {text}\n" for name, text in described.items()))
 
 
-@app.command(epilog=o.examples("schema > mapping.schema.json"))
+@app.command(epilog=examples("schema > mapping.schema.json"))
 def schema() -> None:
     """Print the JSON Schema of mapping files, for editors."""
     emit(json.dumps(transform.schema(), indent=2) + "\n")

@@ -1,50 +1,54 @@
-"""undo, remove and log."""
+"""The commands `undo`, `remove` and `log`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 import transform
-from transform.cli import options as o
-from transform.cli.output import emit, report
+from transform.cli import options
+from transform.cli.completion import complete_jobs
+from transform.cli.option_groups import ReportOptions
+from transform.cli.options import examples
+from transform.cli.output import emit
+from transform.cli.reporting import run_and_report
 from transform.report import Format
+from transform.report.terminal import one_line
 
 app = typer.Typer()
 
 
-@app.command(epilog=o.examples("undo --dry-run", then="Run it again to go back further."))
+@app.command(epilog=examples("undo --dry-run", then="Run it again to go back further."))
 def undo(
-    target: o.Target = None, dry_run: o.DryRun = False, format: o.Format = Format.TEXT
+    target: options.Target = None,
+    dry_run: options.DryRun = False,
+    format: options.ReportFormat = Format.TEXT,
 ) -> None:
     """Restore the tree as it was before the last run."""
-    report(lambda: transform.undo(target=target, dry_run=dry_run), format, diffs=dry_run)
+    run = partial(transform.undo, target=target)
+    run_and_report(run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, offer_show=False)
 
 
-@app.command(epilog=o.examples("remove team-kit --dry-run", "remove team-kit --keep"))
+@app.command(epilog=examples("remove team-kit --dry-run", "remove team-kit --keep"))
 def remove(
     job: Annotated[
-        str, typer.Argument(help="A job in transform.yaml.", autocompletion=o.recorded_jobs)
+        str, typer.Argument(help="A job in transform.yaml.", autocompletion=complete_jobs)
     ],
-    target: o.Target = None,
+    target: options.Target = None,
     keep: Annotated[
         bool, typer.Option("--keep", help="Leave the content; drop the markers.")
     ] = False,
-    dry_run: o.DryRun = False,
-    format: o.Format = Format.TEXT,
+    dry_run: options.DryRun = False,
+    format: options.ReportFormat = Format.TEXT,
 ) -> None:
     """Take a job's content out. What was edited by hand stays."""
-    report(
-        lambda: transform.remove(job, target=target, keep=keep, dry_run=dry_run),
-        format,
-        diffs=dry_run,
-    )
+    run = partial(transform.remove, job, target=target, keep=keep)
+    run_and_report(run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, offer_show=False)
 
 
-@app.command(epilog=o.examples("log --target ../app"))
-def log(target: o.Target = None) -> None:
+@app.command(epilog=examples("log --target ../app"))
+def log(target: options.Target = None) -> None:
     """List the runs that wrote to this checkout, newest first."""
-    from transform.report.terminal import one_line
-
     for run in transform.log(target=target):
         files = f"{run.created} created, {run.changed} changed, {run.deleted} deleted"
         emit(f"{run.number:>3}  {run.time}  {one_line(run.command)}: {files}\n")

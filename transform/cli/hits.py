@@ -1,51 +1,67 @@
-"""Search results and the index's coverage, as text."""
-
-import re
+"""The results of `search` and `index`, as text."""
 
 from transform.legacy.results import Hit, Index, Results
 from transform.report.terminal import escape_log_commands, escape_unsafe, paint
+from transform.report.wording import join_nonempty
 
-_TALLIED = 20
+_MAX_TALLIED = 20
+_LABEL_WIDTH = 17
 
 
 def results_text(results: Results, *, color: bool) -> str:
-    paragraphs = [_hit(hit, color) for hit in results.hits]
+    paragraphs = [_hit_text(hit, color=color) for hit in results.hits]
     if results.omitted:
         paragraphs.append(f"{results.omitted} more beyond the budget.\n")
-    return escape_log_commands("\n".join(paragraphs)) or "No hits.\n"
+    if not paragraphs:
+        return "No hits.\n"
+    return escape_log_commands("\n".join(paragraphs))
 
 
-def _hit(hit: Hit, color: bool) -> str:
-    facts = ", ".join(filter(None, (hit.kind, hit.status, hit.date)))
-    lines = [paint(hit.citation, "cyan", color) + paint(facts and f"  ({facts})", "dim", color)]
+def _hit_text(hit: Hit, *, color: bool) -> str:
+    title = paint(hit.citation, "cyan", enabled=color)
+    facts = join_nonempty(", ", hit.kind, hit.status, hit.date)
+    if facts:
+        title += paint(f"  ({facts})", "dim", enabled=color)
+
+    lines = [title]
     if hit.headings:
-        lines.append("  " + paint(" > ".join(hit.headings).replace("\n", " "), "bold", color))
-    lines += (f"    {line}" for line in re.findall(r"\S.*", _marked(hit, color)))
+        breadcrumb = " > ".join(hit.headings).replace("\n", " ")
+        lines.append("  " + paint(breadcrumb, "bold", enabled=color))
+    for line in _highlight_terms(hit, color=color).split("\n"):
+        if line.strip():
+            lines.append(f"    {line.lstrip()}")
     return "\n".join(lines) + "\n"
 
 
-def _marked(hit: Hit, color: bool) -> str:
-    pieces, done = [], 0
+def _highlight_terms(hit: Hit, *, color: bool) -> str:
+    pieces = []
+    position = 0
     for start, end in hit.marks:
-        term = paint(hit.snippet[start:end], "yellow", color)
-        pieces += [escape_unsafe(hit.snippet[done:start]), term if color else f"«{term}»"]
-        done = end
-    return "".join(pieces) + escape_unsafe(hit.snippet[done:])
+        pieces.append(escape_unsafe(hit.snippet[position:start]))
+        term = paint(hit.snippet[start:end], "yellow", enabled=color)
+        pieces.append(term if color else f"«{term}»")
+        position = end
+    pieces.append(escape_unsafe(hit.snippet[position:]))
+    return "".join(pieces)
 
 
 def index_text(index: Index) -> str:
-    def tally(counts: dict[str, int]) -> str:
-        parts = [f"{name} {count:,}" for name, count in counts.items()]
-        if len(parts) > _TALLIED:
-            parts[_TALLIED:] = [f"and {len(parts) - _TALLIED:,} more"]
-        return ", ".join(parts)
-
     rows = {
-        "Layout": ", ".join(f"{name} in {folder}" for folder, name in index.layouts.items()),
-        "Files": f"{index.files:,}, of which {index.updated:,} were read now",
-        "Kinds": tally(index.kinds),
-        "Statuses": tally(index.statuses),
-        "Only with --all": ", ".join(f"{path} ({role})" for path, role in index.left_out.items()),
-        "Index": index.location,
+        "Layout:": ", ".join(f"{name} in {folder}" for folder, name in index.layouts.items()),
+        "Files:": f"{index.files:,}, of which {index.updated:,} were read now",
+        "Kinds:": _tally(index.kinds),
+        "Statuses:": _tally(index.statuses),
+        "Only with --all:": ", ".join(f"{path} ({role})" for path, role in index.left_out.items()),
+        "Index:": index.location,
     }
-    return "".join(f"{f'{name}:':<17}{escape_unsafe(row)}\n" for name, row in rows.items() if row)
+    return "".join(
+        f"{label:{_LABEL_WIDTH}}{escape_unsafe(text)}\n" for label, text in rows.items() if text
+    )
+
+
+def _tally(counts: dict[str, int]) -> str:
+    entries = [f"{name} {count:,}" for name, count in counts.items()]
+    text = ", ".join(entries[:_MAX_TALLIED])
+    if len(entries) > _MAX_TALLIED:
+        text += f", and {len(entries) - _MAX_TALLIED:,} more"
+    return text

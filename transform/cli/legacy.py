@@ -1,4 +1,4 @@
-"""search, index and graduate."""
+"""The commands `search`, `index` and `graduate`."""
 
 import sys
 from enum import StrEnum
@@ -9,16 +9,14 @@ import typer
 from typer import Argument, Option
 
 import transform
-from transform.cli import options as o
-from transform.cli.output import emit, has_color, print_diagnostics, report
+from transform.cli import options
+from transform.cli.option_groups import ReportOptions
+from transform.cli.options import ListingFormat, comma_separated, examples
+from transform.cli.output import emit, has_color, print_diagnostics
+from transform.cli.reporting import run_and_report
 from transform.report import Format
 
 app = typer.Typer()
-
-
-class ListingFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 class GraduationForm(StrEnum):
@@ -29,8 +27,7 @@ class GraduationForm(StrEnum):
 Root = Annotated[
     str | None, Option("--root", "--target", metavar="DIR", help="Default: the project root.")
 ]
-ListingFormatOption = Annotated[ListingFormat, Option(help="How to report.")]
-Layout = Annotated[
+LayoutName = Annotated[
     str, Option(metavar="NAME", help="A built-in layout or a file, instead of those detected.")
 ]
 Everything = Annotated[
@@ -40,23 +37,23 @@ Kinds = Annotated[list[str] | None, Option(metavar="K,K", help="Only these folde
 Statuses = Annotated[list[str] | None, Option(metavar="S,S", help="Only these statuses.")]
 Since = Annotated[str, Option(metavar="DATE", help="Only from this day, month or year on.")]
 Until = Annotated[str, Option(metavar="DATE", help="Only up to this day, month or year.")]
-Budget = Annotated[
+ByteBudget = Annotated[
     int | None, Option(metavar="BYTES", min=100, help="Leave out the hits that do not fit.")
 ]
 
 
-@app.command(epilog=o.examples("search 'login timeout' --kind issues --since 2026-01"))
+@app.command(epilog=examples("search 'login timeout' --kind issues --since 2026-01"))
 def search(
     query: Annotated[list[str], Argument(help='Keywords. A "quoted phrase" must occur.')],
     root: Root = None,
     limit: Annotated[int, Option(metavar="N", min=1, help="The most hits to show.")] = 10,
-    format: ListingFormatOption = ListingFormat.TEXT,
+    format: options.TextOrJson = ListingFormat.TEXT,
     kind: Kinds = None,
     status: Statuses = None,
     since: Since = "",
     until: Until = "",
-    budget: Budget = None,
-    layout: Layout = "",
+    budget: ByteBudget = None,
+    layout: LayoutName = "",
     everything: Everything = False,
 ) -> None:
     """Find passages in legacy documents, and cite them."""
@@ -67,8 +64,8 @@ def search(
         " ".join(query),
         root=root,
         limit=limit,
-        kind=o.comma_separated(kind),
-        status=o.comma_separated(status),
+        kind=comma_separated(kind),
+        status=comma_separated(status),
         since=since,
         until=until,
         layout=layout,
@@ -80,11 +77,11 @@ def search(
     emit(render(results.within(budget, render)))
 
 
-@app.command(epilog=o.examples("index --root ../old-project"))
+@app.command(epilog=examples("index --root ../old-project"))
 def index(
     root: Root = None,
-    format: ListingFormatOption = ListingFormat.TEXT,
-    layout: Layout = "",
+    format: options.TextOrJson = ListingFormat.TEXT,
+    layout: LayoutName = "",
     everything: Everything = False,
 ) -> None:
     """Build the search index ahead, and list what it covers."""
@@ -95,22 +92,27 @@ def index(
     emit(built.json() if format is ListingFormat.JSON else index_text(built))
 
 
-@app.command(epilog=o.examples("graduate notes/outage.md:12-30 --as lesson --dry-run"))
+@app.command(epilog=examples("graduate notes/outage.md:12-30 --as lesson --dry-run"))
 def graduate(
     source: Annotated[str, Argument(metavar="PATH[:LINES]", help="As a search cites it.")],
     form: Annotated[GraduationForm, Option("--as", help="What to make.")] = GraduationForm.LESSON,
     root: Root = None,
     title: Annotated[str, Option(help="Default: the source's title and heading.")] = "",
     to: Annotated[str, Option(metavar="FILE", help="Where to write, from the root.")] = "",
-    dry_run: o.DryRun = False,
-    format: o.Format = Format.TEXT,
-    allow_secrets: o.AllowSecrets = False,
+    dry_run: options.DryRun = False,
+    format: options.ReportFormat = Format.TEXT,
+    allow_secrets: options.AllowSecrets = False,
 ) -> None:
     """Start a lesson or an ADR that quotes and cites old lines."""
-    run = partial(transform.graduate, source, form.value, target=root, title=title, to=to)
-    report(
-        lambda: run(dry_run=dry_run, allow_secrets=allow_secrets),
-        format,
-        diffs=dry_run or format is not Format.TEXT,
+    run = partial(
+        transform.graduate,
+        source,
+        form.value,
+        target=root,
+        title=title,
+        to=to,
         allow_secrets=allow_secrets,
+    )
+    run_and_report(
+        run, ReportOptions(format), dry_run=dry_run, offer_show=False, allow_secrets=allow_secrets
     )

@@ -1,48 +1,35 @@
-"""Arguments and options that several commands take."""
+"""The arguments and options that several commands take."""
 
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, BadParameter, Option
 
-from transform.report import Format as ReportFormat
+from transform.cli.completion import complete_jobs, complete_mappings
+from transform.report import Format
 
 
 class ConflictChoice(StrEnum):
+    """This repeats `OnConflict`, so that --help imports no engine. A test keeps the two equal."""
+
     STOP = "stop"
     SKIP = "skip"
     MARKERS = "markers"
     OVERWRITE = "overwrite"
 
 
-def examples(*commands: str, then: str = "") -> str:
-    """An epilog. The backspace keeps its lines from being wrapped into one."""
-    return "\n  transform ".join(["\b\nExamples:", *commands]) + (then and f"\n\n{then}")
+class ListingFormat(StrEnum):
+    """These are the formats of a result that is not a plan."""
+
+    TEXT = "text"
+    JSON = "json"
 
 
-def built_in_mappings() -> list[str]:
-    from transform.core.data import MAPPINGS
-
-    return sorted(path.stem for path in MAPPINGS.glob("*.yaml"))
-
-
-def recorded_jobs(context: Context) -> list[str]:
-    from transform.api.running import locate
-    from transform.core.diagnostics import TransformError
-    from transform.jobs.config import read_jobs
-    from transform.sync.workspace import Workspace
-
-    try:
-        return list(read_jobs(Workspace(locate(context.params.get("target")))))
-    except TransformError:
-        return []  # the command itself says what is wrong
-
-
-Mapping = Annotated[
+MappingName = Annotated[
     str | None,
     Argument(
         help="A built-in name or a file. Without it, all recorded jobs run.",
-        autocompletion=built_in_mappings,
+        autocompletion=complete_mappings,
     ),
 ]
 Source = Annotated[
@@ -56,17 +43,18 @@ Variables = Annotated[
 Only = Annotated[
     list[str] | None, Option(metavar="GROUP", help="Run these groups only, and remove nothing.")
 ]
-Job = Annotated[
+JobName = Annotated[
     str | None,
-    Option(metavar="NAME", help="The job to run, or to record as.", autocompletion=recorded_jobs),
+    Option(metavar="NAME", help="The job to run, or to record as.", autocompletion=complete_jobs),
 ]
-Format = Annotated[
-    ReportFormat, Option("--format", metavar="F", help=f"One of: {', '.join(ReportFormat)}.")
+ReportFormat = Annotated[
+    Format, Option("--format", metavar="F", help=f"One of: {', '.join(Format)}.")
 ]
-Output = Annotated[str | None, Option(metavar="FILE", help="Write the report here.")]
+TextOrJson = Annotated[ListingFormat, Option(help="How to report.")]
+OutputFile = Annotated[str | None, Option(metavar="FILE", help="Write the report here.")]
 Show = Annotated[
     list[str] | None,
-    Option(metavar="PATH", help="Show only the diffs of this file, folder or glob. . is all."),
+    Option(metavar="PATH", help='Show only the diffs of this file, folder or glob; "." is all.'),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the plan, and write nothing.")]
 Once = Annotated[bool, Option("--once", help="Migrate one time: record no job and no ledger.")]
@@ -80,18 +68,28 @@ AllowSecrets = Annotated[
 Reset = Annotated[
     list[str] | None, Option(metavar="PATH", help="Discard hand edits to this target file.")
 ]
-Strict = Annotated[bool, Option("--strict", help="Also fail on hand edits and on losses.")]
-Tracked = Annotated[
-    bool, Option("--tracked", help="Also fail if git does not track a generated file.")
-]
 
 
-def assignments(pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or ():
-        if "=" not in pair:
-            raise BadParameter(f'"{pair}" has no "="; write NAME=VALUE', param_hint="--var")
-    return dict(pair.split("=", 1) for pair in pairs or ())
+def examples(*commands: str, then: str = "") -> str:
+    """Return the end of a command's help: examples, and then a remark if there is one."""
+    lines = ["\b", "Examples:"]  # the backspace keeps Typer from wrapping the lines into one
+    lines += [f"  transform {command}" for command in commands]
+    if then:
+        lines += ["", then]
+    return "\n".join(lines)
+
+
+def parse_variables(assignments: list[str] | None) -> dict[str, str]:
+    variables = {}
+    for assignment in assignments or []:
+        if "=" not in assignment:
+            raise BadParameter(f'"{assignment}" has no "="; write NAME=VALUE', param_hint="--var")
+        name, value = assignment.split("=", maxsplit=1)
+        variables[name] = value
+    return variables
 
 
 def comma_separated(values: list[str] | None) -> list[str]:
-    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+    """Return the names from an option that may be repeated, and may list several each time."""
+    names = ",".join(values or []).split(",")
+    return [name.strip() for name in names if name.strip()]

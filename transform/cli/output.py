@@ -2,20 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-import typer
-
-import transform
-from transform.report import Format, format_errors, format_plan
-
-if TYPE_CHECKING:
-    from transform import Diagnostic, Plan
-
-# More than this would push the summary far out of sight, or flood a log.
-_DIFF_LINES_ON_SCREEN, _DIFF_LINES_IN_A_PIPE = 500, 10_000
+from transform.core.diagnostics import Diagnostic, Severity, user_error
+from transform.report.terminal import escape_log_commands, escape_unsafe, paint
 
 
 class Exit(IntEnum):
@@ -28,119 +20,52 @@ class Exit(IntEnum):
 
 
 def has_color(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    is_unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+    return stream.isatty() and not is_unwanted
 
 
 def emit(result: bytes | str, output: str | None = None) -> None:
+    """Write a result to the file `output`, or to stdout if there is none."""
     try:
         if output is None:
-            _send(result, sys.stdout)
+            _write(result, sys.stdout)
         else:
             with open(output, "wb") as file:
-                file.write(_encoded(result))
+                file.write(_to_bytes(result))
     except OSError as error:
-        from transform.core.diagnostics import user_error
-
         cause = f"cannot take the report: {error.strerror}"
         raise user_error(cause, "send it elsewhere", output or "standard output") from None
 
 
-def print_diagnostics(diagnostics: Iterable["Diagnostic"]) -> None:
-    from transform.report.terminal import escape_log_commands, escape_unsafe, paint
+def emit_table(descriptions: Mapping[str, str]) -> None:
+    """Write names and their descriptions to stdout, in two columns."""
+    width = max(len(name) for name in descriptions)
+    emit("".join(f"{name:{width}}  {text}\n" for name, text in descriptions.items()))
 
+
+def emit_to_stderr(message: bytes | str) -> None:
+    _write(message, sys.stderr)
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in diagnostics:
-        color = "red" if diagnostic.severity == "error" else "yellow"
-        label = paint(f"{diagnostic.severity}:", color, has_color(sys.stderr))
-        _send(escape_log_commands(f"{label} {escape_unsafe(str(diagnostic))}\n"), sys.stderr)
+        color = "red" if diagnostic.severity is Severity.ERROR else "yellow"
+        label = paint(f"{diagnostic.severity}:", color, enabled=has_color(sys.stderr))
+        emit_to_stderr(escape_log_commands(f"{label} {escape_unsafe(str(diagnostic))}\n"))
 
 
-def report(
-    run: Callable[[], "Plan"],
-    format: Format = Format.TEXT,
-    output: str | None = None,
-    *,
-    diffs: bool,
-    show: Sequence[str] | None = None,
-    target: str | None = None,
-    checking: bool = False,
-    strict: bool = False,
-    allow_secrets: bool = False,
-) -> "Plan":
-    """Print the plan that `run` returns, and exit with its code unless all is fine.
-
-    Only a command that has --show, and so passes `show`, may hold long diffs back.
-    """
-    _refuse_bad_output(output)
-    plan = _outcome(run, format, output, target or ".")
-    on_screen = output is None and sys.stdout.isatty()
-    lines = _DIFF_LINES_ON_SCREEN if on_screen else _DIFF_LINES_IN_A_PIPE
-    result = format_plan(
-        plan,
-        format,
-        diffs=diffs,
-        show=show or (),
-        color=on_screen and has_color(sys.stdout),
-        strict=strict,
-        allow_secrets=allow_secrets,
-        diff_lines=None if show is None or output else lines,
-    )
+def _write(text: bytes | str, stream: TextIO) -> None:
+    """Write bytes, so that a console's code page can neither fail on a result nor change it."""
     try:
-        emit(_for_screen(result) if on_screen and format is Format.DIFF else result, output)
-    except transform.TransformError as error:
-        if not (plan.applied and plan.writes):
-            raise
-        print_diagnostics(error.diagnostics)
-        _send('The changes were written. "transform undo" takes them back.\n', sys.stderr)
-        raise typer.Exit(Exit.NO_REPORT) from None
-    if format is Format.DIFF or output is not None:
-        color = has_color(sys.stderr)
-        _send(format_plan(plan, diffs=False, strict=strict, color=color), sys.stderr)
-    if plan.conflicts:
-        raise typer.Exit(Exit.CONFLICT)
-    if checking and not plan.is_clean(strict=strict):
-        if format is Format.TEXT and plan.writes and not plan.is_clean():
-            _send('"transform plan" shows the diffs; "transform apply" writes them.\n', sys.stderr)
-        raise typer.Exit(Exit.WORK_TO_DO)
-    return plan
-
-
-def _refuse_bad_output(output: str | None) -> None:
-    """Ahead of the run, since bad usage promises that nothing was written."""
-    if output is None:
-        return
-    place = output if os.path.exists(output) else os.path.dirname(output) or "."
-    if os.path.isdir(place) == (place == output) or not os.access(place, os.W_OK):
-        raise typer.BadParameter(f"{output} cannot be written", param_hint="--output")
-
-
-def _outcome(run: Callable[[], "Plan"], format: Format, output: str | None, target: str) -> "Plan":
-    try:
-        return run()
-    except transform.ConflictError as stopped:
-        return stopped.plan
-    except transform.TransformError as error:
-        if refusal := format_errors(error.diagnostics, format, target):
-            emit(refusal, output)
-        raise
-
-
-def _for_screen(patch: bytes) -> str:
-    from transform.report.terminal import escape_unsafe
-
-    return escape_unsafe(patch.decode(errors="backslashreplace"))
-
-
-def _send(result: bytes | str, stream: TextIO) -> None:
-    """As bytes, so that a console's code page can neither fail on a result nor change it."""
-    try:
-        stream.buffer.write(_encoded(result))
+        stream.buffer.write(_to_bytes(text))
         stream.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or exiting would try again
+        # Python flushes the stream as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         # A reader that closes the pipe has seen enough, and the exit code still counts.
         if stream is sys.stdout and not isinstance(error, BrokenPipeError):
             raise
 
 
-def _encoded(result: bytes | str) -> bytes:
-    return result.encode(errors="backslashreplace") if isinstance(result, str) else result
+def _to_bytes(text: bytes | str) -> bytes:
+    return text.encode(errors="backslashreplace") if isinstance(text, str) else text

@@ -1,16 +1,18 @@
-"""render."""
+"""The command `render`."""
 
 from typing import Annotated
 
 import typer
 
+import transform
 from transform.cli import options
+from transform.cli.options import examples, parse_variables
 from transform.cli.output import emit
 
 app = typer.Typer()
 
 
-@app.command(epilog="Example: transform render prompts/add-login.md > prompt.txt")
+@app.command(epilog=examples("render prompts/add-login.md > prompt.txt"))
 def render(
     file: Annotated[str, typer.Argument(help="A Markdown prompt, or a .j2 template.")],
     root: options.Target = None,
@@ -25,7 +27,7 @@ def render(
     ] = False,
 ) -> None:
     """Print a prompt with its context region filled from the project."""
-    from transform.api import render as api
-
-    values = options.assignments(var)
-    emit(api.render(file, root=root, template=template, vars=values, allow_secrets=allow_secrets))
+    prompt = transform.render(
+        file, root=root, template=template, vars=parse_variables(var), allow_secrets=allow_secrets
+    )
+    emit(prompt)

@@ -1,149 +1,122 @@
-"""plan, apply and check."""
+"""The commands `plan`, `apply` and `check`."""
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Annotated
 
 import typer
 
 import transform
-from transform.cli import options as o
-from transform.cli.output import report
+from transform.cli import options
+from transform.cli.option_groups import (
+    JobOptions,
+    MappingOptions,
+    ReportOptions,
+    WriteOptions,
+    with_option_groups,
+)
+from transform.cli.options import examples
+from transform.cli.output import Exit, emit_to_stderr
+from transform.cli.reporting import refuse_unsafe_patch, run_and_report
 from transform.report import Format
-
-if TYPE_CHECKING:
-    from transform.api.sync import Options
 
 app = typer.Typer()
 
 
 @app.command(
-    epilog=o.examples(
+    epilog=examples(
         "plan team.yaml --source ../kit",
         "plan --update --show AGENTS.md",
         "plan --format html --output plan.html",
     )
 )
+@with_option_groups
 def plan(
-    context: typer.Context,
-    mapping: o.Mapping = None,
-    source: o.Source = None,
-    target: o.Target = None,
-    var: o.Variables = None,
-    only: o.Only = None,
-    job: o.Job = None,
-    format: o.Format = Format.TEXT,
-    output: o.Output = None,
-    show: o.Show = None,
-    once: o.Once = False,
-    on_conflict: o.OnConflict = o.ConflictChoice.STOP,
-    update: o.Update = False,
-    reset: o.Reset = None,
-    allow_secrets: o.AllowSecrets = False,
+    *,
+    mapping: options.MappingName = None,
+    job_options: JobOptions,
+    mapping_options: MappingOptions,
+    report: ReportOptions,
+    write_options: WriteOptions,
 ) -> None:
     """Show every change that apply would make."""
-    options = run_options(context)
-    report(
-        lambda: transform.plan(mapping, **options),
-        format,
-        output,
-        diffs=True,
-        show=show or (),
-        target=target,
-        allow_secrets=allow_secrets,
+    keywords = job_options.keywords() | mapping_options.keywords() | write_options.keywords()
+    run = partial(transform.apply, mapping, **keywords)
+    run_and_report(
+        run,
+        report,
+        dry_run=True,
+        target=job_options.target,
+        allow_secrets=job_options.allow_secrets,
     )
 
 
 @app.command(
-    epilog=o.examples(
+    epilog=examples(
         "apply team.yaml --source ../kit",
         "apply --update --on-conflict skip",
         "apply --reset AGENTS.md",
     )
 )
+@with_option_groups
 def apply(
-    context: typer.Context,
-    mapping: o.Mapping = None,
-    source: o.Source = None,
-    target: o.Target = None,
-    var: o.Variables = None,
-    only: o.Only = None,
-    job: o.Job = None,
-    format: o.Format = Format.TEXT,
-    output: o.Output = None,
-    show: o.Show = None,
-    dry_run: o.DryRun = False,
-    once: o.Once = False,
-    on_conflict: o.OnConflict = o.ConflictChoice.STOP,
-    update: o.Update = False,
-    reset: o.Reset = None,
-    allow_secrets: o.AllowSecrets = False,
+    *,
+    mapping: options.MappingName = None,
+    job_options: JobOptions,
+    mapping_options: MappingOptions,
+    report: ReportOptions,
+    write_options: WriteOptions,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Make the changes, all or none, and record the job."""
-    options = run_options(context)
-    if format is Format.DIFF and not dry_run:  # a refusal must come before anything is written
-        transform.format_plan(
-            transform.plan(mapping, **options), format, allow_secrets=allow_secrets
-        )
-    report(
-        lambda: transform.apply(mapping, dry_run=dry_run, **options),
-        format,
-        output,
-        diffs=dry_run or format is not Format.TEXT,
-        show=show or (),
-        target=target,
-        allow_secrets=allow_secrets,
+    keywords = job_options.keywords() | mapping_options.keywords() | write_options.keywords()
+    run = partial(transform.apply, mapping, **keywords)
+    if report.format is Format.DIFF and not dry_run:
+        refuse_unsafe_patch(run, allow_secrets=job_options.allow_secrets)
+    run_and_report(
+        run,
+        report,
+        dry_run=dry_run,
+        target=job_options.target,
+        allow_secrets=job_options.allow_secrets,
     )
 
 
 @app.command(
-    epilog=o.examples(
+    epilog=examples(
         "check",
         "check --strict --format github",
         then="Exits with 0 if in sync, 1 if not, 2 on bad input and 3 on a conflict.",
     )
 )
+@with_option_groups
 def check(
-    context: typer.Context,
-    mapping: o.Mapping = None,
-    source: o.Source = None,
-    target: o.Target = None,
-    var: o.Variables = None,
-    only: o.Only = None,
-    job: o.Job = None,
-    format: o.Format = Format.TEXT,
-    output: o.Output = None,
-    show: o.Show = None,
-    strict: o.Strict = False,
-    tracked: o.Tracked = False,
-    update: o.Update = False,
-    allow_secrets: o.AllowSecrets = False,
+    *,
+    mapping: options.MappingName = None,
+    job_options: JobOptions,
+    mapping_options: MappingOptions,
+    report: ReportOptions,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also fail on hand edits and on losses.")
+    ] = False,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
+    ] = False,
 ) -> None:
     """Tell whether apply would change anything."""
-    options = run_options(context)
-    report(
-        lambda: transform.plan(mapping, **options),
-        format,
-        output,
-        diffs=format is not Format.TEXT,
-        checking=True,
+    keywords = job_options.keywords() | mapping_options.keywords()
+    keywords["tracked"] = tracked
+    planned = run_and_report(
+        partial(transform.apply, mapping, **keywords),
+        report,
+        dry_run=True,
+        diffs=report.format is not Format.TEXT,
+        target=job_options.target,
         strict=strict,
-        show=show or (),
-        target=target,
-        allow_secrets=allow_secrets,
+        allow_secrets=job_options.allow_secrets,
     )
-
-
-def run_options(context: typer.Context) -> "Options":
-    given = context.params
-    return {
-        "source": given["source"],
-        "target": given["target"],
-        "vars": o.assignments(given.get("var")),
-        "only": o.comma_separated(given.get("only")),
-        "job": given["job"],
-        "once": given.get("once", False),
-        "on_conflict": given.get("on_conflict", "stop"),
-        "update": given["update"],
-        "reset": given.get("reset") or (),
-        "allow_secrets": given["allow_secrets"],
-        "tracked": given.get("tracked", False),
-    }
+    if planned.is_clean(strict=strict):
+        return
+    apply_would_help = bool(planned.writes) and not planned.is_clean()
+    if apply_would_help and report.format is Format.TEXT:
+        emit_to_stderr('"transform plan" shows the diffs; "transform apply" writes them.\n')
+    raise typer.Exit(Exit.WORK_TO_DO)

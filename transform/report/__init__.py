@@ -1,41 +1,26 @@
-"""One plan, several renderings."""
+"""Render a plan as text, a patch, Markdown, HTML, JSON or GitHub annotations.
+
+Each format is a module of the same name, with the function `render`. All but `text` and `diff`
+also have `render_errors`. The command line imports this file at start-up, so the formats and the
+engine are imported only when a report is made.
+"""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from transform.core.diagnostics import Diagnostic
+from transform.report.style import Format, Style
 
 if TYPE_CHECKING:
-    from transform.core.diagnostics import Diagnostic
     from transform.sync.plan import Plan
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    DIFF = "diff"
-    MARKDOWN = "markdown"
-    HTML = "html"
-    JSON = "json"
-    GITHUB = "github"
-
-
-class Style(NamedTuple):
-    diffs: bool = True
-    """Show each file's diff, and not only the summary."""
-    show: Sequence[str] = ()
-    """Show the diffs of these files, folders or globs only. A patch is always whole."""
-    color: bool = False
-    strict: bool = False
-    allow_secrets: bool = False
-    """Let a patch show credentials and git-ignored files. Other formats always mask credentials."""
-    diff_lines: int | None = None
-    """With more lines of diff than this, text gives the summary alone."""
-    characters: int = 65_000
-    """The most that Markdown may take. A GitHub comment holds 65,536."""
+__all__ = ["Format", "Style", "format_errors", "format_plan"]
 
 
 def format_plan(plan: "Plan", format: Format | str = Format.TEXT, **style: Any) -> bytes:
-    """A report in UTF-8. Only a patch may hold other bytes. Keywords are those of `Style`."""
+    """Return a report in UTF-8; only a patch may hold other bytes. Keywords are `Style`'s."""
     from transform.report.sharing import shareable
 
     # Text is for whoever runs the command. A patch leaves ignored files out by itself.
@@ -45,13 +30,13 @@ def format_plan(plan: "Plan", format: Format | str = Format.TEXT, **style: Any) 
     return report
 
 
-def format_errors(errors: Sequence["Diagnostic"], format: Format | str, target: str) -> bytes:
-    """The report of a run that was refused. Text and patches have none."""
+def format_errors(errors: Sequence[Diagnostic], format: Format | str, target: str) -> bytes:
+    """Return the report of a run that was refused. It is empty for text and for a patch."""
     if format in (Format.TEXT, Format.DIFF):
         return b""
     report: bytes = _renderer(format).render_errors(errors, target)
     return report
 
 
-def _renderer(format: Format | str) -> Any:
+def _renderer(format: Format | str) -> ModuleType:
     return import_module(f"{__name__}.{Format(format)}")

@@ -1,35 +1,41 @@
-"""What in a plan needs a person, most pressing first."""
+"""What in a plan needs a person's attention, sorted into topics."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.core.paths import suffix
 from transform.core.secrets import mask
-from transform.report.commands import commands
-from transform.report.summary import clipped, plural
-from transform.report.values import conflict_hunks
+from transform.report.commands import new_commands
+from transform.report.values import masked_conflict_hunks
+from transform.report.wording import clipped, plural
 from transform.sync.editors.merge import marked
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
 
 _EXCERPT_LINES = 40
-_BY_CODE = ("loss", "unresolved")
+_EXCERPT_WIDTH = 400
+_LOCATIONS_BESIDE_A_SUBJECT = 1
+_LOCATIONS_BESIDE_A_REMARK = 3
 
 
 class TopicItem(NamedTuple):
-    """Any of these may be, or quote, users' text."""
+    """One entry of a topic. Every field may hold users' text, which a format must escape."""
 
     subject: str = ""
     remark: str = ""
-    places: Sequence[str] = ()
+    locations: Sequence[str] = ()
     excerpt: str = ""
 
-    def where(self, quoted: Callable[[str], str] = str) -> str:
-        """Few places beside a subject, which they only help to find. More beside a remark."""
-        named = self.places[: 1 if self.subject else 3]
-        more = len(self.places) - len(named)
-        return ", ".join(map(quoted, named)) + f" and {more:,} more" * bool(more)
+    def where(self, quote: Callable[[str], str] = str) -> str:
+        """Name the first few locations, and count the rest."""
+        # A subject speaks for itself, so one location is enough to find it.
+        limit = _LOCATIONS_BESIDE_A_SUBJECT if self.subject else _LOCATIONS_BESIDE_A_REMARK
+        named = ", ".join(map(quote, self.locations[:limit]))
+        if len(self.locations) > limit:
+            return f"{named} and {len(self.locations) - limit:,} more"
+        return named
 
 
 class Topic(NamedTuple):
@@ -38,131 +44,178 @@ class Topic(NamedTuple):
     advice: Sequence[str] = ()
     severity: Severity = Severity.WARNING
     standing: bool = True
-    """Whether every run says it again, also one that changes nothing."""
+    """A standing topic comes up on every run, even on one that changes nothing."""
 
 
 def topics(plan: Plan) -> list[Topic]:
-    warnings = [d for d in plan.diagnostics if d.severity is Severity.WARNING]
-    others = _by_message(d for d in warnings if d.code not in _BY_CODE)
-    found = [
+    """Return the topics that have items, with the most pressing first."""
+    all_topics = [
         _conflicts(plan),
         _commands(plan),
-        _losses(plan.losses),
-        Topic(plural(len(others), "warning"), others),
+        _losses(plan),
+        _other_warnings(plan),
         _unmapped(plan),
-        _unresolved([d for d in warnings if d.code == "unresolved"]),
+        _unresolved_references(plan),
         _follow_ups(plan),
     ]
-    return [topic for topic in found if topic.items]
+    return [topic for topic in all_topics if topic.items]
 
 
 def notes(plan: Plan) -> Topic:
-    """What needs nobody, but explains a result."""
-    noted = (d for d in plan.diagnostics if d.severity is Severity.NOTE and d.code != "loss")
-    items = _by_message(noted)
+    """Return the notes, which explain a result and ask for nothing."""
+    items = _group_by_message(diagnostics_besides_losses(plan, Severity.NOTE))
     return Topic(plural(len(items), "note"), items, severity=Severity.NOTE)
 
 
 def refusal(errors: Sequence[Diagnostic]) -> Topic:
+    """Return the errors that stopped a run."""
+    items = []
+    for error in errors:
+        locations = [error.location] if error.file else []
+        items.append(TopicItem(remark=error.message, locations=locations))
     title = f"{plural(len(errors), 'error')}, so nothing is written"
-    items = [
-        TopicItem(remark=error.message, places=[error.location] * bool(error.file))
-        for error in errors
-    ]
     return Topic(title, items, severity=Severity.ERROR)
 
 
-def both_sides(change: Change) -> str:
-    lines = "".join(map(marked, conflict_hunks(change))).split("\n")[:-1]
-    kept = [clipped(line, 400) for line in lines[:_EXCERPT_LINES]]
-    if rest := len(lines) - len(kept):
-        kept.append(f"and {plural(rest, 'more line')}")
-    return "\n".join(kept)
+def diagnostics_besides_losses(plan: Plan, severity: Severity) -> list[Diagnostic]:
+    """Return the diagnostics of one severity, without the losses, which are listed apart."""
+    return [
+        diagnostic
+        for diagnostic in plan.diagnostics
+        if diagnostic.severity is severity and diagnostic.code != "loss"
+    ]
+
+
+def conflict_excerpt(change: Change) -> str:
+    """Return both sides of a conflict between git's markers, shortened to fit a report."""
+    text = "".join(marked(hunk) for hunk in masked_conflict_hunks(change))
+    lines = text.split("\n")[:-1]
+    excerpt = [clipped(line, _EXCERPT_WIDTH) for line in lines[:_EXCERPT_LINES]]
+    if len(lines) > _EXCERPT_LINES:
+        excerpt.append(f"and {plural(len(lines) - _EXCERPT_LINES, 'more line')}")
+    return "\n".join(excerpt)
 
 
 def _conflicts(plan: Plan) -> Topic:
-    items = [TopicItem(str(c.place), c.reason, excerpt=both_sides(c)) for c in plan.conflicts]
-    ways = list(_ways_out(plan))
-    return Topic(plural(len(items), "conflict"), items, ways, Severity.ERROR, standing=False)
+    items = [
+        TopicItem(subject=str(change.place), remark=change.reason, excerpt=conflict_excerpt(change))
+        for change in plan.conflicts
+    ]
+    return Topic(
+        plural(len(items), "conflict"),
+        items,
+        advice=list(_ways_out_of_conflicts(plan)),
+        severity=Severity.ERROR,
+        standing=False,
+    )
 
 
-def _ways_out(plan: Plan) -> Iterator[str]:
-    in_markers = [change for change in plan.conflicts if _is_in_markers(change)]
-    if in_markers:
+def _ways_out_of_conflicts(plan: Plan) -> Iterator[str]:
+    conflicts = plan.conflicts
+    with_markers = [change for change in conflicts if _has_markers(change)]
+    if with_markers:
         yield "Keep what you want of each side, take the markers out, and apply again."
-    if len(in_markers) < len(plan.conflicts):
+    if len(with_markers) < len(conflicts):
         yield "Edit the file until it agrees with the source, or change the source."
-    if any(change.why is Reason.GENERATED_AND_EDITED for change in plan.conflicts):
+    if any(change.why is Reason.GENERATED_AND_EDITED for change in conflicts):
         yield '"transform adopt PATH" carries an edit back to the source.'
-    if not in_markers and any(map(_can_mark, plan.conflicts)):
+    if not with_markers and any(_can_take_markers(change) for change in conflicts):
         yield "Apply with --on-conflict markers to have both sides in the file."
     if plan.blocked:
         yield "Apply with --on-conflict skip to write all the rest."
     yield "Apply with --on-conflict overwrite to take the source; undo brings yours back."
 
 
-def _is_in_markers(change: Change) -> bool:
+def _has_markers(change: Change) -> bool:
     return change.marked or change.why is Reason.UNRESOLVED_MARKERS
 
 
-def _can_mark(change: Change) -> bool:
-    return any(hunk.line for hunk in change.conflict_hunks) and suffix(change.place.path) != ".json"
+def _can_take_markers(change: Change) -> bool:
+    # A conflict in a setting's value has no line.
+    is_about_lines = any(hunk.line for hunk in change.conflict_hunks)
+    return is_about_lines and suffix(change.place.path) != ".json"
 
 
 def _commands(plan: Plan) -> Topic:
-    places: dict[str, list[str]] = {}
-    items = []
-    for command in commands(plan):
+    locations_by_text = defaultdict(list)
+    executables = []
+    for command in new_commands(plan):
         if command.text:
-            places.setdefault(command.text, []).append(command.where)
+            locations_by_text[command.text].append(command.where)
         else:
-            items.append(TopicItem(command.path, "is executable"))
-    items[:0] = (TopicItem(text, places=where) for text, where in places.items())
+            executables.append(TopicItem(subject=command.path, remark="is executable"))
+
+    items = [
+        TopicItem(subject=text, locations=locations)
+        for text, locations in locations_by_text.items()
+    ]
+    items += executables
     advice = ["Read each one: it runs with the rights of whoever starts the agent."]
     return Topic(f"{plural(len(items), 'command')} that will run", items, advice, standing=False)
 
 
-def _losses(losses: list[Diagnostic]) -> Topic:
-    title = "1 loss" if len(losses) == 1 else f"{len(losses):,} losses"
-    commonest = sorted(_by_message(losses), key=lambda item: -len(item.places))
-    return Topic(f"{title} in conversion", commonest)
+def _losses(plan: Plan) -> Topic:
+    losses = plan.losses
+    items = _group_by_message(losses)
+    items.sort(key=lambda item: len(item.locations), reverse=True)
+    return Topic(f"{plural(len(losses), 'loss')} in conversion", items)
+
+
+def _other_warnings(plan: Plan) -> Topic:
+    warnings = diagnostics_besides_losses(plan, Severity.WARNING)
+    items = _group_by_message(warning for warning in warnings if warning.code != "unresolved")
+    return Topic(plural(len(items), "warning"), items)
 
 
 def _unmapped(plan: Plan) -> Topic:
-    items = [
-        TopicItem(path, f"in {job.name}" * (len(plan.jobs) > 1))
-        for job in plan.jobs
-        for path in job.coverage.unmapped
-    ]
+    items = []
+    for job in plan.jobs:
+        remark = f"in {job.name}" if len(plan.jobs) > 1 else ""
+        for path in job.coverage.unmapped:
+            items.append(TopicItem(subject=path, remark=remark))
     advice = ['These stay behind. In a mapping, add a rule for each, or a "skip" with a reason.']
     return Topic(f"{plural(len(items), 'source file')} unmapped", items, advice)
 
 
-def _unresolved(warnings: list[Diagnostic]) -> Topic:
-    places: dict[str, list[str]] = {}
-    for warning in warnings:
-        places.setdefault(warning.subject, []).append(warning.location)
-    commonest = sorted(places.items(), key=lambda entry: (-len(entry[1]), entry[0]))
-    title = f"{plural(len(places), 'reference')} left as written"
-    if len(warnings) > len(places):
-        title += f", in {len(warnings):,} places"
-    advice = [
-        'Correct each in the source, or give its new place under "references" in the mapping.'
+def _unresolved_references(plan: Plan) -> Topic:
+    locations_by_reference = defaultdict(list)
+    for warning in diagnostics_besides_losses(plan, Severity.WARNING):
+        if warning.code == "unresolved":
+            locations_by_reference[warning.subject].append(warning.location)
+
+    items = [
+        TopicItem(subject=reference, locations=locations)
+        for reference, locations in locations_by_reference.items()
     ]
-    return Topic(title, [TopicItem(text, places=where) for text, where in commonest], advice)
+    items.sort(key=lambda item: (-len(item.locations), item.subject))
+
+    title = f"{plural(len(items), 'reference')} left as written"
+    occurrences = sum(len(item.locations) for item in items)
+    if occurrences > len(items):
+        title += f", in {occurrences:,} places"
+    advice = 'Correct each in the source, or give its new place under "references" in the mapping.'
+    return Topic(title, items, [advice])
 
 
 def _follow_ups(plan: Plan) -> Topic:
-    """What is left to do by hand is said once, when a job first writes."""
-    creating = {change.job for change in plan.having(Action.CREATE)}
-    starting = [job for job in plan.jobs if job.is_first_run and job.name in creating]
-    texts = [text for job in starting for text in job.follow_ups]
-    items = [TopicItem(remark=mask(" ".join(text.split()))) for text in texts]
+    """List what is left to do by hand. It is said only once, when a job first writes."""
+    jobs_that_create = {change.job for change in plan.having(Action.CREATE)}
+    items = []
+    for job in plan.jobs:
+        if job.is_first_run and job.name in jobs_that_create:
+            for follow_up in job.follow_ups:
+                unwrapped = " ".join(follow_up.split())
+                items.append(TopicItem(remark=mask(unwrapped)))
     return Topic(f"{plural(len(items), 'thing')} to do by hand", items, standing=False)
 
 
-def _by_message(diagnostics: Iterable[Diagnostic]) -> list[TopicItem]:
-    places: dict[str, list[str]] = {}
+def _group_by_message(diagnostics: Iterable[Diagnostic]) -> list[TopicItem]:
+    locations_by_message: dict[str, list[str]] = {}
     for diagnostic in diagnostics:
-        places.setdefault(diagnostic.message, []).extend(filter(None, [diagnostic.location]))
-    return [TopicItem(remark=message, places=where) for message, where in places.items()]
+        locations = locations_by_message.setdefault(diagnostic.message, [])
+        if diagnostic.location:
+            locations.append(diagnostic.location)
+    return [
+        TopicItem(remark=message, locations=locations)
+        for message, locations in locations_by_message.items()
+    ]

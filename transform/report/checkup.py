@@ -1,34 +1,46 @@
-"""What the doctor found."""
+"""The report of the `doctor` command."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.report.summary import plural
 from transform.report.terminal import escape_log_commands, paint
+from transform.report.wording import join_nonempty, plural
 
-_LABELS = {
-    Severity.ERROR: ("fault", "red"),
-    Severity.WARNING: ("warning", "yellow"),
-    Severity.NOTE: ("note", "dim"),
-}
+_LABELS = {Severity.ERROR: "fault", Severity.WARNING: "warning", Severity.NOTE: "note"}
+_COLORS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "dim"}
 
 
-def render(
-    found: Sequence[Diagnostic], examined: Sequence[str], format: str, *, color: bool
+def checkup_json(diagnostics: Sequence[Diagnostic], providers: Sequence[str]) -> str:
+    report = {
+        "providers": providers,
+        "faults": _count_faults(diagnostics),
+        "diagnostics": [asdict(diagnostic) for diagnostic in diagnostics],
+    }
+    return json.dumps(report, indent=2, ensure_ascii=False) + "\n"
+
+
+def checkup_text(
+    diagnostics: Sequence[Diagnostic], providers: Sequence[str], *, color: bool
 ) -> str:
-    faults = sum(diagnostic.severity is Severity.ERROR for diagnostic in found)
-    if format == "json":
-        result = {"providers": examined, "faults": faults, "diagnostics": [*map(asdict, found)]}
-        return json.dumps(result, indent=2, ensure_ascii=False) + "\n"
     lines = []
-    for diagnostic in found:
-        label, tint = _LABELS[diagnostic.severity]
-        where = diagnostic.location and f"{diagnostic.location}: "
-        lines.append(paint(f"{label}: {where}{diagnostic.cause}", tint, color))
-        lines += [paint(f"  {diagnostic.fix}", "dim", color)] if diagnostic.fix else []
-    lines += [""] * bool(lines)
-    lines.append(f"Examined: {', '.join(examined) or 'no files of any agent'}.")
-    lines.append(paint(f"{plural(faults, 'fault')}." if faults else "No faults.", "bold", color))
+    for diagnostic in diagnostics:
+        label = _LABELS[diagnostic.severity]
+        finding = join_nonempty(": ", label, diagnostic.location, diagnostic.cause)
+        lines.append(paint(finding, _COLORS[diagnostic.severity], enabled=color))
+        if diagnostic.fix:
+            lines.append(paint(f"  {diagnostic.fix}", "dim", enabled=color))
+    if diagnostics:
+        lines.append("")
+
+    examined = ", ".join(providers) or "no files of any agent"
+    faults = _count_faults(diagnostics)
+    verdict = f"{plural(faults, 'fault')}." if faults else "No faults."
+    lines.append(f"Examined: {examined}.")
+    lines.append(paint(verdict, "bold", enabled=color))
     return escape_log_commands("\n".join(lines) + "\n")
+
+
+def _count_faults(diagnostics: Sequence[Diagnostic]) -> int:
+    return sum(1 for diagnostic in diagnostics if diagnostic.severity is Severity.ERROR)

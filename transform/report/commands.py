@@ -12,88 +12,118 @@ from transform.formats import markdown, structured
 from transform.formats.edits import fingerprint
 from transform.formats.front_matter import Page
 from transform.formats.hook_keys import PROGRAM_KEYS
-from transform.report.hunks import content
+from transform.report.file_diff import file_text
 from transform.report.summary import content_writes
-from transform.report.values import masked_value
+from transform.report.values import Keys, masked_table
 from transform.sync.plan import Plan
 
-# Most files are spared the parser. An escape could spell any of these keys.
-_SIGNS = re.compile("|".join([*PROGRAM_KEYS, r"\\[uUx]"]))
-_UNKNOWN = "(unknown: the file does not parse)"
+# Text that does not match is spared the parser. An escape could spell any of the keys.
+_MAY_HOLD_A_COMMAND = re.compile("|".join([*PROGRAM_KEYS, r"\\[uUx]"]))
+
 # A prompt has a shell line run, and its output pasted in, with !`line` or !{line}.
-_SHELL_LINE = re.compile(r"!(?<![^\s\"'(]!)(?:`([^`\n]{1,2000})`|\{([^}\n]{1,2000})\})")
+# The pattern looks behind only after the "!", because a leading literal is searched for faster.
+_SHELL_LINE = re.compile(
+    r"""
+    ! (?<! [^\s"'(] ! )
+    (?: ` (?P<in_backticks> [^`\n]{1,2000} ) `
+      | \{ (?P<in_braces> [^}\n]{1,2000} ) \}
+    )
+    """,
+    re.VERBOSE,
+)
 
 
 class Command(NamedTuple):
     path: str
-    keys: tuple[str | int, ...]
-    """Where it stands in a settings file, or in front matter."""
-    text: str
-    """Masked. Empty for a file that is itself a program."""
+    keys: Keys = ()
+    """These keys lead to the command in a settings file, or in front matter."""
+    text: str = ""
+    """This is the masked command line. It is empty for a file that is itself a program."""
 
     @property
     def where(self) -> str:
-        keys = ".".join(key for key in self.keys if isinstance(key, str))
-        return f"{self.path} ({keys})" if keys else self.path
+        names = ".".join(key for key in self.keys if isinstance(key, str))
+        return f"{self.path} ({names})" if names else self.path
 
 
-def commands(plan: Plan) -> list[Command]:
-    """Those that are new, or whose arguments or environment change."""
-    found = []
+def new_commands(plan: Plan) -> list[Command]:
+    """Return the commands that are new, or whose arguments or environment change."""
+    commands = []
     for write in content_writes(plan):
         if write.after and write.after.executable:
-            found.append(Command(write.path, (), ""))
-        elif after := _commands_in(write.path, write.after):
-            known = _commands_in(write.path, write.before)
-            found += (command for identity, command in after.items() if identity not in known)
-    return found
+            commands.append(Command(write.path))
+            continue
+        after = _commands_in(write.path, write.after)
+        if not after:
+            continue
+        before = _commands_in(write.path, write.before)
+        for identity, command in after.items():
+            if identity not in before:
+                commands.append(command)
+    return commands
 
 
 def _commands_in(path: str, file: File | None) -> dict[str, Command]:
-    is_settings = structured.is_structured(path)
-    if not (is_settings or markdown.is_markdown(path)) or not (text := content(file)):
+    """Return a file's commands, each under a key that changes whenever the command does."""
+    if not (structured.is_structured(path) or markdown.is_markdown(path)):
         return {}
-    found = {}
+    text = file_text(file)
+    if not text:
+        return {}
+
+    commands = {}
     try:
-        for keys, holder in _holders(_settings(path, text, is_settings), ()):
-            command = Command(path, keys, _command_line(holder))
-            found[command.where + fingerprint(holder)] = command
-    except TransformError:  # an agent's parser may be more forgiving, as of a repeated key
-        found[text] = Command(path, (), _UNKNOWN)
-    for shell in _SHELL_LINE.finditer(text):
-        found[shell[0]] = Command(path, (), mask(shell[1] or shell[2]))
-    return found
+        for keys, entry in _entries_with_a_command(_parse_settings(path, text), ()):
+            command = Command(path, keys, _command_line(entry))
+            commands[command.where + fingerprint(entry)] = command
+    except TransformError:
+        # An agent's parser may accept what ours refuses, such as a repeated key.
+        commands[text] = Command(path, text="(unknown: the file does not parse)")
+    for found in _SHELL_LINE.finditer(text):
+        shell_line = found["in_backticks"] or found["in_braces"]
+        commands[found.group()] = Command(path, text=mask(shell_line))
+    return commands
 
 
-def _settings(path: str, text: str, is_settings: bool) -> Value:
-    if is_settings:
-        return _SIGNS.search(text) and structured.parse(path, text)
+def _parse_settings(path: str, text: str) -> Value:
+    """Parse a settings file, or a page's front matter. Return None if it can hold no command."""
+    if structured.is_structured(path):
+        return structured.parse(path, text) if _MAY_HOLD_A_COMMAND.search(text) else None
     page = Page.split(text)
-    return _SIGNS.search(page.head) and page.meta()
+    return page.meta() if _MAY_HOLD_A_COMMAND.search(page.head) else None
 
 
-def _holders(
-    value: Value, keys: tuple[str | int, ...]
-) -> Iterator[tuple[tuple[str | int, ...], dict[str, Value]]]:
+def _entries_with_a_command(value: Value, keys: Keys) -> Iterator[tuple[Keys, dict[str, Value]]]:
     if isinstance(value, dict):
-        # Only hooks, which are items of a list, name their shell. Elsewhere "bash" is a tool.
-        names = PROGRAM_KEYS if keys and isinstance(keys[-1], int) else PROGRAM_KEYS[:1]
-        if keys and any(isinstance(value.get(name), str | list) for name in names):
+        if keys and _names_a_program(value, is_list_item=isinstance(keys[-1], int)):
             yield keys, value
-        for key, inner in value.items():
-            yield from _holders(inner, (*keys, key))
+        for key, child in value.items():
+            yield from _entries_with_a_command(child, (*keys, key))
     elif isinstance(value, list):
-        for index, inner in enumerate(value):
-            yield from _holders(inner, (*keys, index))
+        for index, child in enumerate(value):
+            yield from _entries_with_a_command(child, (*keys, index))
 
 
-def _command_line(holder: dict[str, Value]) -> str:
-    hidden = masked_value(holder)
-    programs = (_words(hidden[key]) for key in PROGRAM_KEYS if key in hidden)
-    return mask(f"{' or '.join(dict.fromkeys(programs))} {_words(hidden.get('args', ''))}".strip())
+def _names_a_program(entry: dict[str, Value], *, is_list_item: bool) -> bool:
+    # Only hooks, which are items of a list, name their shell. Elsewhere "bash" is a tool.
+    program_keys = PROGRAM_KEYS if is_list_item else ("command",)
+    return any(isinstance(entry.get(key), str | list) for key in program_keys)
 
 
-def _words(value: Value) -> str:
+def _command_line(entry: dict[str, Value]) -> str:
+    masked = masked_table(entry)
+    programs = []
+    for key in PROGRAM_KEYS:
+        if key in masked:
+            program = _join_words(masked[key])
+            if program not in programs:
+                programs.append(program)
+    arguments = _join_words(masked.get("args", ""))
+    return mask(f"{' or '.join(programs)} {arguments}".strip())
+
+
+def _join_words(value: Value) -> str:
     if not isinstance(value, list):
         return str(value)
-    return " ".join(f'"{word}"' if " " in word else word for word in map(str, value))
+    words = [str(word) for word in value]
+    return " ".join(f'"{word}"' if " " in word else word for word in words)

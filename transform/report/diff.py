@@ -1,10 +1,11 @@
-"""The plan as a patch, which `git apply` at the git root turns into the tree of `apply`."""
+"""The plan as a patch. At the git root, `git apply` makes the same tree of it as `apply` does."""
 
 import zlib
 from base64 import b85encode
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from hashlib import sha1
+from string import ascii_lowercase, ascii_uppercase
 
 from transform.core.diagnostics import Findings
 from transform.core.files import File
@@ -14,99 +15,130 @@ from transform.core.secrets import secret_lines
 from transform.formats.lines import split_lines
 from transform.formats.structured import is_structured
 from transform.formats.text import canonical
-from transform.report import Style
-from transform.report.hunks import hunks, unified
+from transform.report.file_diff import file_data
+from transform.report.hunks import find_hunks, unified_diff
+from transform.report.style import Style
 from transform.sync.plan import Plan, Role, Write
 
-_BINARY_LINE = 52
-_LENGTH_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+# Latin-1 carries every byte through `str` unchanged.
+_RAW = "latin-1"
+_NO_BLOB = "0" * 40
+# Each line of a binary patch starts with a letter for its length: A is 1 byte, and z is 52.
+_LENGTH_LETTERS = ascii_uppercase + ascii_lowercase
+_BYTES_PER_LINE = len(_LENGTH_LETTERS)
 
 
 def render(plan: Plan, style: Style) -> bytes:
     if plan.blocked:
         return b""
-    prefix = inside(git_root(plan.target) or plan.target, plan.target) or ""
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     if not style.allow_secrets:
         writes = [write for write in writes if not write.private]
         _refuse_secrets(writes)
-    # Latin-1 carries every byte through `str` unchanged.
-    patches = (part for write in writes for part in _patch(write, join(prefix, write.path)))
-    return "".join(patches).encode("latin-1")
+
+    root = git_root(plan.target) or plan.target
+    target_from_root = inside(root, plan.target) or ""
+    pieces: list[str] = []
+    for write in writes:
+        pieces += _file_patch(write, join(target_from_root, write.path))
+    return "".join(pieces).encode(_RAW)
 
 
-def _patch(write: Write, path: str) -> Iterator[str]:
-    before, after = write.before, write.after
-    old_name, new_name = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+def _file_patch(write: Write, path: str) -> Iterator[str]:
+    old_name = _quote_name(f"a/{path}")
+    new_name = _quote_name(f"b/{path}")
     yield f"diff --git {old_name} {new_name}\n"
-    if before is None:
-        yield f"new file mode {_mode(after)}\n"
-    elif after is None:
-        yield f"deleted file mode {_mode(before)}\n"
-    elif _mode(before) != _mode(after):
-        yield f"old mode {_mode(before)}\nnew mode {_mode(after)}\n"
-    old, new = _data(before), _data(after)
+    yield _mode_header(write)
+
+    old = file_data(write.before)
+    new = file_data(write.after)
     if old == new:
         return
     if _is_binary(write):
-        yield f"index {_blob(before)}..{_blob(after)}\nGIT binary patch\n"
-        yield from _literal(new)
+        yield f"index {_blob_id(write.before)}..{_blob_id(write.after)}\n"
+        yield from _binary_patch(new)
         return
-    yield f"--- {old_name if before else '/dev/null'}\n+++ {new_name if after else '/dev/null'}\n"
-    old_lines, new_lines = _lines(old), _lines(new)
-    yield unified(hunks(old_lines, new_lines), old_lines, new_lines)
+
+    yield f"--- {old_name}\n" if write.before else "--- /dev/null\n"
+    yield f"+++ {new_name}\n" if write.after else "+++ /dev/null\n"
+    old_lines = split_lines(old.decode(_RAW))
+    new_lines = split_lines(new.decode(_RAW))
+    yield unified_diff(find_hunks(old_lines, new_lines), old_lines, new_lines)
 
 
-def _refuse_secrets(writes: list[Write]) -> None:
-    findings, lines_in = Findings(), cache(secret_lines)  # a base repeats its file's text
-    for write in writes:
-        old, new = (
-            canonical(_data(file)).decode("latin-1") for file in (write.before, write.after)
-        )
-        lines = [lines_in(text, settings=is_structured(write.path)) for text in (old, new)]
-        if not any(lines):
-            continue
-        found, binary = hunks(split_lines(old), split_lines(new)), _is_binary(write)
-        shown = {n + 1 for h in found for n in h.old}, {n + 1 for h in found for n in h.new}
-        visible = [n for side in (0, 1) for n in lines[side] if binary or n in shown[side]]
-        if visible:
-            cause = "the patch would show a literal credential, and a patch cannot be masked"
-            fix = "use another format, or pass --allow-secrets"
-            findings.error(cause, fix, write.path, visible[0])
-    findings.raise_errors()
+def _quote_name(name: str) -> str:
+    raw = name.encode().decode(_RAW)
+    if '"' not in raw and " " not in raw:
+        return raw
+    escaped = raw.replace('"', '\\"')
+    return f'"{escaped}"'
 
 
-def _data(file: File | None) -> bytes:
-    return file.data if file else b""
+def _mode_header(write: Write) -> str:
+    old_mode = _git_mode(write.before)
+    new_mode = _git_mode(write.after)
+    if write.before is None:
+        return f"new file mode {new_mode}\n"
+    if write.after is None:
+        return f"deleted file mode {old_mode}\n"
+    if old_mode != new_mode:
+        return f"old mode {old_mode}\nnew mode {new_mode}\n"
+    return ""
 
 
-def _lines(data: bytes) -> list[str]:
-    return split_lines(data.decode("latin-1"))
-
-
-def _is_binary(write: Write) -> bool:
-    return b"\0" in _data(write.before) or b"\0" in _data(write.after)
-
-
-def _mode(file: File | None) -> str:
+def _git_mode(file: File | None) -> str:
     return "100755" if file and file.executable else "100644"
 
 
-def _blob(file: File | None) -> str:
+def _is_binary(write: Write) -> bool:
+    return b"\0" in file_data(write.before) or b"\0" in file_data(write.after)
+
+
+def _blob_id(file: File | None) -> str:
     if file is None:
-        return "0" * 40
-    return sha1(b"blob %d\0" % len(file.data) + file.data, usedforsecurity=False).hexdigest()
+        return _NO_BLOB
+    header = b"blob %d\0" % len(file.data)
+    return sha1(header + file.data, usedforsecurity=False).hexdigest()
 
 
-def _literal(data: bytes) -> Iterator[str]:
-    packed = zlib.compress(data)
-    yield f"literal {len(data)}\n"
-    for start in range(0, len(packed), _BINARY_LINE):
-        chunk = packed[start : start + _BINARY_LINE]
-        yield f"{_LENGTH_LETTERS[len(chunk) - 1]}{b85encode(chunk, pad=True).decode()}\n"
+def _binary_patch(data: bytes) -> Iterator[str]:
+    yield f"GIT binary patch\nliteral {len(data)}\n"
+    compressed = zlib.compress(data)
+    for start in range(0, len(compressed), _BYTES_PER_LINE):
+        chunk = compressed[start : start + _BYTES_PER_LINE]
+        yield _LENGTH_LETTERS[len(chunk) - 1] + b85encode(chunk, pad=True).decode() + "\n"
     yield "\n"
 
 
-def _quoted(name: str) -> str:
-    raw = name.encode().decode("latin-1")
-    return '"' + raw.replace('"', '\\"') + '"' if '"' in raw or " " in raw else raw
+def _refuse_secrets(writes: list[Write]) -> None:
+    findings = Findings()
+    find_secrets = cache(secret_lines)  # several files often have the same text
+    for write in writes:
+        exposed = _exposed_secrets(write, find_secrets)
+        if exposed:
+            cause = "the patch would show a literal credential, and a patch cannot be masked"
+            fix = "use another format, or pass --allow-secrets"
+            findings.error(cause, fix, write.path, exposed[0])
+    findings.raise_errors()
+
+
+def _exposed_secrets(write: Write, find_secrets: Callable[..., Collection[int]]) -> list[int]:
+    """Return the numbers of the lines, old and then new, at which a patch shows a credential."""
+    old = canonical(file_data(write.before)).decode(_RAW)
+    new = canonical(file_data(write.after)).decode(_RAW)
+    is_settings = is_structured(write.path)
+    old_secrets = find_secrets(old, settings=is_settings)
+    new_secrets = find_secrets(new, settings=is_settings)
+    if not old_secrets and not new_secrets:
+        return []
+    if _is_binary(write):
+        return [*old_secrets, *new_secrets]
+
+    old_shown: set[int] = set()
+    new_shown: set[int] = set()
+    for hunk in find_hunks(split_lines(old), split_lines(new)):
+        old_shown.update(index + 1 for index in hunk.old)
+        new_shown.update(index + 1 for index in hunk.new)
+    old_exposed = [line for line in old_secrets if line in old_shown]
+    new_exposed = [line for line in new_secrets if line in new_shown]
+    return old_exposed + new_exposed

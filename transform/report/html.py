@@ -1,12 +1,12 @@
 """The plan as one page that needs no network.
 
-The plan travels as JSON, and the page's script only ever makes text nodes of it.
+The plan travels as JSON, and the page's scripts in templates/report/ only make text nodes of it.
 """
 
 import json
 import os
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from html import escape
 from string import Template
@@ -14,116 +14,144 @@ from string import Template
 from transform.core.data import TEMPLATES
 from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
-from transform.report import Style, attention, outline, summary
-from transform.report.attention import Topic
-from transform.report.flows import Route, routes
-from transform.report.hunks import FileDiff, shown
+from transform.report import attention, outline, summary
+from transform.report.attention import Topic, TopicItem
+from transform.report.file_diff import FileDiff, diff_file
+from transform.report.flows import FolderPair, folder_pairs
+from transform.report.style import Style
 from transform.report.terminal import escape_unsafe, one_line
 from transform.report.values import key_changes
 from transform.sync.plan import Action, Change, JobSummary, Plan, Write
 
-_SCRIPTS = "dom.js", "diff.js", "flows.js", "files.js", "page.js"
+_SCRIPTS = ("dom.js", "diff.js", "flows.js", "files.js", "page.js")
 
 
 def render(plan: Plan, style: Style) -> bytes:
     notes = attention.notes(plan)
-    return _page(
-        plan.target,
-        summary.verdict(plan, strict=style.strict),
-        status=summary.status(plan, strict=style.strict),
-        counts=outline.counts(plan, outline.groups(plan)),
-        topics=[_topic(topic) for topic in attention.topics(plan)],
-        notes=[_topic(notes)] if notes.items else [],
-        files=_files(plan, style),
-        jobs=[_job(job) for job in plan.jobs],
-    )
+    data = {
+        "status": summary.status(plan, strict=style.strict),
+        "counts": outline.counts(plan, outline.group_changes(plan)),
+        "topics": [_topic(topic) for topic in attention.topics(plan)],
+        "notes": [_topic(notes)] if notes.items else [],
+        "files": _files(plan, style),
+        "jobs": [_job(job) for job in plan.jobs],
+    }
+    return _page(plan.target, summary.verdict(plan, strict=style.strict), data)
 
 
 def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
     topic = attention.refusal(errors)
-    return _page(target, topic.title, status="error", topics=[_topic(topic)])
+    return _page(target, topic.title, {"status": "error", "topics": [_topic(topic)]})
 
 
-def _page(target: str, verdict: str, **plan: Value) -> bytes:
-    def asset(name: str) -> str:
-        return (TEMPLATES / "report" / name).read_text(encoding="utf-8")
+def _page(target: str, verdict: str, data: Value) -> bytes:
+    script = "\n".join(_read_asset(name) for name in _SCRIPTS)
+    styles = _read_asset("page.css")
+    policy = f"default-src 'none'; script-src {_csp_hash(script)}; style-src {_csp_hash(styles)}"
+    target_name = os.path.basename(os.path.abspath(target))
+    data_json = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
-    script, styles = "\n".join(map(asset, _SCRIPTS)), asset("page.css")
-    # With no "<" in it, the data cannot end its element.
-    data = json.dumps(plan, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    page = Template(asset("page.html")).substitute(
-        target=escape(one_line(os.path.basename(os.path.abspath(target)))),
+    page = Template(_read_asset("page.html")).substitute(
+        target=escape(one_line(target_name)),
         verdict=escape(verdict),
-        policy=f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(styles)}",
+        policy=policy,
         styles=styles,
-        data=data,
+        data=data_json.replace("<", "\\u003c"),  # with no "<", the data cannot end its element
         script=script,
     )
     return page.encode()
 
 
-def _hash(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+def _read_asset(name: str) -> str:
+    return (TEMPLATES / "report" / name).read_text(encoding="utf-8")
+
+
+def _csp_hash(source: str) -> str:
+    """Return the term with which a Content Security Policy allows an inline script or style."""
+    digest = sha256(source.encode()).digest()
+    return f"'sha256-{b64encode(digest).decode()}'"
 
 
 def _topic(topic: Topic) -> Value:
-    items = [
-        [
-            escape_unsafe(item.subject),
-            escape_unsafe(item.remark),
-            [*map(escape_unsafe, item.places)],
-            escape_unsafe(item.excerpt),
-        ]
-        for item in topic.items
-    ]
-    return {**topic._asdict(), "items": items}
-
-
-def _files(plan: Plan, style: Style) -> list[Value]:
-    changes = [change for change in plan.changes if change.action is not Action.UNCHANGED]
-    writes = {write.path: write for write in summary.content_writes(plan)}
-    diffed = {write.path for write in summary.shown_writes(plan, style)}
-    units: dict[str, list[Value]] = {path: [] for path in writes}
-    for change, route in zip(changes, routes(changes, name_jobs=len(plan.jobs) > 1), strict=True):
-        units.setdefault(change.place.path, []).append(_unit(change, route))
-    return [_file(path, units[path], writes.get(path), path in diffed) for path in sorted(units)]
-
-
-def _file(path: str, units: list[Value], write: Write | None, diffed: bool) -> Value:
-    diff = shown(write) if write and diffed else FileDiff()
     return {
-        "path": escape_unsafe(path),
-        "write": write and write.action,
-        "units": units,
-        **diff._replace(text=escape_unsafe(diff.text))._asdict(),
+        "title": topic.title,
+        "items": [_topic_item(item) for item in topic.items],
+        "advice": topic.advice,
+        "severity": topic.severity,
+        "standing": topic.standing,
     }
 
 
-def _unit(change: Change, route: Route) -> Value:
+def _topic_item(item: TopicItem) -> Value:
+    return [
+        escape_unsafe(item.subject),
+        escape_unsafe(item.remark),
+        _escape_each(item.locations),
+        escape_unsafe(item.excerpt),
+    ]
+
+
+def _files(plan: Plan, style: Style) -> list[Value]:
+    writes = {write.path: write for write in summary.content_writes(plan)}
+    diffs = {write.path: diff_file(write) for write in summary.writes_to_diff(plan, style)}
+
+    changes = [change for change in plan.changes if change.action is not Action.UNCHANGED]
+    pairs = folder_pairs(changes, name_jobs=len(plan.jobs) > 1)
+    units_by_path: dict[str, list[Value]] = {path: [] for path in writes}
+    for change, folders in zip(changes, pairs, strict=True):
+        units_by_path.setdefault(change.place.path, []).append(_unit(change, folders))
+
+    no_diff = FileDiff()
+    return [
+        _file(path, units_by_path[path], writes.get(path), diffs.get(path, no_diff))
+        for path in sorted(units_by_path)
+    ]
+
+
+def _file(path: str, units: list[Value], write: Write | None, diff: FileDiff) -> Value:
+    return {
+        "path": escape_unsafe(path),
+        "write": write.action if write else None,
+        "units": units,
+        "text": escape_unsafe(diff.text),
+        "added": diff.added,
+        "removed": diff.removed,
+        "remark": diff.remark,
+    }
+
+
+def _unit(change: Change, folders: FolderPair) -> Value:
+    excerpt = attention.conflict_excerpt(change)
+    if not excerpt:
+        excerpt = "\n".join(str(key_change) for key_change in key_changes(change))
     return {
         "action": change.action,
         "kind": change.place.kind,
         "name": escape_unsafe(outline.part_name(change)),
         "reason": escape_unsafe(change.reason),
         "rule": escape_unsafe(change.origin.rule),
-        "sources": [*map(escape_unsafe, change.origin.sources)],
-        "route": [*map(escape_unsafe, route)],
-        "excerpt": escape_unsafe(
-            attention.both_sides(change) or "\n".join(map(str, key_changes(change)))
-        ),
+        "sources": _escape_each(change.origin.sources),
+        "route": [escape_unsafe(folders.source), escape_unsafe(folders.target)],
+        "excerpt": escape_unsafe(excerpt),
     }
 
 
 def _job(job: JobSummary) -> Value:
-    found = job.coverage
+    coverage = job.coverage
     return {
         "name": job.name,
         "source": escape_unsafe(job.source),
         "coverage": {
-            "mapped": [[escape_unsafe(path), ""] for path in sorted(found.mapped)],
-            "skipped": [
-                [escape_unsafe(path), escape_unsafe(why)] for path, why in found.skipped.items()
-            ],
-            "unmapped": [[escape_unsafe(path), ""] for path in found.unmapped],
+            "mapped": [_source_file(path) for path in sorted(coverage.mapped)],
+            "skipped": [_source_file(path, why) for path, why in coverage.skipped.items()],
+            "unmapped": [_source_file(path) for path in coverage.unmapped],
         },
     }
+
+
+def _source_file(path: str, why_skipped: str = "") -> Value:
+    return [escape_unsafe(path), escape_unsafe(why_skipped)]
+
+
+def _escape_each(texts: Iterable[str]) -> list[str]:
+    return [escape_unsafe(text) for text in texts]

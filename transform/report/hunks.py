@@ -1,103 +1,86 @@
-"""A file's change as hunks of lines."""
+"""The hunks in which two lists of lines differ, and the unified diff that shows them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from transform.core.files import File
-from transform.core.secrets import mask
-from transform.formats.lines import differences, split_lines
-from transform.formats.text import as_text
-from transform.sync.plan import Write
+from transform.formats.lines import differences
 
-_CONTEXT = 3
+_CONTEXT_LINES = 3
+
+
+class Replacement(NamedTuple):
+    """A replacement holds the indexes of some old lines, and of the new lines that replace them."""
+
+    old: range
+    new: range
 
 
 class Hunk(NamedTuple):
+    """A hunk is a run of nearby replacements. `old` and `new` include the lines of context."""
+
     old: range
     new: range
-    changes: list[tuple[range, range]]
-    """The old lines that go, each with the new lines that come in their place."""
+    replacements: list[Replacement]
 
 
-class FileDiff(NamedTuple):
-    """A diff for people: decoded, and with credentials masked."""
+def find_hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    if not old and not new:
+        return []
+    if not old or not new:  # a file that is created or deleted needs no comparison
+        everything = Replacement(range(len(old)), range(len(new)))
+        return [Hunk(everything.old, everything.new, [everything])]
 
-    text: str = ""
-    added: int = 0
-    removed: int = 0
-    remark: str = ""
-
-
-def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
-    if bool(old) != bool(new):
-        whole = range(len(old)), range(len(new))
-        return [Hunk(*whole, [whole])]
-    groups: list[list[tuple[range, range]]] = []
-    for gone, come in differences(old, new):
-        if groups and gone.start - groups[-1][-1][0].stop <= 2 * _CONTEXT:
-            groups[-1].append((gone, come))
-        else:
-            groups.append([(gone, come)])
-    return [_with_context(group, len(old)) for group in groups]
+    runs: list[list[Replacement]] = []
+    previous_end = 0
+    for removed, added in differences(old, new):
+        contexts_meet = removed.start - previous_end <= 2 * _CONTEXT_LINES
+        if not runs or not contexts_meet:
+            runs.append([])
+        runs[-1].append(Replacement(removed, added))
+        previous_end = removed.stop
+    return [_add_context(run, len(old)) for run in runs]
 
 
-def unified(found: list[Hunk], old: Sequence[str], new: Sequence[str]) -> str:
-    return "".join([piece for hunk in found for piece in _pieces(hunk, old, new)])
+def unified_diff(hunks: list[Hunk], old: Sequence[str], new: Sequence[str]) -> str:
+    pieces: list[str] = []
+    for hunk in hunks:
+        pieces += _format_hunk(hunk, old, new)
+    return "".join(pieces)
 
 
-def shown(write: Write) -> FileDiff:
-    before, after = content(write.before), content(write.after)
-    remarks = []
-    if write.before and write.after and write.before.mode != write.after.mode:
-        remarks.append(f"mode {write.before.mode:o} to {write.after.mode:o}")
-    elif write.after and not write.before and write.after.executable:
-        remarks.append("executable")
-    if write.ignored:
-        remarks.append("git-ignored")
-    if before is None or after is None:
-        remarks.append(f"binary, {_size(write.before):,} to {_size(write.after):,} bytes")
-        return FileDiff(remark=", ".join(remarks))
-    # Compared unmasked, so that a credential that changes is a line that changes.
-    found = hunks(split_lines(before), split_lines(after))
-    old, new = (split_lines(text and mask(text)) for text in (before, after))
-    changes = [change for hunk in found for change in hunk.changes]
-    removed, added = (sum(len(change[side]) for change in changes) for side in (0, 1))
-    return FileDiff(unified(found, old, new), added, removed, ", ".join(remarks))
+def _add_context(replacements: list[Replacement], old_length: int) -> Hunk:
+    first = replacements[0]
+    last = replacements[-1]
+    above = min(_CONTEXT_LINES, first.old.start)
+    below = min(_CONTEXT_LINES, old_length - last.old.stop)
+    return Hunk(
+        old=range(first.old.start - above, last.old.stop + below),
+        new=range(first.new.start - above, last.new.stop + below),
+        replacements=replacements,
+    )
 
 
-def content(file: File | None) -> str | None:
-    """Empty for no file, and None for one that is not text."""
-    if file is None:
-        return ""
-    text = as_text(file.data)
-    return text.content if text else None
+def _format_hunk(hunk: Hunk, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    yield f"@@ -{_format_range(hunk.old)} +{_format_range(hunk.new)} @@\n"
+    position = hunk.old.start
+    for removed, added in hunk.replacements:
+        yield _prefix_lines(" ", old[position : removed.start])
+        yield _prefix_lines("-", old[removed.start : removed.stop])
+        yield _prefix_lines("+", new[added.start : added.stop])
+        position = removed.stop
+    yield _prefix_lines(" ", old[position : hunk.old.stop])
 
 
-def _with_context(group: list[tuple[range, range]], length: int) -> Hunk:
-    (first_old, first_new), (last_old, last_new) = group[0], group[-1]
-    above, below = min(_CONTEXT, first_old.start), min(_CONTEXT, length - last_old.stop)
-    old = range(first_old.start - above, last_old.stop + below)
-    return Hunk(old, range(first_new.start - above, last_new.stop + below), group)
+def _format_range(indexes: range) -> str:
+    # Lines count from 1, and an empty range names the line before it.
+    first_line = indexes.start + 1 if indexes else indexes.start
+    return f"{first_line},{len(indexes)}"
 
 
-def _pieces(hunk: Hunk, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
-    left, right = (f"{side.start + bool(side)},{len(side)}" for side in (hunk.old, hunk.new))
-    yield f"@@ -{left} +{right} @@\n"
-    done = hunk.old.start
-    for gone, come in hunk.changes:
-        yield _signed(" ", old[done : gone.start])
-        yield _signed("-", old[gone.start : gone.stop])
-        yield _signed("+", new[come.start : come.stop])
-        done = gone.stop
-    yield _signed(" ", old[done : hunk.old.stop])
-
-
-def _signed(sign: str, lines: Sequence[str]) -> str:
+def _prefix_lines(sign: str, lines: Sequence[str]) -> str:
     if not lines:
         return ""
-    ending = "" if lines[-1].endswith("\n") else "\n\\ No newline at end of file\n"
-    return sign + sign.join(lines) + ending
-
-
-def _size(file: File | None) -> int:
-    return len(file.data) if file else 0
+    text = sign + sign.join(lines)  # one call, since a new file may have very many lines
+    if not text.endswith("\n"):
+        text += "\n\\ No newline at end of file\n"
+    return text

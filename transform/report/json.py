@@ -7,49 +7,63 @@ from collections.abc import Sequence
 from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
 from transform.core.secrets import mask
-from transform.report import Style, summary
-from transform.report.attention import refusal
-from transform.report.commands import commands
-from transform.report.hunks import shown
-from transform.report.terminal import UNSAFE
-from transform.report.values import conflict_hunks, key_changes
+from transform.report import attention, summary
+from transform.report.commands import new_commands
+from transform.report.file_diff import diff_file
+from transform.report.style import Style
+from transform.report.terminal import UNSAFE_CHARACTER
+from transform.report.values import key_changes, masked_conflict_hunks
 from transform.sync.plan import Change, JobSummary, Plan, Role, Write
 
 VERSION = 1
+
+# `json.dumps` would build a new encoder for each record.
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    diffed = {write.path for write in summary.shown_writes(plan, style)}
-    return _dump(
-        status=summary.status(plan, strict=style.strict),
-        verdict=summary.verdict(plan, strict=style.strict),
-        applied=plan.applied,
-        counts=plan.counts,
-        jobs=[_job(job) for job in plan.jobs],
-        changes=[_change(change) for change in plan.changes],
-        files=[_file(w, w.path in diffed) for w in plan.writes if w.role is not Role.LOCAL],
-        commands=[command._asdict() for command in commands(plan)],
-        diagnostics=[_diagnostic(diagnostic) for diagnostic in plan.diagnostics],
-    )
+    paths_to_diff = {write.path for write in summary.writes_to_diff(plan, style)}
+    writes = [write for write in plan.writes if write.role is not Role.LOCAL]
+    report = {
+        "version": VERSION,
+        "status": summary.status(plan, strict=style.strict),
+        "verdict": summary.verdict(plan, strict=style.strict),
+        "applied": plan.applied,
+        "counts": plan.counts,
+        "jobs": [_job(job) for job in plan.jobs],
+        "changes": [_change(change) for change in plan.changes],
+        "files": [_file(write, with_diff=write.path in paths_to_diff) for write in writes],
+        "commands": [command._asdict() for command in new_commands(plan)],
+        "diagnostics": [_diagnostic(diagnostic) for diagnostic in plan.diagnostics],
+    }
+    return _dump(report)
 
 
 def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
-    diagnostics = [_diagnostic(error) for error in errors]
-    return _dump(status="error", verdict=refusal(errors).title, diagnostics=diagnostics)
+    report = {
+        "version": VERSION,
+        "status": "error",
+        "verdict": attention.refusal(errors).title,
+        "diagnostics": [_diagnostic(error) for error in errors],
+    }
+    return _dump(report)
 
 
-def _dump(**report: Value) -> bytes:
-    """One record a line: it suits grep, and Python indents JSON several times slower."""
-    entries = (f'  "{key}": {_lines(value)}' for key, value in report.items())
-    text = ",\n".join([f'{{\n  "version": {VERSION}', *entries]) + "\n}\n"
-    return re.sub(UNSAFE, lambda found: json.dumps(found[0])[1:-1], text).encode()
+def _dump(report: dict[str, Value]) -> bytes:
+    """Write one record a line. That suits grep, and is several times faster than `indent=`."""
+    members = [f'  "{key}": {_dump_value(value)}' for key, value in report.items()]
+    text = "{\n" + ",\n".join(members) + "\n}\n"
+    return re.sub(UNSAFE_CHARACTER, _json_escape, text).encode()
 
 
-def _lines(value: Value) -> str:
-    if value and isinstance(value, list):
+def _dump_value(value: Value) -> str:
+    if isinstance(value, list) and value:
         return "[\n    " + ",\n    ".join(map(_encode, value)) + "\n  ]"
     return _encode(value)
+
+
+def _json_escape(character: re.Match[str]) -> str:
+    return json.dumps(character.group()).strip('"')
 
 
 def _job(job: JobSummary) -> Value:
@@ -73,22 +87,30 @@ def _change(change: Change) -> Value:
         "reason": change.reason,
         "rule": change.origin.rule,
         "sources": change.origin.sources,
-        "clashes": [hunk._asdict() for hunk in conflict_hunks(change)],
-        "keys": [key._asdict() for key in key_changes(change)],
+        "clashes": [hunk._asdict() for hunk in masked_conflict_hunks(change)],
+        "keys": [key_change._asdict() for key_change in key_changes(change)],
     }
 
 
-def _file(write: Write, diffed: bool) -> Value:
+def _file(write: Write, *, with_diff: bool) -> Value:
     return {
         "path": write.path,
         "role": write.role,
         "action": write.action,
         "ignored": write.ignored,
-        "executable": bool(write.after and write.after.executable),
-        "diff": shown(write).text if diffed else None,
+        "executable": write.after is not None and write.after.executable,
+        "diff": diff_file(write).text if with_diff else None,
     }
 
 
-def _diagnostic(found: Diagnostic) -> Value:
-    fields = "severity", "code", "loss", "subject", "file", "line", "cause", "fix"
-    return {field: getattr(found, field) for field in fields}
+def _diagnostic(diagnostic: Diagnostic) -> Value:
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "loss": diagnostic.loss,
+        "subject": diagnostic.subject,
+        "file": diagnostic.file,
+        "line": diagnostic.line,
+        "cause": diagnostic.cause,
+        "fix": diagnostic.fix,
+    }

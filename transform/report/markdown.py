@@ -1,137 +1,199 @@
-"""The plan as a pull request comment: verdict, what needs a person, changes, diffs.
+"""The plan as a pull request comment: the verdict, what needs a person, changes and diffs.
 
-Room is given out in that order, and the end says what got none.
+A comment's length is limited. Room is given out in that order, and the end says what got none.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.report import Style, attention, outline, summary
+from transform.report import attention, outline, summary
 from transform.report.attention import Topic, TopicItem
-from transform.report.hunks import shown
+from transform.report.file_diff import diff_file, file_data
 from transform.report.markup import code, details, fenced, html_code, prose
-from transform.report.summary import clipped, plural
+from transform.report.outline import ChangeGroup, OutlineRow
+from transform.report.style import Style
+from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.plan import Action, Plan, Write
 
-_FRAME = 6_000
-"""Kept back for headings, advice and the closing line, of which there are only so many."""
-_MISSES = 20
-_OPEN_ITEMS = 8
-_TEXT = 1_000
-_RISKY = Action.OVERWRITE, Action.MERGE, Action.DELETE, Action.MOVE, Action.CONFLICT
+_RESERVED_CHARACTERS = 6_000
+"""These are kept for headings, advice and the closing line, of which there are only so many."""
+_MAX_MISSES = 20
+"""A list is given up after this many of its pieces did not fit."""
+_MAX_UNFOLDED_ITEMS = 8
+_MAX_TEXT_LENGTH = 1_000
+
+# A list may take this share of the room that is left, so that none crowds out all that follow.
+_JOBS_SHARE = 0.1
+_TOPIC_SHARE = 0.5
+_GROUP_SHARE = 0.25
+_NOTES_SHARE = 0.05
+
+_RISKY_ACTIONS = (Action.OVERWRITE, Action.MERGE, Action.DELETE, Action.MOVE, Action.CONFLICT)
 
 
 class _Room:
-    def __init__(self, characters: int) -> None:
-        self._left = characters - _FRAME
-        self.dropped: list[str] = []
+    """This counts the characters that are left, and remembers what did not fit."""
 
-    def take(self, pieces: Iterable[str], share: float) -> list[str]:
-        """The pieces that fit in a share of the room that is left."""
-        taken, floor, misses = [], self._left * (1 - share), 0
+    def __init__(self, characters: int) -> None:
+        self._left = characters - _RESERVED_CHARACTERS
+        self.left_out: list[str] = []
+
+    def take(self, pieces: Iterable[str], *, share: float) -> list[str]:
+        """Return the pieces that fit in a share of the room that is left."""
+        kept_for_others = self._left * (1 - share)
+        taken = []
+        misses = 0
         for piece in pieces:
-            if self._left - len(piece) >= floor:
+            if self._left - len(piece) >= kept_for_others:
                 self._left -= len(piece)
                 taken.append(piece)
-            elif (misses := misses + 1) == _MISSES:
+                continue
+            misses += 1
+            if misses == _MAX_MISSES:
                 break
         return taken
 
-    def fill(self, pieces: Iterable[str], count: int, what: str, share: float) -> list[str]:
-        """Take, and remember how many of `count` pieces got no room."""
-        taken = self.take(pieces, share)
-        if len(taken) < count:
-            self.dropped.append(f"{count - len(taken):,} of {what}")
+    def take_counted(
+        self, pieces: Iterable[str], *, total: int, label: str, share: float = 1
+    ) -> list[str]:
+        """Return the pieces that fit, and remember how many of the `total` did not."""
+        taken = self.take(pieces, share=share)
+        if len(taken) < total:
+            self.left_out.append(f"{total - len(taken):,} of {label}")
         return taken
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    room, groups = _Room(style.characters), outline.groups(plan)
-    jobs = (f"- {summary.coverage(job, _code)}\n" for job in plan.jobs)
+    groups = outline.group_changes(plan)
     counts = outline.counts(plan, groups)
+
+    # The order of these calls decides who gets room first.
+    room = _Room(style.characters)
+    jobs = _jobs(plan, room)
+    topics = [_topic(topic, room, share=_TOPIC_SHARE) for topic in attention.topics(plan)]
+    changes = _groups(groups, room)
+    notes = _topic(attention.notes(plan), room, share=_NOTES_SHARE)
+    diffs = _diffs(plan, style, room)
+
     sections = [
         f"## transform: {summary.verdict(plan, strict=style.strict)}\n",
         " · ".join(counts) + "\n" if counts else "",
-        "".join(room.fill(jobs, len(plan.jobs), plural(len(plan.jobs), "job"), 0.1)),
-        *_headed("Needs a person", [_topic(topic, room) for topic in attention.topics(plan)]),
-        *_headed("Changes", [_group(group, room) for group in reversed(groups)][::-1]),
+        jobs,
+        _section("Needs a person", *topics),
+        _section("Changes", *changes),
+        _section("Diffs", diffs),
+        _section("Notes", notes),
     ]
-    notes = _topic(attention.notes(plan), room, 0.05)
-    sections += *_headed("Diffs", _diffs(plan, style, room)), *_headed("Notes", [notes])
-    return _joined(sections, room)
+    return _document(sections, room)
 
 
 def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
-    room, topic = _Room(Style().characters), attention.refusal(errors)
-    items = room.fill(map(_item, topic.items), len(errors), plural(len(errors), "error"), 1)
-    return _joined([f"## transform: {topic.title}\n", "".join(items)], room)
+    topic = attention.refusal(errors)
+    room = _Room(Style().characters)
+    items = room.take_counted(
+        map(_item, topic.items), total=len(errors), label=plural(len(errors), "error")
+    )
+    return _document([f"## transform: {topic.title}\n", "".join(items)], room)
 
 
-def _joined(sections: list[str], room: _Room) -> bytes:
-    if room.dropped:
-        left_out = "; ".join(room.dropped)
-        sections.append(f"> **Left out to fit:** {left_out}. `--format html` has it all.\n")
-    return "\n".join(filter(None, sections)).encode()
+def _document(sections: list[str], room: _Room) -> bytes:
+    closing = ""
+    if room.left_out:
+        left_out = "; ".join(room.left_out)
+        closing = f"> **Left out to fit:** {left_out}. `--format html` has it all.\n"
+    return join_nonempty("\n", *sections, closing).encode()
 
 
-def _headed(heading: str, sections: list[str]) -> list[str]:
-    return [f"### {heading}\n", *sections] if any(sections) else []
+def _section(heading: str, *parts: str) -> str:
+    if not any(parts):
+        return ""
+    return join_nonempty("\n", f"### {heading}\n", *parts)
 
 
-def _topic(topic: Topic, room: _Room, share: float = 0.5) -> str:
-    """By default half of the room, so that no long list crowds out all that follows."""
-    items = room.fill(map(_item, topic.items), len(topic.items), topic.title, share)
+def _jobs(plan: Plan, room: _Room) -> str:
+    lines = (f"- {summary.coverage(job, _clipped_code)}\n" for job in plan.jobs)
+    total = len(plan.jobs)
+    taken = room.take_counted(lines, total=total, label=plural(total, "job"), share=_JOBS_SHARE)
+    return "".join(taken)
+
+
+def _topic(topic: Topic, room: _Room, *, share: float) -> str:
+    items = room.take_counted(
+        map(_item, topic.items), total=len(topic.items), label=topic.title, share=share
+    )
     if not items:
         return ""
     advice = "".join(f"> {prose(line)}\n" for line in topic.advice)
-    body = "\n".join(filter(None, ("".join(items), advice)))
-    folds = topic.severity is Severity.NOTE or (topic.standing and len(items) > _OPEN_ITEMS)
-    return details(f"<b>{topic.title}</b>", body) if folds else f"**{topic.title}**\n\n{body}"
+    body = join_nonempty("\n", "".join(items), advice)
+
+    is_long = len(items) > _MAX_UNFOLDED_ITEMS
+    if topic.severity is Severity.NOTE or (topic.standing and is_long):
+        return details(f"<b>{topic.title}</b>", body)
+    return f"**{topic.title}**\n\n{body}"
 
 
 def _item(item: TopicItem) -> str:
-    where, remark = item.where(_code), prose(clipped(item.remark, _TEXT))
+    where = item.where(_clipped_code)
+    remark = prose(clipped(item.remark, _MAX_TEXT_LENGTH))
     if item.subject:
-        line = " ".join(filter(None, (_code(item.subject), remark, where and f"in {where}")))
+        line = join_nonempty(" ", _clipped_code(item.subject), remark)
+        if where:
+            line += f" in {where}"
     else:
-        line = ": ".join(filter(None, (where, remark)))
-    return f"- {line}\n" + (item.excerpt and fenced(item.excerpt, indent="  "))
+        line = join_nonempty(": ", where, remark)
+    excerpt = fenced(item.excerpt, indent="  ") if item.excerpt else ""
+    return f"- {line}\n{excerpt}"
 
 
-def _group(group: outline.ChangeGroup, room: _Room) -> str:
-    rows, rest = group.rows()
-    lines = room.take(map(_row, rows), 0.25)
-    if rest or len(lines) < len(rows):
-        room.dropped.append(f"part of the list of {group.title}")
+def _groups(groups: list[ChangeGroup], room: _Room) -> list[str]:
+    # The riskiest groups are listed last, but get room first.
+    riskiest_first = [_group(group, room) for group in reversed(groups)]
+    return list(reversed(riskiest_first))
+
+
+def _group(group: ChangeGroup, room: _Room) -> str:
+    rows, unlisted_files = group.rows()
+    lines = room.take(map(_row, rows), share=_GROUP_SHARE)
+    if unlisted_files or len(lines) < len(rows):
+        room.left_out.append(f"part of the list of {group.title}")
     return details(group.title, "".join(lines))
 
 
-def _row(row: outline.OutlineRow) -> str:
-    words = _code(row.path), row.parts and f"({prose(row.parts)})", prose(row.detail)
+def _row(row: OutlineRow) -> str:
+    parts = f"({prose(row.parts)})" if row.parts else ""
+    line = join_nonempty(" ", _clipped_code(row.path), parts, prose(row.detail))
     values = "".join(f"  - {code(value)}\n" for value in row.values)
-    return f"- {' '.join(filter(None, words))}\n{values}"
+    return f"- {line}\n{values}"
 
 
-def _diffs(plan: Plan, style: Style, room: _Room) -> list[str]:
-    """What touches the user's text comes first, then other edits, then new files."""
-    risky = {change.place.path for change in plan.having(*_RISKY)}
+def _diffs(plan: Plan, style: Style, room: _Room) -> str:
+    risky_paths = {change.place.path for change in plan.having(*_RISKY_ACTIONS)}
 
-    def rank(write: Write) -> tuple[bool, bool, int]:
-        before, after = (len(file.data) if file else 0 for file in (write.before, write.after))
-        return write.path not in risky, write.before is None, abs(after - before)
+    def priority(write: Write) -> tuple[bool, bool, int]:
+        """Put what touches the user's text first, then other edits, then new files."""
+        is_harmless = write.path not in risky_paths
+        is_new = write.before is None
+        size_change = abs(len(file_data(write.after)) - len(file_data(write.before)))
+        return is_harmless, is_new, size_change
 
-    writes = sorted(summary.shown_writes(plan, style), key=rank)
-    return ["".join(room.fill(_folded(writes), len(writes), plural(len(writes), "diff"), 1))]
-
-
-def _folded(writes: list[Write]) -> Iterator[str]:
-    for write in writes:
-        diff = shown(write)
-        size = f"+{diff.added:,} −{diff.removed:,}" if diff.text else ""
-        remarks = ", ".join(filter(None, (size, diff.remark)))
-        title = f"{write.action} {html_code(write.path)} {remarks}".rstrip()
-        yield details(title, fenced(diff.text, "diff") if diff.text else "No lines to show.\n")
+    writes = sorted(summary.writes_to_diff(plan, style), key=priority)
+    # `map` is lazy, so no diff is computed once the room has run out.
+    diffs = room.take_counted(
+        map(_folded_diff, writes), total=len(writes), label=plural(len(writes), "diff")
+    )
+    return "".join(diffs)
 
 
-def _code(text: str) -> str:
-    return code(clipped(text, _TEXT))
+def _folded_diff(write: Write) -> str:
+    diff = diff_file(write)
+    if diff.text:
+        remarks = join_nonempty(", ", f"+{diff.added:,} −{diff.removed:,}", diff.remark)
+        body = fenced(diff.text, "diff")
+    else:
+        remarks = diff.remark
+        body = "No lines to show.\n"
+    return details(join_nonempty(" ", write.action, html_code(write.path), remarks), body)
+
+
+def _clipped_code(text: str) -> str:
+    return code(clipped(text, _MAX_TEXT_LENGTH))

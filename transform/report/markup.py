@@ -1,43 +1,51 @@
-"""Users' text in GitHub's Markdown, where it can neither format, link nor mention anyone."""
+"""Put users' text into GitHub's Markdown so that it can neither format, link nor mention anyone."""
 
 import re
 from html import escape
 
 from transform.report.terminal import escape_unsafe, one_line
 
-_WORD = re.compile(r'"(?P<quoted>[^"]+)"|(?P<word>[^ ]+?)(?=[.,;:!?]*(?: |$))')
+# A token is a phrase in double quotes, or a word without the punctuation that follows it.
+_TOKEN = re.compile(r'"(?P<quoted>[^"]+)"|(?P<word>[^ ]+?)(?=[.,;:!?]*(?: |$))')
+
+# This matches a digit, a letter or any character outside ASCII.
 _LETTER = r"[^\x00-/:-@\[-`{-\x7f]"
-_PLAIN = re.compile(rf"(?!\(?(?i:gh)-\d)\(?{_LETTER}+(?:[',-]{_LETTER}+)*\)?|[.,;:!?]")
+_PLAIN_WORD = re.compile(
+    rf"""
+    (?! \(? (?i:gh)-\d )                             # GitHub makes a link of GH-12
+    \(? {_LETTER}+ (?: [',-] {_LETTER}+ )* \)?
+    | [.,;:!?]
+    """,
+    re.VERBOSE,
+)
+_MIN_FENCE_LENGTH = 3
 
 
 def code(text: str) -> str:
+    """Return a code span that holds exactly this text."""
+    if not text:
+        return ""
     text = one_line(text)
-    ticks = _longer_run(text, 1)
-    space = " " * (text.strip("` ") != text)
-    return f"{ticks}{space}{text}{space}{ticks}" if text else ""
+    delimiter = "`" * (_longest_backtick_run(text) + 1)
+    # Markdown takes one space off each end, which protects a backtick or a space that is there.
+    padding = " " if text.strip("` ") != text else ""
+    return f"{delimiter}{padding}{text}{padding}{delimiter}"
 
 
 def prose(text: str) -> str:
-    """Plain words stay. Any other goes in a code span, since no escape disarms an @-mention."""
-
-    def disarmed(found: re.Match[str]) -> str:
-        if found["word"] and _PLAIN.fullmatch(found["word"]):
-            return found[0]
-        # Two spans must not touch, or their backticks would read as one run.
-        touches = found.string[found.start() - 1 : found.start()] == '"'
-        return " " * touches + code(found["quoted"] or found["word"])
-
-    return _WORD.sub(disarmed, one_line(text).strip())
+    """Keep plain words, and put any other in a code span, since no escape disarms an @-mention."""
+    return _TOKEN.sub(_disarm, one_line(text).strip())
 
 
 def fenced(text: str, language: str = "text", indent: str = "") -> str:
-    fence = _longer_run(text, 3)
-    lines = [fence + language, *escape_unsafe(text).removesuffix("\n").split("\n"), fence]
-    return "".join(f"{indent}{line}\n" for line in lines)
+    """Return a code block whose fence the text cannot close."""
+    fence = "`" * max(_MIN_FENCE_LENGTH, _longest_backtick_run(text) + 1)
+    body = escape_unsafe(text).removesuffix("\n").split("\n")
+    return "".join(f"{indent}{line}\n" for line in [fence + language, *body, fence])
 
 
 def html_code(text: str) -> str:
-    """For a line of raw HTML, in which backticks mean nothing."""
+    """Return a code element for a line of raw HTML, in which backticks mean nothing."""
     return f"<code>{escape(one_line(text))}</code>"
 
 
@@ -45,5 +53,15 @@ def details(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}\n</details>\n"
 
 
-def _longer_run(text: str, at_least: int) -> str:
-    return "`" * max(at_least, max(map(len, re.findall("`+", text)), default=0) + 1)
+def _disarm(token: re.Match[str]) -> str:
+    word = token["word"]
+    if word and _PLAIN_WORD.fullmatch(word):
+        return word
+    span = code(token["quoted"] or word)
+    # Two spans must not touch, or their backticks would read as one run.
+    follows_a_quote = token.string.endswith('"', 0, token.start())
+    return f" {span}" if follows_a_quote else span
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max((len(run) for run in re.findall("`+", text)), default=0)

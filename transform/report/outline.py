@@ -1,25 +1,28 @@
 """A plan's changes, grouped by what they do to the target."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from transform.report.folders import fold_paths
-from transform.report.summary import clipped, plural
 from transform.report.values import key_changes
+from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.plan import Action, Change, Plan
-from transform.sync.units import UnitKind
+from transform.sync.units import KEYED, UnitKind
 
-_ROWS = 40
-_VALUES = 12
+_MAX_ROWS = 40
+_MAX_VALUES = 12
+_MAX_VALUE_LENGTH = 160
+_MAX_NAMED_BLOCKS = 2
+_MAX_NAMED_SOURCES = 3
+
 _NOUNS = {
     UnitKind.FILE: "file",
     UnitKind.BLOCK: "block",
     UnitKind.KEY: "setting",
     UnitKind.ITEM: "setting",
 }
-# From the least risk to the most, which is the order of a report that is read from its end.
+# Groups go from the least risk to the most, because a terminal's report is read from its end.
 _OUTCOMES = {
-    Action.CREATE: "added to {}",
+    Action.CREATE: "added",
     Action.ADOPT: "already as wanted, and adopted",
     Action.UPDATE: "updated",
     Action.MOVE: "moved",
@@ -33,93 +36,141 @@ _OUTCOMES = {
 
 
 class OutlineRow(NamedTuple):
-    """One file, or a folder of many."""
+    """A row stands for one file, or for a folder of many."""
 
     path: str
     parts: str
-    """The names of its blocks, or the number of its files."""
+    """This names a file's blocks, or counts a folder's files."""
     detail: str
     values: list[str]
+    """Each of these lines shows a setting that changes."""
 
 
 class ChangeGroup(NamedTuple):
+    """A group holds the changes that do the same thing to files, to blocks or to settings."""
+
     action: Action
     noun: str
-    files: dict[str, list[Change]]
+    changes_by_path: dict[str, list[Change]]
 
     @property
     def title(self) -> str:
-        if self.noun != "file":
-            count = sum(map(len, self.files.values()))
-        elif self.action is Action.CREATE:
-            return plural(len(self.files), "new file")
-        else:
-            count = len(self.files)
-        outcome = _OUTCOMES[self.action].format(plural(len(self.files), "existing file"))
-        return f"{plural(count, self.noun)} {outcome}"
+        file_count = len(self.changes_by_path)
+        outcome = _OUTCOMES[self.action]
+        if self.noun == "file":
+            if self.action is Action.CREATE:
+                return plural(file_count, "new file")
+            return f"{plural(file_count, 'file')} {outcome}"
+
+        change_count = sum(len(changes) for changes in self.changes_by_path.values())
+        title = f"{plural(change_count, self.noun)} {outcome}"
+        if self.action is Action.CREATE:
+            title += f" to {plural(file_count, 'existing file')}"
+        return title
 
     def rows(self) -> tuple[list[OutlineRow], int]:
-        """Also returns how many files did not fit."""
-        entries = list(fold_paths(self.files, _ROWS).items())
-        rows = [self._row(name, paths) for name, paths in entries[:_ROWS]]
-        return rows, sum(len(paths) for _, paths in entries[_ROWS:])
+        """Return the rows that fit, and the number of files that they leave out."""
+        rows: list[OutlineRow] = []
+        unlisted_files = 0
+        for name, paths in fold_paths(self.changes_by_path, _MAX_ROWS).items():
+            if len(rows) == _MAX_ROWS:
+                unlisted_files += len(paths)
+            elif len(paths) == 1:
+                rows.append(self._file_row(name))
+            else:
+                rows.append(self._folder_row(name, paths))
+        return rows, unlisted_files
 
-    def _row(self, name: str, paths: list[str]) -> OutlineRow:
-        changes = [change for path in paths for change in self.files[path]]
-        if len(paths) > 1:
-            return OutlineRow(name, plural(len(paths), "file"), _sources(changes), [])
-        blocks = [part_name(c) for c in changes if c.place.kind is UnitKind.BLOCK]
-        parts = plural(len(blocks), "block") if len(blocks) > 2 else ", ".join(blocks)
-        return OutlineRow(name, parts * (self.noun != "file"), _detail(changes), _values(changes))
+    def _file_row(self, path: str) -> OutlineRow:
+        changes = self.changes_by_path[path]
+        parts = "" if self.noun == "file" else _block_names(changes)
+        return OutlineRow(path, parts=parts, detail=_detail(changes), values=_values(changes))
+
+    def _folder_row(self, folder: str, paths: list[str]) -> OutlineRow:
+        changes = []
+        for path in paths:
+            changes += self.changes_by_path[path]
+        parts = plural(len(paths), "file")
+        return OutlineRow(folder, parts=parts, detail=_sources(changes), values=[])
 
 
-def groups(plan: Plan) -> list[ChangeGroup]:
-    """All changes but conflicts. Whatever goes into a file that is new counts as that file."""
-    new = {write.path for write in plan.writes if write.before is None}
-    found: dict[tuple[Action, str], dict[str, list[Change]]] = {}
+def group_changes(plan: Plan) -> list[ChangeGroup]:
+    """Group all changes but conflicts. Whatever goes into a new file counts as that file."""
+    groups = {}
+    for action in _OUTCOMES:
+        for noun in _NOUNS.values():
+            groups[action, noun] = ChangeGroup(action, noun, {})
+
+    new_paths = {write.path for write in plan.writes if write.before is None}
     for change in plan.changes:
-        if change.action in _OUTCOMES:
-            path, kind, _ = change.place
-            noun = "file" if change.action is Action.CREATE and path in new else _NOUNS[kind]
-            found.setdefault((change.action, noun), {}).setdefault(path, []).append(change)
-    order = [(action, noun) for action in _OUTCOMES for noun in dict.fromkeys(_NOUNS.values())]
-    return [ChangeGroup(*key, found[key]) for key in order if key in found]
+        if change.action not in _OUTCOMES:
+            continue
+        path = change.place.path
+        is_in_new_file = change.action is Action.CREATE and path in new_paths
+        noun = "file" if is_in_new_file else _NOUNS[change.place.kind]
+        groups[change.action, noun].changes_by_path.setdefault(path, []).append(change)
+    return [group for group in groups.values() if group.changes_by_path]
 
 
-def counts(plan: Plan, grouped: list[ChangeGroup]) -> list[str]:
-    """Such as "3 new files" and "1 conflict"."""
-    conflicts, unchanged = len(plan.conflicts), len(plan.having(Action.UNCHANGED))
-    rest = [plural(conflicts, "conflict")] * bool(conflicts)
-    return (
-        [group.title for group in grouped] + rest + [f"{unchanged:,} unchanged"] * bool(unchanged)
-    )
+def counts(plan: Plan, groups: list[ChangeGroup]) -> list[str]:
+    """Return phrases that count the changes, such as "3 new files" and "1 conflict"."""
+    phrases = [group.title for group in groups]
+    conflicts = plan.conflicts
+    if conflicts:
+        phrases.append(plural(len(conflicts), "conflict"))
+    unchanged = plan.having(Action.UNCHANGED)
+    if unchanged:
+        phrases.append(f"{len(unchanged):,} unchanged")
+    return phrases
 
 
 def part_name(change: Change) -> str:
-    """A block's name without its job, or a key's path."""
+    """Return a block's name without its job, or a key's path."""
     return change.place.label.removeprefix(f"{change.job}/")
 
 
+def _block_names(changes: list[Change]) -> str:
+    names = [part_name(change) for change in changes if change.place.kind is UnitKind.BLOCK]
+    if len(names) > _MAX_NAMED_BLOCKS:
+        return plural(len(names), "block")
+    return ", ".join(names)
+
+
 def _sources(changes: list[Change]) -> str:
-    sources = {path for change in changes for path in change.origin.sources}
-    names = fold_paths(sources, 2)
-    named = ", ".join(names) if len(names) <= 3 else plural(len(sources), "file")
-    return named and f"from {named}"
+    sources: set[str] = set()
+    for change in changes:
+        sources.update(change.origin.sources)
+    if not sources:
+        return ""
+    names = fold_paths(sources, limit=2)
+    if len(names) > _MAX_NAMED_SOURCES:
+        return f"from {plural(len(sources), 'file')}"
+    return f"from {', '.join(names)}"
 
 
 def _detail(changes: list[Change]) -> str:
-    said = Action.KEEP_EDIT, Action.KEEP_DELETED
-    reasons = dict.fromkeys(change.reason for change in changes if change.action not in said)
-    details = _sources(changes), *reasons, "git-ignored" * changes[0].ignored
-    return "; ".join(filter(None, details))
+    """Say where a file's changes come from, and why they are made."""
+    reasons = []
+    for change in changes:
+        is_said_by_title = change.action in (Action.KEEP_EDIT, Action.KEEP_DELETED)
+        if not is_said_by_title and change.reason not in reasons:
+            reasons.append(change.reason)
+    if changes[0].ignored:
+        reasons.append("git-ignored")
+    return join_nonempty("; ", _sources(changes), *reasons)
 
 
 def _values(changes: list[Change]) -> list[str]:
-    keyed = [change for change in changes if _NOUNS[change.place.kind] == "setting"]
-    lines = [clipped(line, 160) for change in keyed[:_VALUES] for line in _value_lines(change)]
-    rest = len(keyed[_VALUES:]) + len(lines[_VALUES:])
-    return lines[:_VALUES] + [f"and {rest:,} more"] * bool(rest)
+    settings = [change for change in changes if change.place.kind in KEYED]
+    lines = []
+    for change in settings[:_MAX_VALUES]:
+        if change.values:
+            lines += [str(key_change) for key_change in key_changes(change)]
+        else:
+            lines.append(change.place.label)
 
-
-def _value_lines(change: Change) -> Iterator[str]:
-    return map(str, key_changes(change)) if change.values else iter([change.place.label])
+    listed = [clipped(line, _MAX_VALUE_LENGTH) for line in lines[:_MAX_VALUES]]
+    unlisted = len(settings[_MAX_VALUES:]) + len(lines[_MAX_VALUES:])
+    if unlisted:
+        listed.append(f"and {unlisted:,} more")
+    return listed

@@ -1,4 +1,4 @@
-"""A plan as other people may see it: without the content of git-ignored files."""
+"""Keep the content of git-ignored files out of the reports that other people may see."""
 
 from dataclasses import replace
 
@@ -7,19 +7,27 @@ from transform.sync.plan import Change, Plan, Write
 
 
 def shareable(plan: Plan) -> Plan:
-    """The report still says that such a file changes, but not how."""
+    """Return a plan that tells that a git-ignored file changes, but not how."""
     if not any(write.private for write in plan.writes) and not plan.conflicts:
         return plan
-    changes = tuple(map(_without_values, plan.changes))
-    return replace(plan, changes=changes, writes=tuple(map(_without_data, plan.writes)))
+    return replace(
+        plan,
+        changes=tuple(_shareable_change(change) for change in plan.changes),
+        writes=tuple(_shareable_write(write) for write in plan.writes),
+    )
 
 
-def _without_values(change: Change) -> Change:
-    return change._replace(conflict_hunks=(), values=None) if change.ignored else change
+def _shareable_change(change: Change) -> Change:
+    if not change.ignored:
+        return change
+    return change._replace(conflict_hunks=(), values=None)
 
 
-def _without_data(write: Write) -> Write:
+def _shareable_write(write: Write) -> Write:
     if not write.private:
         return write
-    before, after = (file and File(b"", file.mode) for file in (write.before, write.after))
-    return write._replace(before=before, after=after)
+    return write._replace(before=_emptied(write.before), after=_emptied(write.after))
+
+
+def _emptied(file: File | None) -> File | None:
+    return File(b"", file.mode) if file else None

@@ -3,66 +3,88 @@
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from posixpath import normpath
+from typing import Literal
 
-from transform.report import Style
+from transform.report.style import Style
+from transform.report.wording import plural
 from transform.sync.plan import JobSummary, Plan, Role, Write
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}... ({len(text) - length:,} more)"
-
-
 def content_writes(plan: Plan) -> list[Write]:
+    """Return the writes to the user's files, without those to our own records."""
     return [write for write in plan.writes if write.role is Role.CONTENT]
 
 
-def shown_writes(plan: Plan, style: Style) -> list[Write]:
-    """The writes whose diffs are asked for."""
-    if not style.show:
-        return content_writes(plan) if style.diffs else []
-    wanted = [normpath(path.replace("\\", "/")) for path in style.show]
-    return [w for w in content_writes(plan) if any(_covers(path, w.path) for path in wanted)]
+def writes_to_diff(plan: Plan, style: Style) -> list[Write]:
+    """Return the writes whose diffs the style asks for."""
+    if style.show:
+        patterns = [normpath(pattern.replace("\\", "/")) for pattern in style.show]
+        return [write for write in content_writes(plan) if _matches_any(write.path, patterns)]
+    if style.diffs:
+        return content_writes(plan)
+    return []
 
 
-def _covers(wanted: str, path: str) -> bool:
-    return wanted == "." or f"{path}/".startswith(f"{wanted}/") or fnmatchcase(path, wanted)
+def _matches_any(path: str, patterns: list[str]) -> bool:
+    for pattern in patterns:
+        is_at_or_below = pattern in (".", path) or path.startswith(f"{pattern}/")
+        if is_at_or_below or fnmatchcase(path, pattern):
+            return True
+    return False
 
 
-def status(plan: Plan, *, strict: bool = False) -> str:
-    return "conflict" if plan.conflicts else "clean" if plan.is_clean(strict=strict) else "changes"
+def status(plan: Plan, *, strict: bool = False) -> Literal["clean", "changes", "conflict"]:
+    if plan.conflicts:
+        return "conflict"
+    if plan.is_clean(strict=strict):
+        return "clean"
+    return "changes"
 
 
 def verdict(plan: Plan, *, strict: bool = False) -> str:
+    """Return the one sentence that sums a plan up, without its full stop."""
     conflicts = plural(len(plan.conflicts), "conflict")
     if plan.blocked:
         return f"{conflicts}, so nothing is written"
-    files = len(content_writes(plan))
-    untracked = sum(diagnostic.code == "untracked" for diagnostic in plan.diagnostics)
+    outcome = _outcome(plan, strict=strict)
+    return f"{outcome}; {conflicts} left" if plan.conflicts else outcome
+
+
+def _outcome(plan: Plan, *, strict: bool) -> str:
+    untracked = [diagnostic for diagnostic in plan.diagnostics if diagnostic.code == "untracked"]
     if untracked and not plan.writes:
-        done = f"Git does not track {plural(untracked, 'generated file')}"
-    elif plan.writes and (plan.applied or not plan.is_clean()):
-        subject = plural(files, "file") if files else "Only transform's records"
-        done = f"{subject} {'changed' if plan.applied else 'would change'}"
-    elif strict and not plan.is_clean(strict=True) and not plan.conflicts:
+        return f"Git does not track {plural(len(untracked), 'generated file')}"
+
+    file_count = len(content_writes(plan))
+    if plan.writes and (plan.applied or not plan.is_clean()):
+        subject = plural(file_count, "file") if file_count else "Only transform's records"
+        verb = "changed" if plan.applied else "would change"
+        return f"{subject} {verb}"
+
+    if plan.conflicts:
+        return "Nothing to write"
+    if strict and not plan.is_clean(strict=True):
         return "Nothing to write, but --strict allows no hand edit, loss or unseen source"
-    elif files:
-        done = f"In sync, apart from {plural(files, 'git-ignored file')}"
-    elif plan.writes:
-        done = "In sync; apply would only tidy transform's records"
-    else:
-        done = "Nothing to write" if plan.conflicts else "In sync: nothing to change"
-    return f"{done}; {conflicts} left" if plan.conflicts else done
+    if file_count:
+        return f"In sync, apart from {plural(file_count, 'git-ignored file')}"
+    if plan.writes:
+        return "In sync; apply would only tidy transform's records"
+    return "In sync: nothing to change"
 
 
-def coverage(job: JobSummary, quoted: Callable[[str], str] = str) -> str:
-    found = job.coverage
-    counts = {"mapped": found.mapped, "skipped": found.skipped, "unmapped": found.unmapped}
-    if not (total := sum(map(len, counts.values()))):
-        return f"{quoted(job.name)}: no source files"
-    shares = ", ".join(f"{len(paths):,} {word}" for word, paths in counts.items() if paths)
-    where = "" if job.source == "." else f" in {quoted(job.source)}"
-    return f"{quoted(job.name)}: {plural(total, 'source file')}{where}; {shares}"
+def coverage(job: JobSummary, quote: Callable[[str], str] = str) -> str:
+    """Return a line that says what became of a job's source files."""
+    counts = {
+        "mapped": len(job.coverage.mapped),
+        "skipped": len(job.coverage.skipped),
+        "unmapped": len(job.coverage.unmapped),
+    }
+    total = sum(counts.values())
+    if not total:
+        return f"{quote(job.name)}: no source files"
+
+    files = plural(total, "source file")
+    if job.source != ".":
+        files += f" in {quote(job.source)}"
+    breakdown = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
+    return f"{quote(job.name)}: {files}; {breakdown}"

@@ -1,44 +1,71 @@
-"""Text that is safe to put on a screen."""
+"""Make text safe to put on a screen or in a log, and colour and align it."""
 
 import re
 from unicodedata import category, east_asian_width
 
-_COLORS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_ANSI_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff"
 _REORDERING = r"\u2028-\u202e\u2066-\u2069"
 # An agent reads these, and a reviewer would not see them.
 _INVISIBLE = r"\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f"
-UNSAFE = f"[{_CONTROLS}{_REORDERING}{_INVISIBLE}]"
-_LOG_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
+# The patterns are compiled on first use, which spares most runs the time.
+UNSAFE_CHARACTER = f"[{_CONTROLS}{_REORDERING}{_INVISIBLE}]"
+# A match ends on the first character of "::" at the start of a line, of "##[" or of "##vso[".
+_LOG_COMMAND = r"(?m)^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)"
+
+_ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf")  # combining marks and format characters
+_DOUBLE_WIDTHS = ("W", "F")
 
 
 def escape_unsafe(text: str) -> str:
-    """With anything that a screen would obey or hide written out as an escape."""
-    return text if text.isprintable() else re.sub(UNSAFE, lambda c: ascii(c[0])[1:-1], text)
+    """Write out as an escape each character that a screen would obey or hide."""
+    if text.isprintable():  # this is much faster than the pattern
+        return text
+    return re.sub(UNSAFE_CHARACTER, _python_escape, text)
 
 
 def escape_log_commands(text: str) -> str:
-    """With nothing that a CI service would take for a command to itself."""
-    if "::" not in text and "##" not in text:
+    """Break up anything that a CI service would take for a command to itself."""
+    if "::" not in text and "##" not in text:  # this is much faster than the pattern
         return text
-    return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):02x}", text)
+    return re.sub(_LOG_COMMAND, _escape_last_character, text)
 
 
 def one_line(text: str) -> str:
+    """Escape unsafe characters, and line breaks too."""
     return escape_unsafe(text).replace("\n", "\\n")
 
 
-def paint(text: str, color: str, enabled: bool) -> str:
+def paint(text: str, color: str, *, enabled: bool) -> str:
+    """Escape a text, and colour it if colour is enabled."""
     text = escape_unsafe(text)
-    return f"\x1b[{_COLORS[color]}m{text}\x1b[0m" if enabled and color and text else text
+    if enabled and color and text:
+        return f"\x1b[{_ANSI_CODES[color]}m{text}\x1b[0m"
+    return text
 
 
 def width(text: str) -> int:
+    """Return the number of columns that a text takes on a terminal."""
     if text.isascii():
         return len(text)
-    spacing = (c for c in text if category(c) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (east_asian_width(c) in "WF") for c in spacing)
+    return sum(_character_width(character) for character in text)
 
 
 def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
+
+
+def _python_escape(character: re.Match[str]) -> str:
+    return character.group().encode("unicode_escape").decode()
+
+
+def _escape_last_character(found: re.Match[str]) -> str:
+    text = found.group()
+    return f"{text[:-1]}\\x{ord(text[-1]):02x}"
+
+
+def _character_width(character: str) -> int:
+    if category(character) in _ZERO_WIDTH_CATEGORIES:
+        return 0
+    return 2 if east_asian_width(character) in _DOUBLE_WIDTHS else 1

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from shlex import quote
 
 from transform.core.diagnostics import Severity
-from transform.report import Style, attention, outline, summary
+from transform.report import attention, outline, summary
 from transform.report.attention import Topic, TopicItem
-from transform.report.hunks import shown
-from transform.report.summary import clipped
+from transform.report.file_diff import diff_file
+from transform.report.outline import ChangeGroup, OutlineRow
+from transform.report.style import Style
 from transform.report.terminal import (
     escape_log_commands,
     escape_unsafe,
@@ -16,115 +17,177 @@ from transform.report.terminal import (
     paint,
     width,
 )
+from transform.report.wording import clipped, join_nonempty
 from transform.sync.plan import Action, Plan, Write
 
-_SIGNS = {"+": "green", "-": "red", "@": "cyan", "\\": "dim"}
-_ACTIONS = {Action.CREATE: "green", Action.DELETE: "red", Action.OVERWRITE: "red"}
-_SEVERITIES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "bold"}
-_ITEMS, _STANDING_ITEMS = 50, 20
-_WIDEST_COLUMN = 60
+_SIGN_COLORS = {"+": "green", "-": "red", "@": "cyan", "\\": "dim"}
+_ACTION_COLORS = {Action.CREATE: "green", Action.DELETE: "red", Action.OVERWRITE: "red"}
+_SEVERITY_COLORS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "bold"}
+
+_MAX_ITEMS = 50
+_MAX_STANDING_ITEMS = 20
+_MAX_SUBJECT_LENGTH = 1000
+_MAX_COLUMN_WIDTH = 60
+_LINES_AROUND_A_DIFF = 2
+"""Each diff has a title above it and a blank line below."""
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    return escape_log_commands("\n".join(filter(None, _Printer(plan, style).sections()))).encode()
+    sections = _TextReport(plan, style).sections()
+    return escape_log_commands("\n".join(sections)).encode()
 
 
-class _Printer:
+class _TextReport:
     def __init__(self, plan: Plan, style: Style) -> None:
-        self._plan, self._style = plan, style
+        self._plan = plan
+        self._style = style
 
     def sections(self) -> Iterator[str]:
-        plan, style = self._plan, self._style
-        writes, groups = summary.shown_writes(plan, style), outline.groups(plan)
+        writes = summary.writes_to_diff(self._plan, self._style)
+        groups = outline.group_changes(self._plan)
+        show = self._style.show
+
         diffs = self._diffs(writes)
-        yield from diffs or ()
-        if not style.show:
-            yield from map(self._group, groups)
-            if style.diffs and (notes := attention.notes(plan)).items:
-                yield self._topic(notes)
-        yield from self._attention()
+        if diffs is not None:
+            yield from diffs
+        if not show:
+            for group in groups:
+                yield self._group(group)
+            yield from self._notes()
+        yield from self._topics()
+
         if diffs is None:
             yield self._line(
                 f"The diffs are long. To see one, add --show {quote(writes[0].path)}"
                 "; to see all, --show ."
             )
-        elif style.show and not writes:
-            yield self._line(f"Nothing changes in {', '.join(style.show)}.")
-        yield "".join(self._totals(groups))
-
-    def _line(self, text: str, color: str = "") -> str:
-        return paint(one_line(text), color, self._style.color) + "\n"
+        elif show and not writes:
+            yield self._line(f"Nothing changes in {', '.join(show)}.")
+        yield self._totals(groups)
 
     def _diffs(self, writes: list[Write]) -> list[str] | None:
-        """None if they are too long."""
-        style, sections, lines = self._style, [], 0
+        """Return a section for each diff, or None if together they are too long."""
+        limit = None if self._style.show else self._style.diff_lines
+        sections = []
+        line_count = 0
         for write in writes:
-            diff = shown(write)
-            lines += diff.text.count("\n") + 2
-            if style.diff_lines is not None and lines > style.diff_lines and not style.show:
+            diff = diff_file(write)
+            line_count += diff.text.count("\n") + _LINES_AROUND_A_DIFF
+            if limit is not None and line_count > limit:
                 return None
-            title = f"{write.action} {write.path}" + (diff.remark and f" ({diff.remark})")
-            sections.append(self._line(title, "bold") + self._colored(diff.text))
+            title = f"{write.action} {write.path}"
+            if diff.remark:
+                title += f" ({diff.remark})"
+            sections.append(self._line(title, "bold") + self._diff_lines(diff.text))
         return sections
 
-    def _colored(self, diff: str) -> str:
-        if not self._style.color:
+    def _diff_lines(self, diff: str) -> str:
+        if not self._style.color:  # a pipe may get a very long diff, so take it in one piece
             return escape_unsafe(diff)
-        return "".join(self._line(line, _SIGNS.get(line[0], "")) for line in diff.split("\n")[:-1])
+        lines = diff.split("\n")[:-1]
+        return "".join(self._line(line, _sign_color(line)) for line in lines)
 
-    def _group(self, group: outline.ChangeGroup) -> str:
-        rows, rest = group.rows()
-        lines = [self._line(group.title, _ACTIONS.get(group.action, "cyan"))]
-        names = _aligned(row.path + (row.parts and f" ({row.parts})") for row in rows)
+    def _group(self, group: ChangeGroup) -> str:
+        rows, unlisted_files = group.rows()
+        names = _align(_row_name(row) for row in rows)
+        lines = [self._line(group.title, _ACTION_COLORS.get(group.action, "cyan"))]
         for name, row in zip(names, rows, strict=True):
-            lines.append(self._pair(name, row.detail, "dim"))
-            lines += (self._line(f"    {value}", _SIGNS.get(value[0], "")) for value in row.values)
-        return "".join(lines) + self._more(rest)
+            lines.append(self._two_columns(name, row.detail, "dim"))
+            for value in row.values:
+                lines.append(self._line(f"    {value}", _sign_color(value)))
+        if unlisted_files:
+            lines.append(self._and_more(unlisted_files))
+        return "".join(lines)
 
-    def _attention(self) -> Iterator[str]:
-        """On a run that has nothing to do, what it says every time shrinks to one line."""
-        plan, style = self._plan, self._style
-        topics = attention.topics(plan)[::-1]
-        in_full = (
-            style.diffs or style.strict or bool(plan.writes) or not plan.is_clean()
-        ) and not style.show
-        yield from (self._topic(topic) for topic in topics if in_full or not topic.standing)
-        if not in_full and (titles := [topic.title for topic in topics if topic.standing]):
-            yield self._line(f'Listed by "transform plan": {"; ".join(titles)}.', "dim")
+    def _notes(self) -> Iterator[str]:
+        if self._style.diffs:
+            notes = attention.notes(self._plan)
+            if notes.items:
+                yield self._topic(notes)
+
+    def _topics(self) -> Iterator[str]:
+        """Yield the topics with the most pressing last, next to the verdict."""
+        in_full = self._lists_standing_topics()
+        abridged = []
+        for topic in reversed(attention.topics(self._plan)):
+            if in_full or not topic.standing:
+                yield self._topic(topic)
+            else:
+                abridged.append(topic.title)
+        if abridged:
+            yield self._line(f'Listed by "transform plan": {"; ".join(abridged)}.', "dim")
+
+    def _lists_standing_topics(self) -> bool:
+        """Tell whether to list what every run repeats. A run with nothing to do only counts it."""
+        if self._style.show:
+            return False
+        has_work = bool(self._plan.writes) or not self._plan.is_clean()
+        return has_work or self._style.diffs or self._style.strict
 
     def _topic(self, topic: Topic) -> str:
-        items = topic.items[: _STANDING_ITEMS if topic.standing else _ITEMS]
-        lines = [self._line(topic.title, _SEVERITIES[topic.severity])]
-        subjects = _aligned(clipped(item.subject, 1000) for item in items)
-        lines += map(self._item, subjects, items)
-        lines.append(self._more(len(topic.items) - len(items)))
-        return "".join(lines + [self._line(f"  {advice}", "dim") for advice in topic.advice])
+        limit = _MAX_STANDING_ITEMS if topic.standing else _MAX_ITEMS
+        items = topic.items[:limit]
+        subjects = _align(clipped(item.subject, _MAX_SUBJECT_LENGTH) for item in items)
 
-    def _item(self, subject: str, item: TopicItem) -> str:
-        if not item.subject and len(item.places) > 1:
+        lines = [self._line(topic.title, _SEVERITY_COLORS[topic.severity])]
+        for subject, item in zip(subjects, items, strict=True):
+            if item.subject:
+                lines.append(self._item_with_subject(subject, item))
+            else:
+                lines.append(self._item_without_subject(item))
+        if len(topic.items) > limit:
+            lines.append(self._and_more(len(topic.items) - limit))
+        for advice in topic.advice:
+            lines.append(self._line(f"  {advice}", "dim"))
+        return "".join(lines)
+
+    def _item_with_subject(self, aligned_subject: str, item: TopicItem) -> str:
+        if item.remark:
+            text = self._two_columns(aligned_subject, item.remark)
+        else:
+            text = self._two_columns(aligned_subject, item.where(), "dim")
+        if item.excerpt:
+            for line in item.excerpt.split("\n"):
+                text += self._line(f"    {line}")
+        return text
+
+    def _item_without_subject(self, item: TopicItem) -> str:
+        if len(item.locations) > 1:
             return self._line(f"  {item.remark}") + self._line(f"    in {item.where()}", "dim")
-        if not item.subject:
-            return self._line(f"  {': '.join(filter(None, (item.where(), item.remark)))}")
-        excerpt = item.excerpt.split("\n") if item.excerpt else []
-        head = self._pair(subject, item.remark or item.where(), "" if item.remark else "dim")
-        return head + "".join(self._line(f"    {line}") for line in excerpt)
+        return self._line("  " + join_nonempty(": ", item.where(), item.remark))
 
-    def _pair(self, left: str, right: str, color: str) -> str:
-        return f"  {left}  {self._line(right, color)}" if right else f"  {left.rstrip()}\n"
+    def _totals(self, groups: list[ChangeGroup]) -> str:
+        lines = [self._line(summary.coverage(job)) for job in self._plan.jobs]
+        counts = outline.counts(self._plan, groups)
+        if counts:
+            lines.append(self._line("; ".join(counts)))
+        verdict = summary.verdict(self._plan, strict=self._style.strict)
+        lines.append(self._line(f"{verdict}.", "bold"))
+        return "".join(lines)
 
-    def _more(self, count: int) -> str:
-        return self._line(f"  and {count:,} more; --format json lists all", "dim") * bool(count)
+    def _and_more(self, count: int) -> str:
+        return self._line(f"  and {count:,} more; --format json lists all", "dim")
 
-    def _totals(self, groups: list[outline.ChangeGroup]) -> Iterator[str]:
-        plan = self._plan
-        for job in plan.jobs:
-            yield self._line(summary.coverage(job))
-        if counts := outline.counts(plan, groups):
-            yield self._line("; ".join(counts))
-        yield self._line(summary.verdict(plan, strict=self._style.strict) + ".", "bold")
+    def _two_columns(self, aligned: str, text: str, color: str = "") -> str:
+        if not text:
+            return f"  {aligned.rstrip()}\n"
+        return f"  {aligned}  {self._line(text, color)}"
+
+    def _line(self, text: str, color: str = "") -> str:
+        return paint(one_line(text), color, enabled=self._style.color) + "\n"
 
 
-def _aligned(texts: Iterable[str]) -> list[str]:
+def _row_name(row: OutlineRow) -> str:
+    return f"{row.path} ({row.parts})" if row.parts else row.path
+
+
+def _sign_color(line: str) -> str:
+    return _SIGN_COLORS.get(line[0], "")
+
+
+def _align(texts: Iterable[str]) -> list[str]:
+    """Escape texts and pad them to one width. A very long one sticks out, and widens nothing."""
     cells = [one_line(text) for text in texts]
-    columns = max((size for size in map(width, cells) if size <= _WIDEST_COLUMN), default=0)
+    widths = [width(cell) for cell in cells]
+    columns = max((size for size in widths if size <= _MAX_COLUMN_WIDTH), default=0)
     return [padded(cell, columns) for cell in cells]

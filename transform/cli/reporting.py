@@ -1,0 +1,123 @@
+"""Run a command that makes a plan, print its report, and choose the exit code."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Protocol
+
+import typer
+
+import transform
+from transform.cli.option_groups import ReportOptions
+from transform.cli.output import Exit, emit, emit_to_stderr, has_color, print_diagnostics
+from transform.core.diagnostics import TransformError
+from transform.report import Format, format_errors, format_plan
+from transform.report.terminal import escape_unsafe
+
+if TYPE_CHECKING:
+    from transform.sync.plan import Plan
+
+# More than this would push the summary far out of sight, or flood a log.
+_DIFF_LINES_ON_SCREEN = 500
+_DIFF_LINES_IN_A_PIPE = 10_000
+
+
+class Operation(Protocol):
+    """An operation is a function of the library, with all its arguments bound but `dry_run`."""
+
+    def __call__(self, *, dry_run: bool) -> "Plan": ...
+
+
+def run_and_report(
+    run: Operation,
+    report: ReportOptions,
+    *,
+    dry_run: bool,
+    diffs: bool | None = None,
+    offer_show: bool = True,
+    target: str | None = None,
+    strict: bool = False,
+    allow_secrets: bool = False,
+) -> "Plan":
+    """Run an operation and print its plan. Exit if there is a conflict, or else return the plan.
+
+    Unless `diffs` decides, every report has diffs but the text of a run that writes. Long diffs
+    are held back only with `offer_show`, which is for commands that have the option --show.
+    """
+    if report.output is not None:
+        _refuse_unwritable(report.output)
+    plan = _run(run, report, dry_run=dry_run, target=target or ".")
+
+    if diffs is None:
+        diffs = dry_run or report.format is not Format.TEXT
+    rendered = format_plan(
+        plan,
+        report.format,
+        diffs=diffs,
+        show=report.show or (),
+        color=report.output is None and has_color(sys.stdout),
+        strict=strict,
+        allow_secrets=allow_secrets,
+        diff_lines=_diff_line_limit(report) if offer_show else None,
+    )
+    _emit_report(rendered, report, plan)
+
+    if report.format is Format.DIFF or report.output is not None:
+        emit_to_stderr(format_plan(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
+    if plan.conflicts:
+        raise typer.Exit(Exit.CONFLICT)
+    return plan
+
+
+def refuse_unsafe_patch(run: Operation, *, allow_secrets: bool) -> None:
+    """Raise the error of a patch that would show a credential, before anything is written."""
+    format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
+
+
+def _refuse_unwritable(output: str) -> None:
+    """Check --output ahead of the run, since an error of usage means that nothing was written."""
+    if os.path.exists(output):
+        is_writable = not os.path.isdir(output) and os.access(output, os.W_OK)
+    else:
+        folder = os.path.dirname(output) or "."
+        is_writable = os.path.isdir(folder) and os.access(folder, os.W_OK)
+    if not is_writable:
+        raise typer.BadParameter(f"{output} cannot be written", param_hint="--output")
+
+
+def _run(run: Operation, report: ReportOptions, *, dry_run: bool, target: str) -> "Plan":
+    """Return the plan, even one that a conflict stopped. Report other errors, and raise them."""
+    try:
+        return run(dry_run=dry_run)
+    except transform.ConflictError as stopped:
+        return stopped.plan
+    except TransformError as error:
+        refusal = format_errors(error.diagnostics, report.format, target)
+        if refusal:
+            emit(refusal, report.output)
+        raise
+
+
+def _diff_line_limit(report: ReportOptions) -> int | None:
+    if report.output:
+        return None
+    return _DIFF_LINES_ON_SCREEN if _goes_to_screen(report) else _DIFF_LINES_IN_A_PIPE
+
+
+def _goes_to_screen(report: ReportOptions) -> bool:
+    return report.output is None and sys.stdout.isatty()
+
+
+def _emit_report(rendered: bytes, report: ReportOptions, plan: "Plan") -> None:
+    try:
+        if report.format is Format.DIFF and _goes_to_screen(report):
+            # Only a patch holds the files' raw bytes, which could control the terminal.
+            emit(escape_unsafe(rendered.decode(errors="backslashreplace")))
+        else:
+            emit(rendered, report.output)
+    except TransformError as error:
+        has_written = plan.applied and bool(plan.writes)
+        if not has_written:
+            raise
+        print_diagnostics(error.diagnostics)
+        emit_to_stderr('The changes were written. "transform undo" takes them back.\n')
+        raise typer.Exit(Exit.NO_REPORT) from None
