@@ -1,4 +1,5 @@
 import json
+from typing import get_args
 
 import jsonschema
 import pytest
@@ -6,6 +7,7 @@ import pytest
 import transform
 from tests.report.plans import first_plan, in_conflict, made_up, rendered
 from tests.support import REPOSITORY
+from transform.core.codes import DiagnosticCode, LossCode
 from transform.core.diagnostics import Severity
 from transform.sync.plan import Action
 from transform.sync.units import UnitKind
@@ -42,6 +44,30 @@ def test_the_main_migration_follows_the_schema(project):
     project.copy("axiom").copy("ultrapower")
     report = valid(rendered(transform.plan("axiom-ultrapower"), "json"))
     assert report["diagnostics"] and report["jobs"][0]["skipped"]
+
+
+def test_each_warning_and_loss_of_a_conversion_has_a_code_and_a_subject(project):
+    no_description = "---\nname: bare\n---\nDo it.\n"
+    project.copy("providers/agents").write({".agents/skills/bare/SKILL.md": no_description})
+    plan = transform.convert("agents", "claude,codex,cursor,copilot,gemini", dry_run=True)
+    diagnostics = valid(rendered(plan, "json"))["diagnostics"]
+    warnings = [found for found in diagnostics if found["severity"] == "warning"]
+    losses = [found for found in diagnostics if found["code"] == "loss"]
+    assert any(warning["code"] != "loss" for warning in warnings)
+    assert any(loss["subject"] != loss["file"] for loss in losses)
+
+    for found in warnings + losses:
+        assert found["code"] and found["code"] in get_args(DiagnosticCode), found
+        assert found["subject"], found
+        if found["code"] == "loss":
+            assert found["loss"] in get_args(LossCode), found
+        else:
+            assert found["loss"] is None, found
+
+
+def test_the_docs_name_each_kind_of_loss():
+    page = (REPOSITORY / "docs/reports.md").read_text(encoding="utf-8")
+    assert [kind for kind in get_args(LossCode) if f"`{kind}`" not in page] == []
 
 
 def test_a_refusal_follows_the_schema(project):
