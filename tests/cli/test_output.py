@@ -125,3 +125,14 @@ def test_no_line_of_a_report_is_a_command_to_a_ci_service(project):
     project.write({"a.md": "::error::one\n ##[error]two\nthree\n"}).sync(mapping)
     text = project.edit("a.md", "three", "3").cli("plan").stdout
     assert "error::one" in text and not re.search(r"(?m)^\s*::|##\[", text)
+
+
+@pytest.mark.parametrize("command", [("apply", *PLAN[1:]), ("undo",), ("remove", "kit")])
+def test_a_patch_that_shows_a_credential_is_refused_before_anything_is_written(kit, command):
+    kit.write({"AGENTS.md": "ghp_" + "a1B2" * 9 + "\n"})
+    if command[0] != "apply":
+        kit.sync("kit.yaml", source="kit")
+    before = kit.snapshot()
+    done = kit.cli(*command, "--format", "diff")
+    assert done.returncode == 2 and "the patch would show a literal credential" in done.stderr
+    assert kit.snapshot() == before

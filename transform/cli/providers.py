@@ -11,7 +11,7 @@ from transform.cli import options
 from transform.cli.option_groups import JobOptions, ReportOptions, WriteOptions, with_option_groups
 from transform.cli.options import ConflictChoice, ListingFormat, examples
 from transform.cli.output import Exit, emit, emit_table, has_color
-from transform.cli.reporting import refuse_unsafe_patch, run_and_report
+from transform.cli.reporting import run_and_report
 from transform.report import Format
 from transform.report.checkup import checkup_json, checkup_text
 
@@ -42,8 +42,6 @@ def convert(
     """
     keywords = job_options.keywords() | write_options.keywords()
     run = partial(transform.convert, provider, to, strict=strict, **keywords)
-    if report.format is Format.DIFF and not dry_run:
-        refuse_unsafe_patch(run, allow_secrets=job_options.allow_secrets)
     plan = run_and_report(
         run,
         report,

@@ -45,6 +45,9 @@ def run_and_report(
     """
     if report.output is not None:
         _refuse_unwritable(report.output)
+    if report.format is Format.DIFF and not dry_run:
+        # A patch that would show a credential is refused, which must happen before any write.
+        format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
     plan = _run(run, report, dry_run=dry_run, target=target or ".")
 
     if diffs is None:
@@ -66,11 +69,6 @@ def run_and_report(
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)
     return plan
-
-
-def refuse_unsafe_patch(run: Operation, *, allow_secrets: bool) -> None:
-    """Raise the error of a patch that would show a credential, before anything is written."""
-    format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
 
 
 def _refuse_unwritable(output: str) -> None:

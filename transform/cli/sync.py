@@ -16,7 +16,7 @@ from transform.cli.option_groups import (
 )
 from transform.cli.options import examples
 from transform.cli.output import Exit, emit_to_stderr
-from transform.cli.reporting import refuse_unsafe_patch, run_and_report
+from transform.cli.reporting import run_and_report
 from transform.report import Format
 
 app = typer.Typer()
@@ -70,8 +70,6 @@ def apply(
     """Make the changes, all or none, and record the job."""
     keywords = job_options.keywords() | mapping_options.keywords() | write_options.keywords()
     run = partial(transform.apply, mapping, **keywords)
-    if report.format is Format.DIFF and not dry_run:
-        refuse_unsafe_patch(run, allow_secrets=job_options.allow_secrets)
     run_and_report(
         run,
         report,
