@@ -14,6 +14,10 @@ def only(*arguments, **options):
     return unit
 
 
+def line_of(word, text):
+    return text.count("\n", 0, text.index(word)) + 1
+
+
 def test_a_line_in_a_block_leads_to_its_job_rule_and_source_line(project):
     assert synced(project).cli("explain", "AGENTS.md:7").stdout == (
         "AGENTS.md (kit/style), lines 3-9\n"
@@ -49,8 +53,8 @@ def test_keys_and_items_are_told_from_their_neighbours(project):
     )
     for path in ("a.json", "a.yaml", "a.toml"):
         project.sync(project.mapping(rule % path))
-        lines = list(enumerate(project.read(path).split("\n"), 1))
-        at = {word: n for n, line in lines for word in ("ours", "mine", "dark") if word in line}
+        text = project.read(path)
+        at = {word: line_of(word, text) for word in ("ours", "mine", "dark")}
         assert only(path, at["ours"]).place.label == "hooks[]"
         assert only(path, at["dark"]).place.label == "theme"
         assert transform.explain(path, at["mine"]).units == []

@@ -37,17 +37,18 @@ def in_conflict(project):
 
 
 def made_up(files, **fields):
-    """`files` has each path's text before and after."""
-    writes = tuple(
-        Write(path, *(None if text is None else File(text.encode()) for text in sides))
-        for path, sides in files.items()
-    )
+    """Return a plan for `files`, which has each path's text before and after."""
+    writes = tuple(Write(path, _file(old), _file(new)) for path, (old, new) in files.items())
     changes = tuple(
         Change("kit", Place(w.path), w.action, Origin("kit.yaml", 3, (f"in/{w.path}",)))
         for w in writes
     )
     job = JobSummary("kit", "kit", Coverage({f"in/{path}" for path in files}))
     return Plan(**{"target": "app", "jobs": (job,), "changes": changes, "writes": writes, **fields})
+
+
+def _file(text):
+    return None if text is None else File(text.encode())
 
 
 def conflicts(count):

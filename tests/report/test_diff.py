@@ -47,11 +47,13 @@ def test_a_patch_refuses_to_show_a_credential(project):
 
 @given(LINES, LINES)
 def test_hunks_lead_from_the_old_text_to_the_new(old, new):
-    diff, lines = diff_file(made_up({"a": (old, new)}).writes[0]), old.splitlines()
+    diff = diff_file(made_up({"a": (old, new)}).writes[0])
+    lines = old.splitlines()
     for hunk in reversed(diff.text.split("@@ -")[1:]):
         heading, *rows = hunk.splitlines()
         start, count = map(int, heading.split()[0].split(","))
-        span = slice(start - bool(count), start - bool(count) + count)
+        first = start - 1 if count else start  # an empty range names the line before it
+        span = slice(first, first + count)
         assert lines[span] == [row[1:] for row in rows if row[0] != "+"]
         lines[span] = [row[1:] for row in rows if row[0] != "-"]
     assert lines == new.splitlines()

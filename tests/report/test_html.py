@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -11,14 +13,12 @@ HOSTILE = "</script><img src=x onerror=alert(1)><!--<script> $data &amp;"
 
 @pytest.fixture(scope="module")
 def chromium():
-    """Started once, by the first test that has found the program."""
+    """The browser is started once, by the first test that has found the program."""
     with sync_playwright() as playwright:
-        started = {}
 
+        @cache
         def browser(path):
-            return started.get(path) or started.setdefault(
-                path, playwright.chromium.launch(executable_path=path)
-            )
+            return playwright.chromium.launch(executable_path=path)
 
         yield browser
 
@@ -26,10 +26,16 @@ def chromium():
 @pytest.fixture
 def visit(chromium, tool, tmp_path):
     """Opens a report, which must raise no error and ask the network for nothing."""
-    page, trouble = chromium(tool("chromium")).new_page(offline=True), []
+    page = chromium(tool("chromium")).new_page(offline=True)
+    trouble = []
+
+    def note_network_request(request):
+        if not request.url.startswith("file:"):
+            trouble.append(request)
+
     page.on("pageerror", trouble.append)
     page.on("console", trouble.append)
-    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
+    page.on("request", note_network_request)
 
     def open_report(plan):
         html = plan if isinstance(plan, bytes) else transform.format_plan(plan, "html")

@@ -55,19 +55,21 @@ def test_a_conflict_shows_both_sides_and_the_ways_out(project):
 
 
 @pytest.mark.parametrize(
-    ("references", "title"),
+    ("references", "expected"),
     [
-        ("a", "1 reference left as written\n"),
-        ("abb", "2 references left as written, in 3 places\n"),
+        ("a", "1 reference left as written\n  /a  x.md:1\n"),
+        (
+            "abb",
+            "2 references left as written, in 3 places\n  /b  x.md:2 and 1 more\n  /a  x.md:1\n",
+        ),
     ],
 )
-def test_unresolved_references_are_grouped_with_the_commonest_first(references, title):
+def test_unresolved_references_are_grouped_with_the_commonest_first(references, expected):
     found = [
         warning("unresolved", "has no new place", "x.md", line, f"/{name}")
         for line, name in enumerate(references, 1)
     ]
-    rows = "  /b  x.md:2 and 1 more\n" * ("b" in references) + "  /a  x.md:1\n"
-    assert title + rows in rendered(made_up({}, diagnostics=tuple(found)))
+    assert expected in rendered(made_up({}, diagnostics=tuple(found)))
 
 
 def test_losses_are_grouped_with_the_commonest_first():
