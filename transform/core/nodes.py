@@ -22,7 +22,7 @@ class Node:
     bracketed: bool = False
     children: dict[str | int, "Node"] = field(default_factory=dict)
 
-    def adopt(self, key: str | None, child: "Node") -> None:
+    def add_child(self, key: str | None, child: "Node") -> None:
         """Add an entry to this mapping, or with no key an item to this list."""
         if key is None:
             self.children[len(self.value)] = child

@@ -41,7 +41,7 @@ class Obstacle(StrEnum):
     LFS_POINTER = "is a Git LFS pointer, and not the file itself"
 
 
-class Listing(NamedTuple):
+class FolderListing(NamedTuple):
     """The names in a folder, by their lower case."""
 
     files: dict[str, list[str]]
@@ -71,7 +71,7 @@ class Tree:
         """The files that were read, and that may hold git's conflict markers."""
         self.restricted: dict[str, int] = {}
         """The modes of the files that were read, and that not everyone may read."""
-        self._listings: dict[str, Listing] = {}
+        self._listings: dict[str, FolderListing] = {}
         self._links: dict[str, str] = {}
         self._walked: set[str] = set()
 
@@ -182,9 +182,9 @@ class Tree:
             else:
                 yield join(folder, name)
 
-    def _list(self, folder: str) -> Listing:
+    def _list(self, folder: str) -> FolderListing:
         if folder not in self._listings:
-            listing = self._listings[folder] = Listing({}, {})
+            listing = self._listings[folder] = FolderListing({}, {})
             for name, is_folder in self._entries(folder).items():
                 if not is_folder:
                     listing.files.setdefault(name.lower(), []).append(name)

@@ -128,7 +128,7 @@ class _Composer:
                 raise user_error(cause, "quote a value that starts with {{", line=line)
             child = self._node(next(self._events) if is_mapping else event, depth + 1)
             child.head, child.line = event.start_mark.index, event.start_mark.line + 1
-            node.adopt(event.value if is_mapping else None, child)
+            node.add_child(event.value if is_mapping else None, child)
             node.end = child.end
         if node.bracketed:
             node.end = event.end_mark.index

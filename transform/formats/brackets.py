@@ -15,18 +15,18 @@ _COMMA = re.compile(_GAP + ",")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
 
 
-class Style(NamedTuple):
+class BracketStyle(NamedTuple):
     step: str
     """One level of indentation, or "" to stay on one line."""
     entry: Callable[[Entry, str | None], str]
     """Writes an entry whose further lines continue at an indentation, or with None on one line."""
 
 
-def json_style(step: str = "") -> Style:
-    return Style(step, partial(_json_entry, step))
+def json_style(step: str = "") -> BracketStyle:
+    return BracketStyle(step, partial(_json_entry, step))
 
 
-def replace(text: str, parent: Node, node: Node, value: Value, style: Style) -> list[Splice]:
+def replace(text: str, parent: Node, node: Node, value: Value, style: BracketStyle) -> list[Splice]:
     spread = "\n" in text[parent.start : parent.end]
     indent = _indent(text, node.head) if spread else None
     return [(node.start, node.end, style.entry((None, value), indent))]
@@ -48,7 +48,7 @@ def remove(text: str, parent: Node, keys: list[str | int]) -> list[Splice]:
     return splices
 
 
-def append(text: str, parent: Node, entries: list[Entry], style: Style) -> list[Splice]:
+def append(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> list[Splice]:
     if not entries:
         return []
     if not parent.children:
@@ -68,7 +68,7 @@ def append(text: str, parent: Node, entries: list[Entry], style: Style) -> list[
     return [(end, end, added + ",")]
 
 
-def _fill(text: str, parent: Node, entries: list[Entry], style: Style) -> list[Splice]:
+def _fill(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> list[Splice]:
     inner = text[parent.start + 1 : parent.end - 1]
     start = parent.start + 1 + len(inner.rstrip())
     if not style.step and "\n" not in inner:

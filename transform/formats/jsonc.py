@@ -108,7 +108,7 @@ class _Parser:
             key = self._key() if is_object else None
             child = self._value(depth + 1)
             child.head = head
-            node.adopt(key, child)
+            node.add_child(key, child)
             if self._token == ",":
                 self._advance()
             elif self._token != closing:

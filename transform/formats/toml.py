@@ -203,7 +203,7 @@ def _entry(entry: Entry, indent: str | None = None) -> str:
     return inline(value) if key is None else f"{_dotted((key,))} = {inline(value)}"
 
 
-_INLINE = brackets.Style("", _entry)
+_INLINE = brackets.BracketStyle("", _entry)
 
 
 def _dotted(path: Path) -> str:
