@@ -1,14 +1,14 @@
 """Text as people save it. Inside the program it is always a `str` with LF line ends."""
 
+import codecs
 import re
 from typing import NamedTuple
-
-import webencodings
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.formats.lines import matching_runs, split_lines
 
-_BOMS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_UTF16_BY_BOM = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -22,16 +22,19 @@ class Text(NamedTuple):
 
     @classmethod
     def decode(cls, data: bytes) -> "Text":
+        encoding = _UTF16_BY_BOM.get(data[:2], "utf-8")
         try:
-            raw, encoding = webencodings.decode(data, webencodings.UTF8, "strict")
+            raw = data.decode(encoding)
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise user_error("is not UTF-8 text", "save it as UTF-8", line=line) from None
         if "\0" in raw:
             line = raw.count("\n", 0, raw.index("\0")) + 1
             raise user_error("holds NUL bytes, so it is not text", "save it as UTF-8", line=line)
+        bom = "\ufeff" if raw.startswith("\ufeff") else ""
+        raw = raw.removeprefix(bom)
         content = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
-        return cls(content, raw, encoding.codec_info.name, "\ufeff" * data.startswith(_BOMS))
+        return cls(content, raw, encoding, bom)
 
     def encode(self, content: str) -> bytes:
         """Edited content in this text's encoding. Lines that did not change keep their ends."""
