@@ -83,6 +83,12 @@ def test_the_name_of_a_setting_gives_it_away(name, value):
     assert secret_lines(json.dumps({name: value}), settings=True)
 
 
+@pytest.mark.parametrize("text", ["HOST=db\nPASSWORD=hunter\n", "mode: max\nPassword: hunter22\n"])
+def test_a_name_does_not_reach_into_the_line_above(text):
+    assert secret_lines(text, settings=True) == [2]
+    assert "hunter" not in mask(text)
+
+
 @pytest.mark.parametrize("number", range(3))
 def test_a_hundred_made_up_credentials(number):
     found = list(credentials.servers(random.Random(number)))

@@ -36,7 +36,7 @@ _QUALIFIER = re.compile(r"\d+|value|b64|base64|prod|production|dev|staging|test|
 _NAME_PART = re.compile(
     r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt"
 )
-_NAME_START = re.compile(r"[\w.-]*$", re.ASCII)
+_NAME_START = re.compile(r"[\w.-]*\Z", re.ASCII)
 # `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`
 _VALUE = re.compile(
     r"""(?P<name>[\w.-]{0,60}+)
