@@ -1,1 +1,1 @@
-"""What every layer needs: diagnostics, safe paths, YAML models, templates, secret detection."""
+"""This package holds what every layer needs: errors, paths, git, YAML, templates and secrets."""

@@ -1,18 +1,19 @@
-"""Conflict markers in a text, as git writes them and as we do."""
+"""This module finds conflict markers in a text, both git's and our own."""
 
 import re
 from typing import NamedTuple
 
-OUR_OPENING, OUR_CLOSING = "<<<<<<< yours", ">>>>>>> source"
+OUR_OPENING = "<<<<<<< yours"
+OUR_CLOSING = ">>>>>>> source"
 MARKER = re.compile(r"(<{7,}|\|{7,}|>{7,}|={7,}(?! ))(?: .*)?\r?")
-"""Matches a whole line. A repository may ask git for markers of more than seven signs."""
+"""This matches a whole line. A repository may ask git for markers of more than seven signs."""
 
 
 class Conflict(NamedTuple):
-    """Lines count from 0."""
+    """A conflict is two rival versions of some lines, between markers. Lines count from 0."""
 
     lines: range
-    """All of it, markers included."""
+    """The range includes the markers."""
     first: range
     second: range
     from_git: bool
@@ -20,29 +21,34 @@ class Conflict(NamedTuple):
 
 def find_conflicts(lines: list[str]) -> list[Conflict]:
     """Find the complete sets of markers among lines that have no line ends."""
-    found = []
-    at: dict[str, int] = {}
-    size = 0
+    conflicts = []
+    marker_lines: dict[str, int] = {}  # those of the open conflict, by their sign
+    open_width = 0
     for number, line in enumerate(lines):
         marker = MARKER.fullmatch(line)
         if marker is None:
             continue
         sign = line[0]
-        if sign == "<" and not (at and len(marker[1]) < size):
-            at, size = {sign: number}, len(marker[1])
-        elif len(marker[1]) != size:
+        width = len(marker[1])
+        is_quoted = bool(marker_lines) and width < open_width
+        if sign == "<" and not is_quoted:
+            marker_lines = {sign: number}
+            open_width = width
+        elif width != open_width:
             continue
-        elif sign == ">" and "=" in at:
-            found.append(_conflict(lines, at, number))
-            at = {}
-        elif at:
-            at.setdefault(sign, number)
-    return found
+        elif sign == ">" and "=" in marker_lines:
+            conflicts.append(_conflict(lines, marker_lines, closing=number))
+            marker_lines = {}
+        elif marker_lines:
+            marker_lines.setdefault(sign, number)
+    return conflicts
 
 
-def _conflict(lines: list[str], at: dict[str, int], closing: int) -> Conflict:
-    opening, divider = at["<"], at["="]
-    end_of_first = min(at.get("|", divider), divider)
+def _conflict(lines: list[str], marker_lines: dict[str, int], closing: int) -> Conflict:
+    opening = marker_lines["<"]
+    divider = marker_lines["="]
+    # In the diff3 style, the common ancestor stands between the first side and the divider.
+    end_of_first = min(marker_lines.get("|", divider), divider)
     return Conflict(
         lines=range(opening, closing + 1),
         first=range(opening + 1, end_of_first),
@@ -51,29 +57,34 @@ def _conflict(lines: list[str], at: dict[str, int], closing: int) -> Conflict:
     )
 
 
-def side_lines(count: int, conflicts: list[Conflict]) -> tuple[list[int], list[int]]:
-    """Which of `count` lines stay if the first side of each conflict wins, and if the second."""
+def side_lines(line_count: int, conflicts: list[Conflict]) -> tuple[list[int], list[int]]:
+    """Return the lines that stay if every first side wins, and if every second side does."""
     first: list[int] = []
     second: list[int] = []
-    done = 0
+    position = 0
     for conflict in conflicts:
-        common = range(done, conflict.lines.start)
+        common = range(position, conflict.lines.start)
         first += [*common, *conflict.first]
         second += [*common, *conflict.second]
-        done = conflict.lines.stop
-    return [*first, *range(done, count)], [*second, *range(done, count)]
+        position = conflict.lines.stop
+    rest = range(position, line_count)
+    return [*first, *rest], [*second, *rest]
 
 
 def git_conflicts(text: str) -> list[Conflict]:
+    """Return the conflicts that git left in a text, without our own."""
     if "<<<<<<<" not in text:
         return []
     return [conflict for conflict in find_conflicts(text.split("\n")) if conflict.from_git]
 
 
 def git_sides(text: str) -> list[str]:
-    """The two texts that git could not merge, or else the text alone."""
+    """Return the two texts that git could not merge, or the text alone if it has no conflict."""
     conflicts = git_conflicts(text)
     if not conflicts:
         return [text]
     lines = text.split("\n")
-    return ["\n".join(lines[n] for n in side) for side in side_lines(len(lines), conflicts)]
+    sides = []
+    for numbers in side_lines(len(lines), conflicts):
+        sides.append("\n".join(lines[number] for number in numbers))
+    return sides

@@ -1,4 +1,4 @@
-"""Where the built-in mappings and templates are: inside a wheel, or beside a checkout's package."""
+"""This module finds the built-in mappings and templates, in a wheel or in a checkout."""
 
 from pathlib import Path
 

@@ -1,12 +1,15 @@
-"""Messages for people: file, line, cause and way out."""
+"""This module defines the messages for people, which name a file, a line, a cause and a way out."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import StrEnum
 
 from transform.core.codes import DiagnosticCode, LossCode
 from transform.core.secrets import mask
+
+_MOST_CHOICES_SHOWN = 30
 
 
 class Severity(StrEnum):
@@ -17,6 +20,8 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
+    """A diagnostic is one error, warning or note. It never shows a credential."""
+
     cause: str
     fix: str = ""
     file: str = ""
@@ -24,15 +29,16 @@ class Diagnostic:
     severity: Severity = Severity.ERROR
     code: DiagnosticCode = ""
     subject: str = ""
-    """What it is about, such as a reference, a key or a server. Failing those, it is the file."""
+    """The subject is the reference, key or server that it is about, or else the file."""
     loss: LossCode | None = None
-    """The kind of loss, if the code is `loss`."""
+    """This is the kind of loss, if the code is `loss`."""
 
     def __post_init__(self) -> None:
         # Causes quote input, and no rendering should have to remember that.
         object.__setattr__(self, "cause", mask(self.cause))
         if self.code:
-            object.__setattr__(self, "subject", mask(self.subject) if self.subject else self.file)
+            subject = mask(self.subject) if self.subject else self.file
+            object.__setattr__(self, "subject", subject)
 
     @property
     def location(self) -> str:
@@ -47,7 +53,7 @@ class Diagnostic:
 
 
 class TransformError(Exception):
-    """Bad usage or input. Nothing was written."""
+    """The usage or the input was bad, and nothing was written."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
@@ -58,15 +64,35 @@ def user_error(cause: str, fix: str = "", file: str = "", line: int = 0) -> Tran
     return TransformError([Diagnostic(cause, fix, file, line)])
 
 
-def _placed(error: TransformError, file: str, line: int) -> list[Diagnostic]:
-    return [d if d.file else replace(d, file=file, line=d.line or line) for d in error.diagnostics]
+def conflict_error(line: int, file: str = "") -> TransformError:
+    """Return the error for a conflict from git that starts in this line, counted from 0."""
+    cause = "holds conflict markers from git"
+    return user_error(cause, "resolve that conflict, and run again", file, line + 1)
 
 
-class _Scope:
-    """Places the errors raised inside it. A class, as it is entered many times for each file."""
+def located(file: str, line: int = 0) -> AbstractContextManager[None]:
+    """Name the file in errors from code that only saw its text."""
+    return _ErrorScope(file, line)
+
+
+def _with_location(error: TransformError, file: str, line: int) -> Iterator[Diagnostic]:
+    for diagnostic in error.diagnostics:
+        if diagnostic.file:
+            yield diagnostic
+        else:
+            yield replace(diagnostic, file=file, line=diagnostic.line or line)
+
+
+class _ErrorScope:
+    """A scope gives a location to the errors raised inside it, and may record them in findings.
+
+    It is entered many times for each file, and a class is quicker than `contextmanager`.
+    """
 
     def __init__(self, file: str, line: int, findings: "Findings | None" = None) -> None:
-        self._file, self._line, self._findings = file, line, findings
+        self._file = file
+        self._line = line
+        self._findings = findings
 
     def __enter__(self) -> None:
         pass
@@ -75,37 +101,27 @@ class _Scope:
         if not isinstance(error, TransformError):
             return False
         if self._findings is None:
-            raise TransformError(_placed(error, self._file, self._line)) from None
+            raise TransformError(_with_location(error, self._file, self._line)) from None
         self._findings.record(error, self._file, self._line)
         return True
 
 
-def located(file: str, line: int = 0) -> AbstractContextManager[None]:
-    """Name the file in errors from code that only saw its text."""
-    return _Scope(file, line)
-
-
-def conflict_error(line: int, file: str = "") -> TransformError:
-    """For a conflict from git that starts in this line, counted from 0."""
-    cause = "holds conflict markers from git"
-    return user_error(cause, "resolve that conflict, and run again", file, line + 1)
-
-
 class Findings:
-    """Collects diagnostics, so that one run reports them all."""
+    """Findings are the diagnostics of a run, collected so that it can report them all."""
 
     def __init__(self) -> None:
-        self._found: dict[Diagnostic, None] = {}
+        self._diagnostics: dict[Diagnostic, None] = {}  # a set that keeps its order
 
     def __iter__(self) -> Iterator[Diagnostic]:
-        return iter(self._found)
+        return iter(self._diagnostics)
 
     @property
     def errors(self) -> list[Diagnostic]:
-        return [d for d in self._found if d.severity is Severity.ERROR]
+        return [diagnostic for diagnostic in self if diagnostic.severity is Severity.ERROR]
 
     def add(self, *diagnostics: Diagnostic) -> None:
-        self._found.update(dict.fromkeys(diagnostics))
+        for diagnostic in diagnostics:
+            self._diagnostics[diagnostic] = None
 
     def error(self, cause: str, fix: str = "", file: str = "", line: int = 0) -> None:
         self.add(Diagnostic(cause, fix, file, line))
@@ -120,7 +136,11 @@ class Findings:
         *,
         subject: str = "",
     ) -> None:
-        self.add(Diagnostic(cause, fix, file, line, Severity.WARNING, code, subject))
+        self.add(
+            Diagnostic(
+                cause, fix, file, line, severity=Severity.WARNING, code=code, subject=subject
+            )
+        )
 
     def note(
         self,
@@ -132,14 +152,17 @@ class Findings:
         *,
         subject: str = "",
     ) -> None:
-        self.add(Diagnostic(cause, fix, file, line, Severity.NOTE, code, subject))
+        self.add(
+            Diagnostic(cause, fix, file, line, severity=Severity.NOTE, code=code, subject=subject)
+        )
 
     def record(self, error: TransformError, file: str = "", line: int = 0) -> None:
-        self.add(*_placed(error, file, line))
+        """Add the diagnostics of an error. Those that name no file get this one."""
+        self.add(*_with_location(error, file, line))
 
     def collecting(self, file: str = "", line: int = 0) -> AbstractContextManager[None]:
         """Record an error raised inside, and go on after the block."""
-        return _Scope(file, line, self)
+        return _ErrorScope(file, line, findings=self)
 
     def raise_errors(self) -> None:
         if errors := self.errors:
@@ -147,12 +170,10 @@ class Findings:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The way out of a misspelling."""
-    from difflib import get_close_matches
-
+    """Return the way out of a misspelling: the closest known word, or a list of them."""
     choices = sorted(known)
     if close := get_close_matches(word, choices, n=1):
         return f'did you mean "{close[0]}"?'
     if not choices:
         return "remove it"
-    return f"use one of: {', '.join(choices[:30])}"
+    return f"use one of: {', '.join(choices[:_MOST_CHOICES_SHOWN])}"

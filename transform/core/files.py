@@ -1,4 +1,4 @@
-"""A file's bytes and mode, and the one way to read them."""
+"""This module defines a file's bytes and mode, and the one way to read them."""
 
 import os
 import stat
@@ -9,7 +9,7 @@ from transform.core.diagnostics import user_error
 
 O_BINARY: int = getattr(os, "O_BINARY", 0)
 TEMPORARY = ".transform-tmp-"
-"""How the name of a file starts while a run is building it."""
+"""The name of a file starts with this while a run is building it."""
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 _LONGEST_LFS_POINTER = 1024
@@ -25,32 +25,42 @@ class File(NamedTuple):
 
 
 def is_lfs_pointer(data: bytes) -> bool:
-    """Whether this is the stub that Git LFS leaves in place of content it has not fetched."""
+    """Tell whether this is the stub that Git LFS leaves for content it has not fetched."""
     return data.startswith(_LFS_POINTER) and len(data) <= _LONGEST_LFS_POINTER
 
 
 def read_file(location: str, shown: str) -> File | None:
-    """The file at an absolute location, or None. Errors call it `shown`."""
+    """Return the file at a location, or None if there is none. Errors call it `shown`."""
     try:
-        return _read(location, os.stat(location), shown)
+        return _read(location, shown)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise user_error(
-            f"cannot be read: {error.strerror}", "fix that and run again", shown
-        ) from None
+        cause = f"cannot be read: {error.strerror}"
+        raise user_error(cause, "fix that and run again", shown) from None
 
 
-def _read(location: str, status: os.stat_result, shown: str) -> File:
+def _read(location: str, shown: str) -> File:
+    status = os.stat(location)
     if not stat.S_ISREG(status.st_mode):
         raise user_error("is a folder or a device, where a file is needed", "move it away", shown)
     if status.st_size > limits.FILE_BYTES:
-        raise user_error(f"is larger than {limits.FILE_BYTES >> 20} MiB", "leave it out", shown)
+        cause = f"is larger than {limits.FILE_BYTES // limits.MIB} MiB"
+        raise user_error(cause, "leave it out", shown)
+    return File(_read_bytes(location, status.st_size), stat.S_IMODE(status.st_mode))
+
+
+def _read_bytes(location: str, expected_size: int) -> bytes:
+    """Read a file with fewer system calls than `open` makes, which counts for many small files."""
     descriptor = os.open(location, os.O_RDONLY | O_BINARY)
     try:
-        data = os.read(descriptor, status.st_size + 1)
-        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 20)):
+        # Asking for one byte more shows whether the file has grown, without a second call.
+        data = os.read(descriptor, expected_size + 1)
+        while len(data) != expected_size:
+            more = os.read(descriptor, limits.MIB)
+            if not more:
+                break
             data += more
+        return data
     finally:
         os.close(descriptor)
-    return File(data, stat.S_IMODE(status.st_mode))

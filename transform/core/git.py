@@ -1,10 +1,15 @@
-"""Run the user's own git, and find where a repository starts."""
+"""This module runs the user's own git, and finds where a repository starts."""
 
 import os
+import subprocess
 from collections.abc import Iterable, Mapping
 
-from transform.core.diagnostics import TransformError, user_error
+from transform.core.diagnostics import user_error
 from transform.core.paths import ancestors
+
+# These are the modes by which git's index and trees mark what is no regular file.
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
 
 _SETTINGS = (
     # A checkout's configuration may come from a stranger, and must not start programs.
@@ -19,26 +24,32 @@ _SETTINGS = (
 _HOOK_VARIABLES = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
 _ENVIRONMENT = {"GIT_FLUSH": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never"}
+_STDIN = 0
 
 
 def git_root(folder: str) -> str | None:
-    """The top of the checkout that holds a folder."""
-    return next(filter(is_checkout, ancestors(folder)), None)
+    """Return the top of the checkout that holds a folder, if there is one."""
+    for ancestor in ancestors(folder):
+        if is_checkout(ancestor):
+            return ancestor
+    return None
 
 
 def is_checkout(folder: str) -> bool:
-    """Whether a folder is the top of a checkout. Like git, we pass over an empty `.git`."""
+    """Tell whether a folder is the top of a checkout. As in git, an empty `.git` makes none."""
     return os.path.isfile(f"{folder}/.git") or is_repository(f"{folder}/.git")
 
 
 def is_repository(folder: str) -> bool:
+    """Tell whether a folder holds git's own data, as `.git` or a bare repository does."""
     return os.path.isfile(f"{folder}/HEAD") and os.path.isdir(f"{folder}/objects")
 
 
 def git_folder(root: str) -> str:
-    """A checkout's private folder. In worktrees and submodules `.git` is a file that names it."""
+    """Return the folder in which git keeps its data for a checkout."""
     if os.path.isdir(f"{root}/.git"):
         return f"{root}/.git"
+    # In worktrees and submodules, `.git` is a file that names the folder.
     return git(root, "rev-parse", "--absolute-git-dir").strip()
 
 
@@ -49,65 +60,67 @@ def git(
     env: Mapping[str, str] | None = None,
     fine: tuple[int, ...] = (0,),
 ) -> str:
-    """What a git command prints. An exit code that is not among `fine` is an error."""
-    return os.fsdecode(_run(folder, arguments, stdin, env or {}, fine))
+    """Run git and return what it prints. An exit code that is not among `fine` is an error."""
+    return os.fsdecode(_run(folder, arguments, stdin=stdin, env=env, fine=fine))
 
 
 def git_paths(folder: str, *arguments: str) -> list[str]:
-    """The entries that a git command prints with `-z`."""
+    """Run a git command that has the option `-z`, and return the entries that it prints."""
     return git(folder, *arguments).split("\0")[:-1]
 
 
 def read_blobs(folder: str, names: Iterable[str]) -> dict[str, bytes]:
-    """The content of each object that the repository has, by the name that was given."""
-    wanted = list(dict.fromkeys(names))
-    if not wanted:
+    """Return the content of each named object. Those that the repository lacks are left out."""
+    unique_names = sorted(set(names))
+    if not unique_names:
         return {}
-    output = _run(folder, ("cat-file", "--batch"), "\n".join(wanted) + "\n", {}, (0,))
+    output = _run(folder, ["cat-file", "--batch"], stdin="\n".join(unique_names) + "\n")
+
+    # Each answer is "<id> <type> <size>\n<content>\n", or else "<name> missing\n".
     blobs = {}
     position = 0
-    for name in wanted:
-        end_of_header = output.index(b"\n", position)
-        size = output[position:end_of_header].rpartition(b" ")[2]
-        position = end_of_header + 1
+    for name in unique_names:
+        header_end = output.index(b"\n", position)
+        _, _, size = output[position:header_end].rpartition(b" ")
+        position = header_end + 1
         if size.isdigit():
-            blobs[name] = output[position : position + int(size)]
-            position += int(size) + 1
+            content_end = position + int(size)
+            blobs[name] = output[position:content_end]
+            position = content_end + 1
     return blobs
 
 
 def _run(
     folder: str,
     arguments: Iterable[str],
+    *,
     stdin: str,
-    env: Mapping[str, str],
-    fine: tuple[int, ...],
+    env: Mapping[str, str] | None = None,
+    fine: tuple[int, ...] = (0,),
 ) -> bytes:
-    import subprocess
-
-    environment = {name: v for name, v in os.environ.items() if name not in _HOOK_VARIABLES}
-    environment |= _ENVIRONMENT | dict(env)
-    unattended = not os.isatty(0)
-    if unattended:
-        environment = _NO_PROMPTS | environment
     command = ["git", "-C", folder]
     for setting in _SETTINGS:
         command += ["-c", setting]
+    command += arguments
+    is_unattended = not os.isatty(_STDIN)
     try:
-        done = subprocess.run(
-            [*command, *arguments],
+        process = subprocess.run(
+            command,
             input=os.fsencode(stdin),
             capture_output=True,
-            env=environment,
-            start_new_session=unattended,  # or ssh would wait for an answer on the terminal
+            env=_environment(env or {}, is_unattended=is_unattended),
+            start_new_session=is_unattended,  # or ssh would wait for an answer on the terminal
         )
     except FileNotFoundError:
         raise user_error("git is needed here, and is not on PATH", "install git") from None
-    if done.returncode not in fine:
-        raise _failure(folder, os.fsdecode(done.stderr))
-    return done.stdout
+    if process.returncode not in fine:
+        complaint = " ".join(os.fsdecode(process.stderr).split())
+        fix = 'run again once "git status" works in this folder'
+        raise user_error(f"git failed: {complaint}", fix, folder)
+    return process.stdout
 
 
-def _failure(folder: str, complaint: str) -> TransformError:
-    cause = f"git failed: {' '.join(complaint.split())}"
-    return user_error(cause, 'run again once "git status" works in this folder', folder)
+def _environment(overrides: Mapping[str, str], *, is_unattended: bool) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    defaults = _NO_PROMPTS if is_unattended else {}
+    return {**defaults, **inherited, **_ENVIRONMENT, **overrides}

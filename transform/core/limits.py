@@ -1,13 +1,16 @@
-"""Sizes past which input is refused. Each is far above what real trees hold."""
+"""This module holds the sizes past which input is refused. Real trees stay far below them."""
 
-FILE_BYTES = 64 * 1024 * 1024
+MIB = 1024 * 1024
+
+FILE_BYTES = 64 * MIB
 NESTING = 100
 ALIASED_NODES = 100_000
 WILDCARDS = 8
 TEMPLATE_STEPS = 5_000_000
 
-# The processor time of one regular expression or template, and what its work adds to that.
+# One regular expression or template has this reserve of processor time.
 SECONDS = 2
+# Each use gets some time on top of that, and more for a large input.
 SECONDS_FOR_A_USE = 0.1
 ENTRIES_A_SECOND = 500
 CHARACTERS_A_SECOND = 1_000_000

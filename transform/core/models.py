@@ -1,4 +1,4 @@
-"""Validate YAML against a pydantic model, and report every error at its line."""
+"""This module validates YAML against a pydantic model, and reports every error at its line."""
 
 import re
 from typing import Annotated, Any, TypeVar, get_args
@@ -10,55 +10,9 @@ from transform.core.diagnostics import Diagnostic, TransformError, suggest
 from transform.core.names import is_job_name
 from transform.core.nodes import Node, Value
 
-
-class Model(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        coerce_numbers_to_str=True,
-        defer_build=True,
-    )
-
-
-class InvalidValue(ValueError):
-    """Raised by a validator. Pydantic adds where the value stands."""
-
-    def __init__(self, cause: str, fix: str) -> None:
-        super().__init__(f"{cause}; {fix}")
-        self.cause, self.fix = cause, fix
-
-
-def listed(value: Value) -> Value:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-Strings = Annotated[
-    tuple[str, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
-]
-"""One string, or a list of them."""
-
-
-def _job_name(name: str) -> str:
-    if not is_job_name(name):
-        raise InvalidValue(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
-    return name
-
-
-JobName = Annotated[str, AfterValidator(_job_name)]
-
-
-def _regex(expression: str) -> str:
-    try:
-        re.compile(expression)
-    except re.error as error:
-        raise InvalidValue("the pattern is not a regular expression", f"{error}") from None
-    return expression
-
-
-Regex = Annotated[str, AfterValidator(_regex)]
-
 M = TypeVar("M", bound=BaseModel)
 
+# What a user should have written, by pydantic's type of error.
 _EXPECTED = {
     "model_type": "a mapping of keys",
     "dict_type": "a mapping of keys",
@@ -69,43 +23,107 @@ _EXPECTED = {
 }
 
 
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,  # a command pays only for the models that it uses
+    )
+
+
+class InvalidValue(ValueError):
+    """A validator raises this error, and pydantic adds where the value stands."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause}; {fix}")
+        self.cause = cause
+        self.fix = fix
+
+
+def listed(value: Value) -> Value:
+    """Put a single value into a list, and return a list as it is."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _check_job_name(name: str) -> str:
+    if not is_job_name(name):
+        raise InvalidValue(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
+    return name
+
+
+def _check_regex(expression: str) -> str:
+    try:
+        re.compile(expression)
+    except re.error as error:
+        raise InvalidValue("the pattern is not a regular expression", str(error)) from None
+    return expression
+
+
+Strings = Annotated[
+    tuple[str, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
+]
+"""A field of this type takes one string, or a list of them."""
+JobName = Annotated[str, AfterValidator(_check_job_name)]
+Regex = Annotated[str, AfterValidator(_check_regex)]
+
+
 def validate(model: type[M], value: Value, node: Node, file: str) -> M:
-    """`node` is where `value` stands in `file`."""
+    """Build a model from `value`, which stands at `node` in `file`."""
     try:
         return model.model_validate(value)
     except ValidationError as error:
-        found = (_diagnostic(model, e, node, file) for e in error.errors(include_url=False))
-        raise TransformError(sorted(found, key=lambda d: d.line)) from None
+        diagnostics = []
+        for details in error.errors(include_url=False):
+            cause, fix = _cause_and_fix(model, details)
+            diagnostics.append(Diagnostic(cause, fix, file, node.at(details["loc"]).line))
+        diagnostics.sort(key=lambda diagnostic: diagnostic.line)
+        raise TransformError(diagnostics) from None
 
 
-def _diagnostic(model: type[BaseModel], error: ErrorDetails, node: Node, file: str) -> Diagnostic:
-    path, kind = error["loc"], error["type"]
-    key = next((f'"{step}"' for step in reversed(path) if isinstance(step, str)), "this")
+def _cause_and_fix(model: type[BaseModel], error: ErrorDetails) -> tuple[str, str]:
+    keys = error["loc"]
+    kind = error["type"]
+    key = _innermost_key(keys)
     if kind == "extra_forbidden":
-        cause, fix = f"unknown key {key}", suggest(str(path[-1]), _keys_at(model, path[:-1]))
-    elif kind == "missing":
-        cause, fix = f"the key {key} is missing", "add it"
-    elif kind == "value_error":
+        return f"unknown key {key}", suggest(str(keys[-1]), _known_keys(model, keys[:-1]))
+    if kind == "missing":
+        return f"the key {key} is missing", "add it"
+    if kind == "value_error":
         invalid: InvalidValue = error["ctx"]["error"]
-        cause, fix = invalid.cause, invalid.fix
-    elif kind in ("literal_error", "enum"):
-        cause, fix = f"{key} cannot be {error['input']!r}", f"use {error['ctx']['expected']}"
-    elif kind in _EXPECTED:
-        cause, fix = f"{key} has the wrong form", f"write {_EXPECTED[kind]}"
-    else:
-        cause, fix = f"{key} has a wrong value", error["msg"][0].lower() + error["msg"][1:]
-    return Diagnostic(cause, fix, file, node.at(path).line)
+        return invalid.cause, invalid.fix
+    if kind in ("literal_error", "enum"):
+        return f"{key} cannot be {error['input']!r}", f"use {error['ctx']['expected']}"
+    if kind in _EXPECTED:
+        return f"{key} has the wrong form", f"write {_EXPECTED[kind]}"
+    message = error["msg"]
+    return f"{key} has a wrong value", message[0].lower() + message[1:]
 
 
-def _keys_at(model: type[BaseModel], path: tuple[int | str, ...]) -> list[str]:
+def _innermost_key(keys: tuple[int | str, ...]) -> str:
+    """Return the last key that is no list index, quoted for a message."""
+    for key in reversed(keys):
+        if isinstance(key, str):
+            return f'"{key}"'
+    return "this"
+
+
+def _known_keys(model: type[BaseModel], keys: tuple[int | str, ...]) -> list[str]:
+    """Return the keys of the nested model that `keys` lead to."""
     fields = {field.alias or name: field for name, field in model.model_fields.items()}
-    for index, step in enumerate(path):
-        if step in fields and (inner := _model_in(fields[str(step)].annotation)):
-            return _keys_at(inner, path[index + 1 :])
+    for index, key in enumerate(keys):
+        if key not in fields:
+            continue
+        if inner := _model_in(fields[str(key)].annotation):
+            return _known_keys(inner, keys[index + 1 :])
     return list(fields)
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
+    """Return the first model in a type such as `tuple[Rule, ...] | None`."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    for argument in get_args(annotation):
+        if model := _model_in(argument):
+            return model
+    return None

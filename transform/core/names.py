@@ -1,10 +1,12 @@
-"""Identifiers made from free text. Letters of every script are kept."""
+"""This module makes identifiers from free text. Letters of every script are kept."""
 
 import re
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text))
+    """Split a text into words, also where camel case joins them."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text)
+    return re.findall(r"[^\W_]+", spaced)
 
 
 def kebab(text: str) -> str:
@@ -16,5 +18,5 @@ def snake(text: str) -> str:
 
 
 def is_job_name(name: str) -> bool:
-    """A job's name becomes a folder, and part of an HTML comment."""
+    """Tell whether a name is fit for a job, and so for a folder and for an HTML comment."""
     return re.fullmatch(r"[^\W_](?:[\w.-]{0,62}\w)?", name) is not None and "--" not in name

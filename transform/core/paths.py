@@ -1,4 +1,4 @@
-"""Relative paths with forward slashes: the only kind that is stored or shown."""
+"""This module handles paths with forward slashes, the only kind that is stored or shown."""
 
 import os
 import re
@@ -6,8 +6,9 @@ import re
 from transform.core import limits
 from transform.core.diagnostics import user_error
 
-_PLAIN = re.compile(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
-_CONTROL = r"[\x00-\x1f\x7f\\\ud800-\udfff]"
+_PLAIN_SEGMENTS = re.compile(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
+# The next two are strings, so that they are compiled only for the rare path that is not plain.
+_FORBIDDEN_CHARACTER = r"[\x00-\x1f\x7f\\\ud800-\udfff]"
 # Windows and macOS open the repository's folder under each of these spellings.
 _GIT_FOLDER = (
     r"(?i)(?:^|/)(?:\.git|git~1)[. ]*(?:[/:]|$)|[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]"
@@ -18,35 +19,44 @@ def safe_path(path: str) -> str:
     """Normalise a path that must stay inside its root, or refuse it."""
     if path.count("/") > limits.NESTING:
         raise user_error(f"a path is more than {limits.NESTING} folders deep", "flatten it")
-    if _PLAIN.fullmatch(f"/{path}"):
-        return path
-    if re.search(_CONTROL, path):
+    if _PLAIN_SEGMENTS.fullmatch(f"/{path}"):
+        return path  # one match settles nearly every path
+    if re.search(_FORBIDDEN_CHARACTER, path):
         raise user_error(
             f"the path {path!a} holds a backslash, a control character or bytes that are not UTF-8",
             "rename it, and separate folders with /",
         )
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    if not parts or ".." in parts or path[0] == "/" or path[1:2] == ":" or parts[0] == "~":
+    segments = [segment for segment in path.split("/") if segment not in ("", ".")]
+    has_drive = path[1:2] == ":"
+    is_absolute = path.startswith("/") or has_drive
+    if is_absolute or not segments or segments[0] == "~" or ".." in segments:
         raise user_error(
             f'the path "{path}" is not inside its root', "use a relative path without .."
         )
     if re.search(_GIT_FOLDER, path):
-        raise user_error(f'the path "{path}" may lead into .git', "choose another place")
-    return "/".join(parts)
+        raise user_error(f'the path "{path}" may lead into .git', "choose another path")
+    return "/".join(segments)
 
 
-def inside(root: str, path: str) -> str | None:
-    """`path` relative to `root` ("" for the root itself), or None. Both are absolute and real."""
-    root, path = slashed(root).rstrip("/") + "/", slashed(path) + "/"
-    return path[len(root) : -1] if path.startswith(root) else None
+def inside(root: str, location: str) -> str | None:
+    """Return the path of a location below a root: "" for the root itself, and None if outside.
+
+    Neither may lead through a symbolic link.
+    """
+    prefix = slashed(root).rstrip("/") + "/"
+    location = slashed(location) + "/"
+    if not location.startswith(prefix):
+        return None
+    return location[len(prefix) : -1]
 
 
 def slashed(path: str) -> str:
+    """Replace the system's separators with forward slashes."""
     return path.replace(os.sep, "/")
 
 
 def relative(path: str, start: str) -> str:
-    """`path` as seen from `start`. On another drive of Windows it stays absolute."""
+    """Return `path` as seen from `start`. On another drive of Windows it stays absolute."""
     try:
         return slashed(os.path.relpath(path, start))
     except ValueError:
@@ -54,7 +64,10 @@ def relative(path: str, start: str) -> str:
 
 
 def join(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder and name else folder or name
+    """Join two parts of a path, either of which may be empty."""
+    if folder and name:
+        return f"{folder}/{name}"
+    return folder or name
 
 
 def parent(path: str) -> str:
@@ -66,14 +79,17 @@ def basename(path: str) -> str:
 
 
 def suffix(path: str) -> str:
-    """The extension in lower case, with its dot."""
+    """Return the extension in lower case, with its dot. A name such as `.env` has none."""
     name = basename(path)
-    return name[dot:].lower() if (dot := name.rfind(".")) > 0 else ""
+    dot = name.rfind(".")
+    return name[dot:].lower() if dot > 0 else ""
 
 
 def ancestors(folder: str) -> list[str]:
-    """An absolute folder and all above it, nearest first."""
+    """Return an absolute folder and all those above it, nearest first."""
     folders = [folder]
-    while (above := os.path.dirname(folders[-1])) != folders[-1]:
+    above = os.path.dirname(folder)
+    while above != folders[-1]:
         folders.append(above)
+        above = os.path.dirname(above)
     return folders

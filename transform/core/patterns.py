@@ -1,4 +1,4 @@
-"""Path patterns: `*`, `?`, `**`, `{a,b}`, and the captures `{x}` and `{**x}`."""
+"""This module matches paths against `*`, `?`, `**`, `{a,b}`, and the captures `{x}` and `{**x}`."""
 
 import re
 from functools import cache
@@ -9,27 +9,50 @@ from transform.core.diagnostics import user_error
 from transform.core.paths import safe_path, suffix
 
 _TOKEN = re.compile(r"(\{\*\*[^{}]*\}/?|\{[^{}]*\}|\*\*/?|[*?{}])")
+_SLASH_OUTSIDE_BRACES = re.compile(r"/(?![^{}]*\})")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_HARMLESS = 3
+_REPETITION = re.compile(r"(?:\.|\[\^/\])[*+]")
+_MOST_HARMLESS_REPETITIONS = 3
 
 
 class Pattern(NamedTuple):
-    """Matches without regard to letter case, so that a tree reads the same on every system."""
+    """A pattern matches in any letter case, so that a tree reads the same on every system."""
 
     text: str
     segments: tuple[str, ...]
     captures: tuple[str, ...]
-    regex: re.Pattern[str] | None  # None for a plain path
+    regex: re.Pattern[str] | None
+    """A plain path needs none."""
     backtracks: bool = False
-    """Whether it has so many wildcards that one long name could take minutes."""
+    """This is true if it has so many wildcards that one long name could take minutes."""
+
+    @classmethod
+    def literal(cls, path: str) -> "Pattern":
+        """Return the pattern for one path, in which no character is a wildcard."""
+        return cls(path, tuple(path.split("/")), captures=(), regex=None)
 
     def match(self, path: str) -> dict[str, str] | None:
+        """Return the captures by name, or None if the path does not match."""
         if self.regex is None:
             return {} if path.lower() == self.text.lower() else None
         if self.backtracks:
             return self._timed_match(self.regex, path)
         found = self.regex.fullmatch(path)
         return found.groupdict("") if found else None
+
+    def may_reach(self, path: str, *, is_folder: bool = False) -> bool:
+        """Tell whether the path matches or, should it be a folder, something in it may match."""
+        if not path or self.match(path) is not None:
+            return True
+        depth = path.count("/") + 1
+        leading = self.segments[:depth]
+        could_be_folder = depth < len(self.segments)
+        for index, segment in enumerate(leading):
+            if "**" in segment:
+                leading = (*leading[:index], "**")
+                could_be_folder = is_folder or not suffix(path)
+                break
+        return could_be_folder and pattern("/".join(leading)).match(path) is not None
 
     def _timed_match(self, expression: re.Pattern[str], path: str) -> dict[str, str] | None:
         import regex  # Python's own module cannot be given a timeout
@@ -42,47 +65,55 @@ class Pattern(NamedTuple):
             raise user_error(cause, "use fewer wildcards") from None
         return found.groupdict("") if found else None
 
-    def may_reach(self, path: str, *, is_folder: bool = False) -> bool:
-        """Whether it matches the path or, should that be a folder, may match something in it."""
-        if not path or self.match(path) is not None:
-            return True
-        leading = self.segments[: path.count("/") + 1]
-        if deep := [index for index, segment in enumerate(leading) if "**" in segment]:
-            leading, could_be_folder = (*leading[: deep[0]], "**"), is_folder or not suffix(path)
-        else:
-            could_be_folder = len(leading) < len(self.segments)
-        return could_be_folder and pattern("/".join(leading)).match(path) is not None
-
 
 @cache
 def pattern(text: str) -> Pattern:
-    text = safe_path(text + "**" if text.endswith("/") else text)
-    pieces = _TOKEN.split(text)
-    segments = tuple(re.split(r"/(?![^{}]*\})", text))
-    if len(pieces) == 1:
-        return Pattern(text, segments, (), None)
-    if len(pieces) // 2 > limits.WILDCARDS:
+    """Compile a pattern. One that ends in a slash stands for everything below that folder."""
+    if text.endswith("/"):
+        text += "**"
+    text = safe_path(text)
+    if not _TOKEN.search(text):
+        return Pattern.literal(text)
+    regex = _compile(text)
+    repetitions = len(_REPETITION.findall(regex.pattern))
+    return Pattern(
+        text,
+        segments=tuple(_SLASH_OUTSIDE_BRACES.split(text)),
+        captures=tuple(regex.groupindex),
+        regex=regex,
+        backtracks=repetitions > _MOST_HARMLESS_REPETITIONS,
+    )
+
+
+def _compile(text: str) -> re.Pattern[str]:
+    pieces = _TOKEN.split(text)  # literal text and tokens take turns
+    literals = pieces[::2]
+    tokens = pieces[1::2]
+    if len(tokens) > limits.WILDCARDS:
         raise user_error(f'"{text}" has more than {limits.WILDCARDS} wildcards', "split the rule")
-    parts = (_token(p, text) if i % 2 else re.escape(p) for i, p in enumerate(pieces))
+    expression = re.escape(literals[0])
+    for token, literal in zip(tokens, literals[1:], strict=True):
+        expression += _token_regex(token, text) + re.escape(literal)
     try:
-        regex = re.compile("".join(parts), re.IGNORECASE | re.DOTALL)
+        return re.compile(expression, re.IGNORECASE | re.DOTALL)
     except re.error:
-        raise user_error(
-            f'"{text}" uses a capture twice', "give each capture its own name"
-        ) from None
-    repetitions = len(re.findall(r"(?:\.|\[\^/\])[*+]", regex.pattern))
-    return Pattern(text, segments, tuple(regex.groupindex), regex, repetitions > _HARMLESS)
+        cause = f'"{text}" uses a capture twice'
+        raise user_error(cause, "give each capture its own name") from None
 
 
-def _token(token: str, text: str) -> str:
+def _token_regex(token: str, text: str) -> str:
+    """Translate one wildcard, choice or capture of the pattern `text`."""
     if token in _WILDCARDS:
         return _WILDCARDS[token]
-    name = token.rstrip("/")[1:-1]
-    if "," in name:
-        return "(?:" + "|".join(re.escape(c).replace(r"\*", "[^/]*") for c in name.split(",")) + ")"
-    if not name.removeprefix("**").isidentifier():
+    in_braces = token.rstrip("/")[1:-1]
+    if "," in in_braces:
+        choices = [re.escape(choice).replace(r"\*", "[^/]*") for choice in in_braces.split(",")]
+        return f"(?:{'|'.join(choices)})"
+    name = in_braces.removeprefix("**")
+    if not name.isidentifier():
         raise user_error(f'"{text}" has a malformed capture', "write {name}, {**name} or {a,b}")
-    if not name.startswith("**"):
+    if not in_braces.startswith("**"):
         return f"(?P<{name}>[^/]+)"
-    many = f"(?P<{name[2:]}>.+)"
-    return f"(?:{many}/)?" if token.endswith("/") else many
+    if token.endswith("/"):
+        return f"(?:(?P<{name}>.+)/)?"
+    return f"(?P<{name}>.+)"

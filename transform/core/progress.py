@@ -1,16 +1,16 @@
-"""Long loops announce themselves here. Whoever is watching decides what to show."""
+"""This module lets long loops announce themselves. Whoever watches decides what to show."""
 
 from collections.abc import Callable, Collection, Iterable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_Watcher = Callable[[Collection[Any], str], Iterable[Any]]
 
-watcher: ContextVar[Callable[[Collection[Any], str], Iterable[Any]] | None] = ContextVar(
-    "watcher", default=None
-)
+watcher: ContextVar[_Watcher | None] = ContextVar("watcher", default=None)
 
 
 def track(items: Collection[T], label: str) -> Iterable[T]:
+    """Pass the items of a loop through the watcher, if there is one."""
     watch = watcher.get()
     return watch(items, label) if watch else items

@@ -1,4 +1,4 @@
-"""Run regular expressions that a user wrote, within a limit of time."""
+"""This module runs regular expressions that a user wrote, within a limit of time."""
 
 from collections import defaultdict
 
@@ -7,13 +7,13 @@ from transform.core.diagnostics import user_error
 
 
 class Regexes:
-    """Keeps the time that each expression has used in one job."""
+    """This class runs the expressions of one job, and keeps a budget of time for each."""
 
     def __init__(self) -> None:
         self._budgets: dict[str, Budget] = defaultdict(Budget)
 
     def replace(self, expression: str, new: str, text: str) -> tuple[str, int]:
-        """The new text and the number of matches. `^` and `$` match at each line."""
+        """Return the new text and the number of matches. `^` and `$` match at each line."""
         import regex  # Python's own module cannot be given a timeout
 
         try:
@@ -23,6 +23,5 @@ class Regexes:
             fix = 'avoid a repetition inside a repetition, such as "(a+)+"'
             raise user_error(f'the pattern "{expression}" takes too long', fix) from None
         except (regex.error, IndexError) as error:
-            raise user_error(
-                f'"new" is not a valid replacement: {error}', r"write \\ for \ "
-            ) from None
+            cause = f'"new" is not a valid replacement: {error}'
+            raise user_error(cause, r"write \\ for \ ") from None

@@ -1,4 +1,4 @@
-"""Jinja's sandbox, with limits on the work that a template can cause."""
+"""This module adds to Jinja's sandbox limits on the work that a template can cause."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sized
 from typing import Any
@@ -14,15 +14,19 @@ from transform.core.budget import Budget
 
 
 class _TimedLoops(CodeGenerator):
-    """Compiles each loop to run through `Sandbox.timed`, since Jinja has no hook for loops."""
+    """This compiler passes each loop through `Sandbox.timed`, since Jinja has no hook for loops."""
 
     def visit_For(self, node: nodes.For, frame: Frame) -> None:
         timed = nodes.EnvironmentAttribute("timed")
-        node.iter = nodes.Call(timed, [node.iter], [], None, None, lineno=node.lineno)
+        node.iter = nodes.Call(
+            timed, [node.iter], [], None, None, lineno=node.lineno
+        )  # timed(iter)
         super().visit_For(node, frame)
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    """A sandbox is a Jinja environment that stops a template which takes too long."""
+
     code_generator_class = _TimedLoops
     intercepted_binops = frozenset({"*", "**"})
 
@@ -41,18 +45,23 @@ class Sandbox(ImmutableSandboxedEnvironment):
             lstrip_blocks=True,
         )
         self.budget = Budget()
-        """That of the template which is being rendered."""
+        """This is the budget of the template that is being rendered."""
         self.filters.update(filters)
-        del self.filters["random"], self.globals["lipsum"]  # a second run must change nothing
+        # A second run must change nothing, so nothing may be random.
+        del self.filters["random"]
+        del self.globals["lipsum"]
         for name in ("batch", "slice"):  # with a large count, these loop by themselves
             self.filters[name] = self._timed_filter(self.filters[name])
-        self.globals.update(self._untimed(functions), range=self._range)
+        self.globals.update(self._untimed_functions(functions))
+        self.globals["range"] = self._counted_range
         self._steps = 0
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        return {**self.globals, **(d or {})}  # Jinja's chain of them is slow to copy at each render
+        # Jinja would make a ChainMap, which is slow to copy at each render.
+        return {**self.globals, **(d or {})}
 
     def timed(self, items: Iterable[Any]) -> Iterator[Any]:
+        """Yield the items for as long as the budget lasts."""
         for item in items:
             self.budget.check()
             yield item
@@ -69,25 +78,32 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return super().call_binop(context, operator, left, right)
 
     def _timed_filter(self, original: Any) -> Callable[..., Iterator[Any]]:
+        # Jinja wraps some filters, to choose between a plain and an async variant.
         plain = getattr(original, "__wrapped__", original)
-        return lambda *arguments, **options: self.timed(plain(*arguments, **options))
 
-    def _untimed(self, functions: Mapping[str, Any]) -> dict[str, Any]:
-        """Our own functions take as long as the project is large, which is no template's fault."""
+        def timed_filter(*arguments: Any, **options: Any) -> Iterator[Any]:
+            return self.timed(plain(*arguments, **options))
 
-        def untimed(function: Callable[..., Any]) -> Callable[..., Any]:
-            def call(*arguments: Any, **options: Any) -> Any:
-                with self.budget.paused():
-                    return function(*arguments, **options)
+        return timed_filter
 
-            return call
+    def _untimed_functions(self, functions: Mapping[str, Any]) -> dict[str, Any]:
+        """Stop the clock in our own functions, whose time depends on the size of the project."""
+        untimed: dict[str, Any] = {}
+        for name, value in functions.items():
+            if isinstance(value, Mapping):
+                untimed[name] = self._untimed_functions(value)
+            else:
+                untimed[name] = self._untimed(value)
+        return untimed
 
-        return {
-            name: self._untimed(value) if isinstance(value, Mapping) else untimed(value)
-            for name, value in functions.items()
-        }
+    def _untimed(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **options: Any) -> Any:
+            with self.budget.paused():
+                return function(*arguments, **options)
 
-    def _range(self, *arguments: int) -> range:
+        return call
+
+    def _counted_range(self, *arguments: int) -> range:
         steps = safe_range(*arguments)
         self._steps += len(steps)
         if self._steps > limits.TEMPLATE_STEPS:
@@ -96,4 +112,5 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
 
 def _size(factor: Any) -> Any:
+    """Return the length of a text or a list, and a number as it is."""
     return len(factor) if isinstance(factor, Sized) else factor

@@ -1,248 +1,174 @@
-"""Find literal credentials, so that reports can mask them and plans can refuse to spread them.
+"""This module finds literal credentials, so that reports mask them and plans do not spread them.
 
-A value is judged by the name that it stands under first, and by its own form second.
+A credential gives itself away by the name that it stands under, by its own shape, or by its
+position in a URL or a login.
 """
 
 import re
 from collections.abc import Iterator
-from enum import Enum
 
 from transform.core.conflicts import find_conflicts, side_lines
-from transform.core.names import words
-from transform.core.token_shapes import PREFIXED, PRIVATE_KEY, UNMISTAKABLE
+from transform.core.secret_names import NAME_HINT
+from transform.core.secret_values import (
+    is_credential,
+    is_literal,
+    is_placeholder,
+    looks_like_code,
+    looks_random,
+    may_hold_a_random_word,
+)
+from transform.core.token_shapes import PREFIXED, PRIVATE_KEY, SHORTEST_AFTER_PREFIX, UNMISTAKABLE
 
 MASK = "********"
 
-# Files that hold one person's settings, and never belong in a shared tree.
+# These files hold one person's settings, and never belong in a shared tree.
 PRIVATE_FILE = re.compile(
     r"(?:^|/)(?:\.env(?!\.(?:example|sample|template)$)(?:\.[^/]+)?"
     r"|[^/]+\.local\.(?:md|json|toml|ya?ml))$",
     re.IGNORECASE,
 )
 
-_TELLING = re.compile(r"token|secret|passw(?:or)?d|passphrase|authorization|bearer|apikey")
-_SUGGESTIVE = re.compile(r"keys?|pass|pwd?|pat|auth|cred(?:ential)?s?|cookie|session|sig|salt|jwt")
-_KINDS_OF_KEY = re.compile(r"api|access|secret|private|auth|license|subscription|account|master")
-# After one of the words above, these say that the value is only about a credential.
-_ABOUT = re.compile(
-    r"file|path|dir|url|uri|endpoint|host|name|id|type|env|var|prefix|command|helper|method"
-    r"|mode|provider|scopes?|limit|count|length|size|budget|ttl|expiry|timeout|hash|arn|ref"
-)
-_NOT_SECRET = re.compile(r"public|publishable|max|min")
-_LOOKUP_KEY = re.compile(r"\b(?:cache|idempotency|project|sort|partition) key$")
-# At the end of a name, these only tell one credential from another.
-_QUALIFIER = re.compile(r"\d+|value|b64|base64|prod|production|dev|staging|test|old|new")
+_Span = tuple[int, int]
 
-_NAME_PART = re.compile(
-    r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt"
-)
+_LONGEST_NAME_START = 60
 _NAME_START = re.compile(r"[\w.-]*\Z", re.ASCII)
-# `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`
-_VALUE = re.compile(
+# This matches up to the x in `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`.
+_UP_TO_THE_VALUE = re.compile(
     r"""(?P<name>[\w.-]{0,60}+)
-    (?:\\?["']?[ \t]*[:=][ \t]*|(?P<apart>["']?,\s{0,80}|\n[ \t]*-[ ]|[ \t]+))
+    (?:\\?["']?[ \t]*[:=][ \t]*|(?P<gap>["']?,\s{0,80}|\n[ \t]*-[ ]|[ \t]+))
     (?P<quote>\\?["']|)(?i:(?:bearer|basic|token|bot|ssws|apikey)[ ])?""",
     re.VERBOSE | re.ASCII,
 )
-_QUOTED = {
+_QUOTED_VALUES = {
     '"': re.compile(r'(?:[^"\\\n]|\\.){1,4096}+(?=")'),
     "'": re.compile(r"[^'\n]{1,4096}+(?=')"),
 }
-_UNQUOTED = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
-_IN_A_URL = re.compile(r"""://(?:[^\s/:@"']{0,100}:([^\s/"']{3,200})|(\w{20,200}))@""")
-_AS_A_USER = re.compile(r"""(?<![\w-])(?:-u|--user)["',\s]{1,80}[\w.@-]{1,100}:([^\s"']{6,200})""")
+_UNQUOTED_VALUE = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
+_URL_LOGIN = re.compile(
+    r"""://(?:[^\s/:@"']{0,100}:(?P<password>[^\s/"']{3,200})|(?P<token>\w{20,200}))@"""
+)
+_USER_OPTION = re.compile(
+    r"""(?<![\w-])(?:-u|--user)["',\s]{1,80}[\w.@-]{1,100}:(?P<password>[^\s"']{6,200})"""
+)
 _LONG_WORD = re.compile(r"[\w+/=.:~-]{20,}", re.ASCII)
-
-_REFERENCE = re.compile(
-    r"""
-      \$\{.*\} | ^\$\{ | ^\$\w+$ | \$\(.*\) | ^%\w+%$      # a variable or a command of a shell
-    | \{\{.*\}\} | \{(?:env|file): | ^\{\w*\}$             # a hole in a template
-    | ^<.*>$ | ^\[.*\]$
-    | ^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$                      # the name of a variable
-    | ^\w+:// | ^[.~]/ | ^\.\w+/                           # an address or a path
-    | ^\.{0,2}/(?!.*[+=])[a-z_.-]+/
-    """,
-    re.VERBOSE,
-)
-_CODE = re.compile(
-    r"""
-      ^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$ | ^[a-z_]{2,}(?:\.[a-z_]{2,})+\b  # an attribute
-    | ^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)                               # a call or an index
-    """,
-    re.VERBOSE,
-)
-_PLACEHOLDER = re.compile(
-    r"example|your|xxxx|\*\*\*|\.\.\.|placeholder|change_?me|redacted|dummy|sample|[_-]here"
-    r"|^(?:pass(?:word)?|secret|required|optional|disabled)$",
-    re.IGNORECASE,
-)
-_SHORTEST = 6
-
-# Letters become "a" and digits "0". Most prose has no random word, and this finds that out fastest.
-_CLASSES = re.sub(rb"\d", b"0", re.sub(rb"[A-Za-z]", b"a", bytes(range(256))))
-_SIGNS_OF_RANDOMNESS = b"0a", b"a" * 16
-
-
-class _Name(Enum):
-    HARMLESS = "harmless"
-    SUGGESTIVE = "suggestive"
-    TELLING = "telling"
 
 
 def mask(text: str) -> str:
     """Hide everything that may be a credential. The number of lines stays the same."""
+    masked = _masked(text)
     if "<<<<<<<" not in text:
-        return _masked(text)
+        return masked
+
     # Conflict markers part a value from the line that gives it away, so each side is read alone.
-    raw, lines = text.split("\n"), _masked(text).split("\n")
-    for side in side_lines(len(raw), find_conflicts(raw)):
-        masked = _masked("\n".join(raw[index] for index in side)).split("\n")
-        for index, line in zip(side, masked, strict=False):
-            if line != raw[index]:
-                lines[index] = line
-    return "\n".join(lines)
+    lines = text.split("\n")
+    masked_lines = masked.split("\n")
+    for numbers in side_lines(len(lines), find_conflicts(lines)):
+        side = "\n".join(lines[number] for number in numbers)
+        for number, masked_line in zip(numbers, _masked(side).split("\n"), strict=False):
+            if masked_line != lines[number]:
+                masked_lines[number] = masked_line
+    return "\n".join(masked_lines)
 
 
 def secret_lines(text: str, *, settings: bool) -> list[int]:
-    """The lines that hold a credential, counted from 1.
+    """Return the lines that hold a credential, counted from 1.
 
     In `settings` any literal under a telling name counts. Prose and code are full of examples,
     so there the value must also look random.
     """
-    if not settings:
-        classes = text.encode("ascii", "replace").translate(_CLASSES)
-        if not any(sign in classes for sign in _SIGNS_OF_RANDOMNESS):
-            return []
-    lines, line, done = [], 1, 0
-    for start, _ in sorted(_spans(text, settings=settings)):
-        line += text.count("\n", done, start)
-        lines.append(line)
-        done = start
-    return list(dict.fromkeys(lines))
+    if not settings and not may_hold_a_random_word(text):
+        return []
+    lines = set()
+    line = 1
+    position = 0
+    for start, _ in _credentials(text, settings=settings):
+        line += text.count("\n", position, start)
+        lines.add(line)
+        position = start
+    return sorted(lines)
 
 
 def _masked(text: str) -> str:
-    pieces: list[str] = []
-    done = 0
-    for start, end in sorted(_spans(text, settings=True)):
-        if end > done:
-            start = max(start, done)
-            pieces += text[done:start], re.sub(r"[^\r\n]+", MASK, text[start:end])
-            done = end
-    return "".join(pieces) + text[done:]
-
-
-def _spans(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
-    yield from _by_name(text, settings=settings)
-    yield from _by_form(text)
-    for found in _IN_A_URL.finditer(text):
-        value = found[1] or found[2]
-        if (
-            _is_literal(value)
-            and not _CODE.search(value)
-            and ((settings and found[1]) or _looks_random(value))
-        ):
-            yield found.span(1 if found[1] else 2)
-    for found in _AS_A_USER.finditer(text):
-        if _is_literal(found[1]) and _looks_random(found[1]):
-            yield found.span(1)
-
-
-def _by_name(text: str, *, settings: bool) -> Iterator[tuple[int, int]]:
-    lowered = text.encode("ascii", "replace").lower().decode()  # offsets stay those of `text`
+    pieces = []
     position = 0
-    while part := _NAME_PART.search(lowered, position):
-        position = part.end()
-        found = _VALUE.match(text, part.start())
-        if found is None:
+    for start, end in _credentials(text, settings=True):
+        if end <= position:
             continue
-        start = _NAME_START.search(text, max(0, part.start() - 60), part.start())
-        name = (start[0] if start else "") + found["name"]
-        position = found.end("name")
-        if found["apart"] is not None and not (name.startswith("--") or name.lower() == "bearer"):
+        start = max(start, position)
+        pieces.append(text[position:start])
+        pieces.append(re.sub(r"[^\r\n]+", MASK, text[start:end]))
+        position = end
+    pieces.append(text[position:])
+    return "".join(pieces)
+
+
+def _credentials(text: str, *, settings: bool) -> list[_Span]:
+    """Return the span of each credential, in order. Spans may overlap."""
+    spans = [
+        *_by_name(text, settings=settings),
+        *_by_shape(text),
+        *_in_urls(text, settings=settings),
+        *_in_user_options(text),
+    ]
+    return sorted(spans)
+
+
+def _by_name(text: str, *, settings: bool) -> Iterator[_Span]:
+    # Unlike `text.lower()`, this keeps every offset.
+    lowered = text.encode("ascii", "replace").lower().decode()
+    position = 0
+    # Searching for a hint and then looking around it is much quicker than matching every name.
+    while hint := NAME_HINT.search(lowered, position):
+        lead = _UP_TO_THE_VALUE.match(text, hint.start())
+        if lead is None:
+            position = hint.end()
             continue
-        if start and text.endswith("${", 0, start.start()):
+        position = lead.end("name")
+        name_start = _name_start(text, hint.start())
+        name = text[name_start:position]
+        is_assigned = lead["gap"] is None
+        if not (is_assigned or name.startswith("--") or name.lower() == "bearer"):
+            continue
+        if text.endswith("${", 0, name_start):
             continue  # a reference, with a default
-        value = _QUOTED.get(found["quote"], _UNQUOTED).match(text, found.end())
-        if value and _is_credential(name, value[0], settings, is_quoted=bool(found["quote"])):
+        quote = lead["quote"]
+        value = _QUOTED_VALUES.get(quote, _UNQUOTED_VALUE).match(text, lead.end())
+        if value and is_credential(name, value[0], settings=settings, is_quoted=bool(quote)):
             position = value.end()
             yield value.span()
 
 
-def _is_credential(name: str, value: str, settings: bool, *, is_quoted: bool) -> bool:
-    kind = _kind_of(name)
-    if kind is _Name.HARMLESS or len(value) < _SHORTEST or not _is_literal(value):
-        return False
-    is_a_variable_value = settings and is_quoted and name.isupper()
-    if _CODE.search(value) and (not is_a_variable_value or _names_a_lookup(value)):
-        return False
-    if not settings:
-        return kind is _Name.TELLING and _looks_random(value)
-    if kind is _Name.SUGGESTIVE:
-        return _looks_random(value)
-    if " " in value:
-        return name.isupper()  # under any other name, it is a label or a sentence
-    is_a_word = re.fullmatch(r"[A-Za-z]+\W*|[a-z]+(?:[_-][a-z]+)+\W*", value) is not None
-    return (
-        not is_a_word or name.isupper() or (is_quoted and len(value) >= 8) or _looks_random(value)
-    )
+def _name_start(text: str, offset: int) -> int:
+    """Return where the name starts that an offset lies in."""
+    found = _NAME_START.search(text, max(0, offset - _LONGEST_NAME_START), offset)
+    return found.start() if found else offset
 
 
-def _names_a_lookup(code: str) -> bool:
-    return "env" in code.lower() or _NAME_PART.search(code.lower()) is not None
-
-
-def _kind_of(name: str) -> _Name:
-    """The last word says what a name stands for: `TOKEN_STORE` is a store, and no token."""
-    parts = [word.lower() for word in words(re.sub(r"(?<=[A-Z])(?=[A-Z][a-z])", " ", name))]
-    while parts and _QUALIFIER.fullmatch(parts[-1]):
-        parts.pop()
-    if parts[-2:] == ["secret", "id"]:
-        return _Name.SUGGESTIVE
-    last = max((n for n, part in enumerate(parts) if _NAME_PART.search(part)), default=0)
-    if not parts or any(map(_ABOUT.fullmatch, parts[last:])):
-        return _Name.HARMLESS
-    if any(map(_NOT_SECRET.fullmatch, parts)) or _LOOKUP_KEY.search(" ".join(parts)):
-        return _Name.HARMLESS
-    if _is_telling(parts[-1]):
-        return _Name.TELLING
-    if len(parts) > 1 and parts[-1] == "key" and _KINDS_OF_KEY.fullmatch(parts[-2]):
-        return _Name.TELLING
-    if len(parts) > 1 and name.isupper() and parts[-1] in ("key", "pass", "pwd", "pw", "pat"):
-        return _Name.TELLING
-    if any(_is_telling(part) or _SUGGESTIVE.fullmatch(part) for part in parts):
-        return _Name.SUGGESTIVE
-    return _Name.HARMLESS
-
-
-def _is_telling(word: str) -> bool:
-    return _TELLING.search(word) is not None and word not in ("tokens", "tokenizer")
-
-
-def _by_form(text: str) -> Iterator[tuple[int, int]]:
+def _by_shape(text: str) -> Iterator[_Span]:
+    # The patterns for tokens are slow, so they only see words that are long enough.
     for word in _LONG_WORD.finditer(text):
-        for found in PREFIXED.finditer(text, *word.span()):
-            if _looks_random(found["rest"], run=16) and not _PLACEHOLDER.search(found[0]):
-                yield found.span()
-        for found in UNMISTAKABLE.finditer(text, *word.span()):
-            if not _PLACEHOLDER.search(found[0]):
-                yield found.span()
-    for found in PRIVATE_KEY.finditer(text):
-        yield found.span(1)
+        start, end = word.span()
+        for token in PREFIXED.finditer(text, start, end):
+            if looks_random(token["rest"], SHORTEST_AFTER_PREFIX) and not is_placeholder(token[0]):
+                yield token.span()
+        for token in UNMISTAKABLE.finditer(text, start, end):
+            if not is_placeholder(token[0]):
+                yield token.span()
+    for key in PRIVATE_KEY.finditer(text):
+        yield key.span("body")
 
 
-def _is_literal(value: str) -> bool:
-    return not (_REFERENCE.search(value) or _PLACEHOLDER.search(value))
+def _in_urls(text: str, *, settings: bool) -> Iterator[_Span]:
+    for login in _URL_LOGIN.finditer(text):
+        group = "password" if login["password"] else "token"
+        value = login[group]
+        if not is_literal(value) or looks_like_code(value):
+            continue
+        if (settings and group == "password") or looks_random(value):
+            yield login.span(group)
 
 
-def _looks_random(value: str, run: int = 10) -> bool:
-    """Whether capitals, small letters and digits take turns more often than they do in words."""
-    characters = re.sub(r"[^A-Za-z0-9]", "", value)
-    if len(characters) < run:
-        return False
-    # A capital that starts a word is no turn, or every name in camel case would count.
-    stretches = re.findall(r"[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|[0-9]+", characters)
-    turns = len(stretches) - 1
-    is_hexadecimal = re.search(r"[0-9a-fA-F]{16}", characters) is not None
-    longest_average = 4 if re.search(r"[0-9]", characters) else 2.5
-    return turns >= 5 and (is_hexadecimal or longest_average * turns >= len(characters))
+def _in_user_options(text: str) -> Iterator[_Span]:
+    for login in _USER_OPTION.finditer(text):
+        if is_literal(login["password"]) and looks_random(login["password"]):
+            yield login.span("password")

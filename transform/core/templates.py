@@ -1,12 +1,13 @@
-"""Jinja in a sandbox: strict about names, bounded in size, and unable to reach other files."""
+"""This module renders Jinja templates, strictly and within limits of time, size and reach."""
 
 import os
 import re
+import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from transform.core import limits
 from transform.core.budget import Budget
@@ -21,15 +22,31 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Filters = Mapping[str, Callable[..., Any]]
+
+_FILE_NAME = re.compile(r"[^\n{]+\.j2")
 _PLAIN_NAME = re.compile(
-    r"\{\{ *(?!(?:true|false|none|not|self)\b)([a-z]\w*) *(?:\| *(kebab|snake) *)?\}\}"
+    r"\{\{ *(?!(?:true|false|none|not|self)\b)(?P<name>[a-z]\w*) *"
+    r"(?:\| *(?P<filter>kebab|snake) *)?\}\}"
 )
-# Where Jinja does more than copy text: it also turns each line end into a newline.
+# Jinja does more than copy text here. Among other things, it turns each line end into a newline.
 _NOT_LITERAL = re.compile(r"\{[{%#]|\r|\{$")
 
 
+class _Substitution(NamedTuple):
+    text_before: str
+    name: str
+    filter: str | None
+
+
+class _PlainTemplate(NamedTuple):
+    """A plain template does nothing but insert variables into text."""
+
+    substitutions: list[_Substitution]
+    text_after: str
+
+
 class Templates:
-    """Renders inline templates, and files (named `*.j2`) from a list of folders."""
+    """This class renders inline templates, and files named `*.j2` from a list of folders."""
 
     def __init__(
         self,
@@ -38,7 +55,9 @@ class Templates:
         decode: Callable[[bytes], str],
         functions: Mapping[str, Any] | None = None,
     ) -> None:
-        self._folders, self._filters, self._decode = folders, filters, decode
+        self._folders = folders
+        self._filters = filters
+        self._decode = decode
         self._functions = functions or {}
         self._expressions: dict[str, Callable[..., Any]] = {}
         self._compiled: dict[str, Template] = {}
@@ -46,24 +65,24 @@ class Templates:
 
     def document(self, template: str, values: Mapping[str, Any]) -> str:
         """Render the file that `template` names, or else `template` itself."""
-        if re.fullmatch(r"[^\n{]+\.j2", template):
-            return self._run(template, lambda: self._environment.get_template(template), values)
-        return self.inline(template, values)
+        if not _FILE_NAME.fullmatch(template):
+            return self.inline(template, values)
+        with self._running(template, values):
+            return _render(self._environment.get_template(template), values)
 
     def inline(self, template: str, values: Mapping[str, Any]) -> str:
+        """Render a template that is given as text."""
         # Most templates are paths that only insert names, and compiling each would dominate a run.
-        if (plain := _plain(template)) is not None:
-            text, insertions = plain
-            for name, filter_, literal in insertions:
-                if not isinstance(value := values.get(name), str):
-                    break
-                text += (self._filters[filter_](value) if filter_ else value) + literal
-            else:
-                return text
-        return self._run(template, lambda: self._compile(template), values)
+        text = self._render_without_jinja(template, values)
+        if text is not None:
+            return text
+        with self._running(template, values):
+            if template not in self._compiled:
+                self._compiled[template] = self._environment.from_string(template)
+            return _render(self._compiled[template], values)
 
     def value(self, expression: str, values: Mapping[str, Any], form: Callable[[Any], T]) -> T:
-        """Evaluate what would stand between {{ and }}. `form` makes a plain value of it."""
+        """Evaluate what would stand between {{ and }}. `form` makes a plain value of the result."""
         with self._running(expression, values):
             if expression not in self._expressions:
                 self._expressions[expression] = self._environment.compile_expression(
@@ -71,85 +90,105 @@ class Templates:
                 )
             return form(self._expressions[expression](values))
 
-    def _compile(self, template: str) -> "Template":
-        if template not in self._compiled:
-            self._compiled[template] = self._environment.from_string(template)
-        return self._compiled[template]
-
-    def _run(self, template: str, load: Callable[[], "Template"], values: Mapping[str, Any]) -> str:
-        with self._running(template, values):
-            return "".join(_bounded(load().generate(values)))
+    def _render_without_jinja(self, template: str, values: Mapping[str, Any]) -> str | None:
+        """Render a plain template whose variables are all text. Return None for any other."""
+        plain = _parse_plain(template)
+        if plain is None:
+            return None
+        text = ""
+        for text_before, name, filter_name in plain.substitutions:
+            value = values.get(name)
+            if not isinstance(value, str):
+                return None
+            if filter_name:
+                value = self._filters[filter_name](value)
+            text += text_before + value
+        return text + plain.text_after
 
     @contextmanager
     def _running(self, template: str, values: Mapping[str, Any]) -> Iterator[None]:
         """Time a template, and explain whatever goes wrong in it."""
-        budget = self._environment.budget = self._budgets[template]
+        budget = self._budgets[template]
+        self._environment.budget = budget
+        # An honest template needs time to go over all that it is given.
+        entries = sum(len(value) for value in values.values() if isinstance(value, list | dict))
+        characters = sum(len(value) for value in values.values() if isinstance(value, str))
         try:
-            with budget.spending(*_workload(values)):
+            with budget.spending(entries, characters):
                 yield
         except Exception as error:  # an expression can raise anything
-            with located(*_template_line(error)):
-                raise _explained(error, [*values, *self._functions]) from None
+            file, line = _template_line(error)
+            with located(file, line):
+                raise _explained(error, known_names=[*values, *self._functions]) from None
 
     @cached_property
     def _environment(self) -> "Sandbox":
-        from transform.core.sandbox import Sandbox
+        from transform.core.sandbox import Sandbox  # a run with plain templates needs no Jinja
 
-        return Sandbox(self._source, self._filters, self._functions)
+        return Sandbox(self._load, self._filters, self._functions)
 
-    def _source(self, name: str) -> tuple[str, str, None]:
+    def _load(self, name: str) -> tuple[str, str, None]:
+        """Return a template's text and file name, in the form that Jinja's loader expects."""
         for folder in map(os.path.realpath, self._folders):
             location = os.path.realpath(f"{folder}/{safe_path(name)}")
-            readable = location.endswith(".j2") and inside(folder, location)
-            if readable and (file := read_file(location, name)):
+            if not location.endswith(".j2") or not inside(folder, location):
+                continue
+            if file := read_file(location, name):
                 return self._decode(file.data), name, None
         raise user_error(f'there is no template "{name}"', "put a .j2 file beside the mapping")
 
 
 @lru_cache(maxsize=256)
-def _plain(template: str) -> tuple[str, list[tuple[str, str, str]]] | None:
-    """Its first text, and each name with its filter and the text after it. None if it does more."""
-    pieces = _PLAIN_NAME.split(template)
-    if any(_NOT_LITERAL.search(literal) for literal in pieces[::3]):
+def _parse_plain(template: str) -> _PlainTemplate | None:
+    """Split a template at its variables. Return None if it does more than insert them."""
+    substitutions = []
+    position = 0
+    for variable in _PLAIN_NAME.finditer(template):
+        text_before = template[position : variable.start()]
+        if _NOT_LITERAL.search(text_before):
+            return None
+        substitutions.append(_Substitution(text_before, variable["name"], variable["filter"]))
+        position = variable.end()
+    text_after = template[position:]
+    if _NOT_LITERAL.search(text_after):
         return None
-    return pieces[0], list(zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True))
+    return _PlainTemplate(substitutions, text_after)
 
 
-def _workload(values: Mapping[str, Any]) -> tuple[int, int]:
-    """How many entries and characters a template is given, which an honest one has to go over."""
-    entries = sum(len(value) for value in values.values() if isinstance(value, list | dict))
-    characters = sum(len(value) for value in values.values() if isinstance(value, str))
-    return entries, characters
-
-
-def _bounded(pieces: Iterator[str]) -> Iterator[str]:
+def _render(template: "Template", values: Mapping[str, Any]) -> str:
+    """Render piece by piece, so that too large an output is refused before it fills the memory."""
+    pieces = []
     size = 0
-    for piece in pieces:
-        if (size := size + len(piece.encode())) > limits.FILE_BYTES:
-            raise user_error(
-                f"the template yields more than {limits.FILE_BYTES >> 20} MiB", "split it"
-            )
-        yield piece
+    for piece in template.generate(values):
+        size += len(piece.encode())
+        if size > limits.FILE_BYTES:
+            cause = f"the template yields more than {limits.FILE_BYTES // limits.MIB} MiB"
+            raise user_error(cause, "split it")
+        pieces.append(piece)
+    return "".join(pieces)
 
 
 def _template_line(error: Exception) -> tuple[str, int]:
-    import traceback
+    """Return the innermost template file and line that an error passed through, if any."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename.endswith(".j2"):
+            return frame.filename, frame.lineno or 0
+    return "", 0
 
-    frames = traceback.extract_tb(error.__traceback__)
-    in_files = [(f.filename, f.lineno or 0) for f in frames if f.filename.endswith(".j2")]
-    return in_files[-1] if in_files else ("", 0)
 
-
-def _explained(error: Exception, known: Sequence[str]) -> TransformError:
+def _explained(error: Exception, known_names: Sequence[str]) -> TransformError:
     if isinstance(error, TransformError):
         return error
     if isinstance(error, TimeoutError):
         return user_error("the template takes too long", "make its loops shorter, or nest fewer")
     message = getattr(error, "message", None) or str(error) or type(error).__name__
-    if name := re.fullmatch(r"'(\w+)' is undefined", message):
-        cause = f'the template uses "{name[1]}", which is not defined'
-        return user_error(cause, suggest(name[1], known))
-    if name := re.fullmatch(r"'[\w. ]+' has no attribute '(.+)'", message):
-        cause = f'the template uses "{name[1]}", which is not there'
-        return user_error(cause, f'add it, or write .{name[1]} | default("")')
+    # Jinja's errors carry the missing name nowhere but in their message.
+    if found := re.fullmatch(r"'(\w+)' is undefined", message):
+        name = found[1]
+        cause = f'the template uses "{name}", which is not defined'
+        return user_error(cause, suggest(name, known_names))
+    if found := re.fullmatch(r"'[\w. ]+' has no attribute '(.+)'", message):
+        name = found[1]
+        cause = f'the template uses "{name}", which is not there'
+        return user_error(cause, f'add it, or write .{name} | default("")')
     return user_error(f"the template failed: {message.rstrip('.')}", "fix the template")

@@ -1,4 +1,4 @@
-"""The forms by which services make their tokens recognisable, whatever name they stand under."""
+"""This module lists the shapes by which services make their tokens recognisable."""
 
 import re
 
@@ -12,11 +12,11 @@ _PREFIXES = """
     ntn_ secret_ lin_api_ figd_ PMAK- CFPAT- pat-na1- pat-eu1- phx_ apify_api_ AGE-SECRET-KEY-
 """.split()  # noqa: SIM905  (a list of this length would take a hundred lines)
 
+_ANY_PREFIX = "|".join(map(re.escape, _PREFIXES))
 _START = r"(?<![A-Za-z0-9])"
 
-PREFIXED = re.compile(
-    rf"{_START}(?:{'|'.join(map(re.escape, _PREFIXES))})(?P<rest>[\w+=.-]{{16,}})"
-)
+SHORTEST_AFTER_PREFIX = 16
+PREFIXED = re.compile(rf"{_START}(?:{_ANY_PREFIX})(?P<rest>[\w+=.-]{{{SHORTEST_AFTER_PREFIX},}})")
 """Many of the prefixes are also ordinary words, so the rest has to look random."""
 
 UNMISTAKABLE = re.compile(
@@ -38,5 +38,5 @@ UNMISTAKABLE = re.compile(
 )
 
 PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[\w\s+/=\\:,]|-(?!-)){40,})"
+    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?P<body>(?:[\w\s+/=\\:,]|-(?!-)){40,})"
 )

@@ -1,6 +1,7 @@
-"""A read-only view of a folder, from which no link leads out."""
+"""This module gives a read-only view of a folder, from which no link leads out."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
@@ -16,11 +17,17 @@ from transform.core.paths import basename, inside, join, parent, safe_path, slas
 from transform.core.patterns import Pattern, pattern
 
 _NEVER_SEARCHED = frozenset({".transform", "node_modules", "__pycache__"})
-_READ_BY_OTHERS = 0o044
+_READ_BY_OTHERS = stat.S_IRGRP | stat.S_IROTH
+_NOT_IN_OVERLAY = object()
+
+_NamesByLowerCase = dict[str, list[str]]
 
 
 class Overlay(Protocol):
-    """Content by absolute path, which a tree shows in place of the disk. None is no file."""
+    """An overlay holds files by location, which a tree shows instead of those on disk.
+
+    None stands for a file that is removed.
+    """
 
     def get(self, location: str, default: Any = None, /) -> Any: ...
 
@@ -29,7 +36,7 @@ class Overlay(Protocol):
 
 
 class Obstacle(StrEnum):
-    """Why the content at a path is unknown."""
+    """An obstacle is the reason why the content at a path is unknown."""
 
     UNREADABLE = "cannot be read"
     TOO_DEEP = f"is more than {limits.NESTING} folders deep"
@@ -42,14 +49,14 @@ class Obstacle(StrEnum):
 
 
 class FolderListing(NamedTuple):
-    """The names in a folder, by their lower case."""
+    """A listing holds the names in a folder, grouped by their spelling in lower case."""
 
-    files: dict[str, list[str]]
-    folders: dict[str, list[str]]
+    files: _NamesByLowerCase
+    folders: _NamesByLowerCase
 
 
 class Tree:
-    """What a generator reads through. It remembers what was asked for and what it could not see."""
+    """A generator reads through a tree, which remembers what was asked for and what was hidden."""
 
     def __init__(
         self,
@@ -60,29 +67,30 @@ class Tree:
     ) -> None:
         self.root = slashed(os.path.realpath(root))
         self.label = label
-        """What messages call the root."""
+        """Messages call the root by this name."""
         self.overlay: Overlay = overlay or {}
         self.checkout = checkout or Checkout(self.root)
         self.watched: set[Pattern] = set()
         self.opened: dict[str, str] = {}
-        """The path of each file that was read, by its real absolute path."""
+        """This holds the path of each file that was read, by its real location."""
         self.obstacles: dict[str, Obstacle] = {}
         self.with_markers: set[str] = set()
-        """The files that were read, and that may hold git's conflict markers."""
+        """These files were read, and may hold git's conflict markers."""
         self.restricted: dict[str, int] = {}
-        """The modes of the files that were read, and that not everyone may read."""
+        """This holds the mode of each file that was read, if not everyone may read it."""
         self._listings: dict[str, FolderListing] = {}
-        self._links: dict[str, str] = {}
+        self._link_targets: dict[str, str] = {}
         self._walked: set[str] = set()
 
     def shown(self, path: str) -> str:
+        """Return the name that messages give to a path."""
         return join(self.label, path)
 
     def locate(self, path: str) -> str:
-        """The real absolute place of a listed path."""
-        if path in self._links:
-            return self._links[path]
-        if self._links and "/" in path:
+        """Return the real location of a listed path."""
+        if path in self._link_targets:
+            return self._link_targets[path]
+        if self._link_targets and "/" in path:
             return f"{self.locate(parent(path))}/{basename(path)}"
         return join(self.root, path)
 
@@ -106,45 +114,51 @@ class Tree:
         self.opened.pop(self.locate(path), None)
 
     def find(self, path: str) -> str | None:
-        """The file at a plain path, as the tree spells it."""
+        """Return the path of a file as the tree spells it, or None if there is no such file."""
         path = safe_path(path)
-        self.watched.add(Pattern(path, tuple(path.split("/")), (), None))
+        self.watched.add(Pattern.literal(path))
         return self._spelled(path, is_folder=False)
 
     def has(self, path: str, *, folders: bool = True) -> bool:
-        """Whether a file or folder is there. Merely asking does not make a job depend on it."""
+        """Tell whether a file or folder is there. Asking does not make a job depend on it."""
         if self._spelled(path, is_folder=False):
             return True
         return folders and self.folder(path) is not None
 
     def folder(self, path: str) -> str | None:
-        """The folder at a plain path, as the tree spells it."""
+        """Return the path of a folder as the tree spells it, or None if there is none."""
         return self._spelled(path, is_folder=True)
 
     def entries(self, folder: str) -> tuple[list[str], list[str]]:
-        """The names of a folder's files, and of its folders, sorted."""
-        listing = self._list(folder)
-        return sorted(chain(*listing.files.values())), sorted(chain(*listing.folders.values()))
+        """Return the names of a folder's files, and those of its folders, sorted."""
+        listing = self._listing(folder)
+        return sorted(_all_names(listing.files)), sorted(_all_names(listing.folders))
 
     def glob(self, wanted: Pattern) -> list[tuple[str, dict[str, str]]]:
-        """Matching files with their captures, sorted."""
+        """Return the matching files with their captures, sorted."""
         self.watched.add(wanted)
-        matches = ((path, wanted.match(path)) for path in self._candidates("", wanted.segments))
-        return sorted((path, captures) for path, captures in matches if captures is not None)
+        matches = []
+        for path in self._candidates("", wanted.segments):
+            captures = wanted.match(path)
+            if captures is not None:
+                matches.append((path, captures))
+        return sorted(matches)
 
     def walk(self, folder: str = "") -> Iterator[str]:
-        """Every file below a folder, in no particular order."""
+        """Yield every file below a folder, in no particular order."""
         pending = [folder]
         while pending:
-            folder = pending.pop()
-            listing = self._list(folder)
-            self._walked.add(folder)
-            prefix = f"{folder}/" if folder else ""
-            yield from (prefix + name for names in listing.files.values() for name in names)
-            pending += (prefix + name for names in listing.folders.values() for name in names)
+            current = pending.pop()
+            listing = self._listing(current)
+            self._walked.add(current)
+            prefix = f"{current}/" if current else ""
+            for name in _all_names(listing.files):
+                yield prefix + name
+            for name in _all_names(listing.folders):
+                pending.append(prefix + name)
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Those of the listed paths that lead to something which git ignores."""
+        """Return those of the listed paths that lead to something which git ignores."""
         locations = {path: self.locate(path) for path in paths}
         ignored = self.checkout.ignored(locations.values())
         return {path for path, location in locations.items() if location in ignored}
@@ -153,126 +167,159 @@ class Tree:
         return folder in self._walked
 
     def _spelled(self, path: str, *, is_folder: bool) -> str | None:
-        found = ""
-        *folders, name = path.split("/")
-        for folder in folders:
-            names = _named(self._list(found).folders, folder)
-            if not names:
+        """Look a path up in any letter case, and return it as the tree spells it."""
+        *folder_names, name = path.split("/")
+        folder = ""
+        for folder_name in folder_names:
+            spellings = _spellings(self._listing(folder).folders, folder_name)
+            if not spellings:
                 return None
-            found = join(found, names[0])
-        listing = self._list(found)
-        names = _named(listing.folders if is_folder else listing.files, name)
-        return join(found, names[0]) if names else None
+            folder = join(folder, spellings[0])
+        listing = self._listing(folder)
+        spellings = _spellings(listing.folders if is_folder else listing.files, name)
+        return join(folder, spellings[0]) if spellings else None
 
     def _candidates(self, folder: str, segments: tuple[str, ...]) -> Iterator[str]:
-        segment, rest = segments[0], segments[1:]
+        """Yield the files that may match the segments, and list no folder without need."""
+        segment = segments[0]
+        rest = segments[1:]
         if "**" in segment or "/" in segment:
             yield from self.walk(folder)
             return
-        listing = self._list(folder)
-        entries = listing.folders if rest else listing.files
-        step = pattern(segment)
-        if step.regex is None:
-            names = _named(entries, segment)
-        else:
-            names = [name for name in chain(*entries.values()) if step.match(name) is not None]
-        for name in names:
-            if rest:
+        listing = self._listing(folder)
+        if rest:
+            for name in _matching_names(listing.folders, segment):
                 yield from self._candidates(join(folder, name), rest)
-            else:
+        else:
+            for name in _matching_names(listing.files, segment):
                 yield join(folder, name)
 
-    def _list(self, folder: str) -> FolderListing:
+    def _listing(self, folder: str) -> FolderListing:
         if folder not in self._listings:
-            listing = self._listings[folder] = FolderListing({}, {})
-            for name, is_folder in self._entries(folder).items():
+            listing = FolderListing(files={}, folders={})
+            self._listings[folder] = listing
+            for name, is_folder in self._visible_entries(folder).items():
                 if not is_folder:
                     listing.files.setdefault(name.lower(), []).append(name)
                 elif name not in _NEVER_SEARCHED:
                     listing.folders.setdefault(name.lower(), []).append(name)
         return self._listings[folder]
 
-    def _entries(self, folder: str) -> dict[str, bool]:
-        """Each name in a folder, with whether it is a folder itself."""
+    def _visible_entries(self, folder: str) -> dict[str, bool]:
+        """Return each name in a folder under the overlay, with whether it is a folder itself."""
         location = self.locate(folder)
-        found = self._scan(folder, location)
-        if isinstance(found, Obstacle):
-            self.obstacles[folder] = found
+        scanned = self._scan(folder, location)
+        if isinstance(scanned, Obstacle):
+            self.obstacles[folder] = scanned
             return {}
-        sparse = self.checkout.sparse
-        entries, links = dict(sparse.names(location)), sparse.links(location)
-        for entry in found:
-            if entry.is_symlink():
-                links.add(entry.name)
-            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY):
-                entries[entry.name] = entry.is_dir()
-        for name in links:
-            entries.pop(name, None)
-            if real := self._follow(join(folder, name), f"{location}/{name}"):
-                entries[name] = self._is_folder(real)
-        shown = {
+        remaining = {
             name: is_folder
-            for name, is_folder in entries.items()
-            if self.overlay.get(f"{location}/{name}", True) is not None
+            for name, is_folder in self._checkout_entries(folder, location, scanned).items()
+            if not self._is_removed(f"{location}/{name}")
         }
-        return shown | self._planned.get(location, {})
+        return remaining | self._overlay_entries.get(location, {})
 
     def _scan(self, folder: str, location: str) -> list[os.DirEntry[str]] | Obstacle:
         if folder.count("/") >= limits.NESTING:
             return Obstacle.TOO_DEEP
         try:
             with os.scandir(location) as scan:
-                found = list(scan)
+                scanned = list(scan)
         except (FileNotFoundError, NotADirectoryError):
             return Obstacle.REPOSITORY if self.checkout.sparse.is_submodule(location) else []
         except OSError:
             return Obstacle.UNREADABLE
-        if not folder:
-            return found
-        if not found and self.checkout.is_submodule(location):
+        if folder and self._is_repository(location, scanned):
             return Obstacle.REPOSITORY
-        if any(entry.name == ".git" for entry in found) and is_checkout(location):
-            return Obstacle.REPOSITORY
-        return found
+        return scanned
 
-    def _follow(self, path: str, link: str) -> str | None:
-        """Where a link leads, unless it is an obstacle."""
-        sparse = self.checkout.sparse
-        real = sparse.realpath(link)
-        within, is_folder = inside(self.root, real), self._is_folder(real)
-        if not (is_folder or os.path.exists(real) or self.overlay.get(real) or real in sparse):
-            self.obstacles[path] = Obstacle.BROKEN_LINK
-        elif within is None or ".git" in within.split("/"):
-            self.obstacles[path] = Obstacle.OUTWARD_LINK
-        elif is_folder and inside(real, link) is not None:
-            self.obstacles[path] = Obstacle.CIRCULAR_LINK
-        elif is_folder and self.locate(parent(path)) != join(self.root, parent(path)):
-            self.obstacles[path] = Obstacle.SECOND_LINK
-        elif self.overlay.get(real, True) is not None:
-            self._links[path] = real
-            return real
-        return None
+    def _is_repository(self, location: str, scanned: list[os.DirEntry[str]]) -> bool:
+        if not scanned:
+            return self.checkout.is_submodule(location)
+        return any(entry.name == ".git" for entry in scanned) and is_checkout(location)
+
+    def _checkout_entries(
+        self, folder: str, location: str, scanned: list[os.DirEntry[str]]
+    ) -> dict[str, bool]:
+        """Return what a full checkout would hold in a folder, with its links followed."""
+        entries = dict(self.checkout.sparse.names(location))
+        links = self.checkout.sparse.links(location)
+        for entry in scanned:
+            if entry.is_symlink():
+                links.add(entry.name)
+            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY):
+                entries[entry.name] = entry.is_dir()
+        for name in links:
+            entries.pop(name, None)
+            if target := self._follow(join(folder, name), f"{location}/{name}"):
+                entries[name] = self._is_folder(target)
+        return entries
+
+    def _follow(self, path: str, location: str) -> str | None:
+        """Return where a link leads, or None if it cannot be followed."""
+        target = self.checkout.sparse.realpath(location)
+        if obstacle := self._link_obstacle(path, location, target):
+            self.obstacles[path] = obstacle
+            return None
+        if self._is_removed(target):
+            return None
+        self._link_targets[path] = target
+        return target
+
+    def _link_obstacle(self, path: str, location: str, target: str) -> Obstacle | None:
+        is_folder = self._is_folder(target)
+        if not is_folder and not self._exists(target):
+            return Obstacle.BROKEN_LINK
+        target_path = inside(self.root, target)
+        if target_path is None or ".git" in target_path.split("/"):
+            return Obstacle.OUTWARD_LINK
+        if not is_folder:
+            return None
+        if inside(target, location) is not None:
+            return Obstacle.CIRCULAR_LINK
+        is_behind_a_link = self.locate(parent(path)) != join(self.root, parent(path))
+        return Obstacle.SECOND_LINK if is_behind_a_link else None
 
     def _is_folder(self, location: str) -> bool:
         return os.path.isdir(location) or bool(self.checkout.sparse.names(location))
 
+    def _exists(self, location: str) -> bool:
+        is_planned = bool(self.overlay.get(location))
+        return is_planned or os.path.exists(location) or location in self.checkout.sparse
+
+    def _is_removed(self, location: str) -> bool:
+        return self.overlay.get(location, _NOT_IN_OVERLAY) is None
+
     @cached_property
-    def _planned(self) -> dict[str, dict[str, bool]]:
-        """The overlay's files and their folders, as entries of each folder."""
+    def _overlay_entries(self) -> dict[str, dict[str, bool]]:
+        """Return the names that the overlay adds to each folder, with whether each is a folder."""
         entries: dict[str, dict[str, bool]] = {}
         for location, file in self.overlay.items():
+            if not file:
+                continue
             is_folder = False
-            while file and "/" in location:
+            while "/" in location:
                 location, _, name = location.rpartition("/")
-                known = location in entries
-                entries.setdefault(location, {})[name] = is_folder
-                if known:
-                    break
+                if location in entries:
+                    entries[location][name] = is_folder
+                    break  # the folders above it are entered already
+                entries[location] = {name: is_folder}
                 is_folder = True
         return entries
 
 
-def _named(entries: dict[str, list[str]], name: str) -> list[str]:
-    """The entry of that name, or else those that differ from it only in letter case."""
-    names = entries.get(name.lower(), [])
-    return [name] if name in names else sorted(names)
+def _all_names(names: _NamesByLowerCase) -> Iterator[str]:
+    return chain.from_iterable(names.values())
+
+
+def _spellings(names: _NamesByLowerCase, name: str) -> list[str]:
+    """Return the name if it is there, or else those that differ from it only in letter case."""
+    spellings = names.get(name.lower(), [])
+    return [name] if name in spellings else sorted(spellings)
+
+
+def _matching_names(names: _NamesByLowerCase, segment: str) -> list[str]:
+    wanted = pattern(segment)
+    if wanted.regex is None:
+        return _spellings(names, segment)
+    return [name for name in _all_names(names) if wanted.match(name) is not None]

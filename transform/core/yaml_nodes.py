@@ -1,25 +1,35 @@
-"""YAML as located nodes. Scalars keep their spelling: `no`, `12:30` and `1.10`."""
+"""This module parses YAML into nodes. Scalars such as `no`, `12:30` and `1.10` stay as spelled."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from transform.core import limits
 from transform.core.conflicts import git_conflicts
-from transform.core.diagnostics import conflict_error, user_error
+from transform.core.diagnostics import TransformError, conflict_error, user_error
 from transform.core.nodes import Node, Value, check_depth
 
-_WORDS: dict[str, Value] = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
+_KEYWORDS: dict[str, Value] = {
+    "": None,
+    "~": None,
+    "null": None,
+    "Null": None,
+    "NULL": None,
+    "true": True,
+    "True": True,
+    "TRUE": True,
+    "false": False,
+    "False": False,
+    "FALSE": False,
 }
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,18})(\.[0-9]+(?:e[-+][0-9]{1,2})?)?")
-_ODD_NUMBER = r"[-+]?(?:0[xo]\w+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]\d+)?)"
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,18})(?P<fraction>\.[0-9]+(?:e[-+][0-9]{1,2})?)?")
+_DOUBTFUL_NUMBER = re.compile(r"[-+]?(?:0[xo]\w+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]\d+)?)")
+_MERGE_KEY = "<<"
+_END_EVENTS = ("MappingEndEvent", "SequenceEndEvent")
 
 
 class _Decimal(float):
-    """A number in JSON and TOML. In text it is as written, since it may be a version."""
+    """A decimal is a number that prints as it was written, since `1.10` may be a version."""
 
     def __init__(self, spelling: str) -> None:
         self._spelling = spelling
@@ -29,115 +39,173 @@ class _Decimal(float):
 
 
 class Doubtful(str):
-    """Text to us that another reader may take for something else, such as `0644` or `!env A`."""
+    """A doubtful scalar, such as `0644` or `!env A`, is text to us but not to every reader."""
 
 
 def plain_value(text: str) -> Value:
-    """An unquoted scalar."""
-    if text in _WORDS:
-        return _WORDS[text]
-    if found := _NUMBER.fullmatch(text):
-        return _Decimal(text) if found[1] else int(text)
-    return Doubtful(text) if text[0] in "+-0123456789" and re.fullmatch(_ODD_NUMBER, text) else text
+    """Return the value of an unquoted scalar."""
+    if text in _KEYWORDS:
+        return _KEYWORDS[text]
+    if text[0] not in "+-0123456789":
+        return text
+    if number := _NUMBER.fullmatch(text):
+        return _Decimal(text) if number["fraction"] else int(text)
+    if _DOUBTFUL_NUMBER.fullmatch(text):
+        return Doubtful(text)
+    return text
 
 
 def parse_yaml(text: str) -> Node:
+    """Parse one YAML document, and return its root."""
     import yaml
 
     try:
         return _Composer(yaml.parse(text, Loader=yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
-        if conflicts := git_conflicts(text):
-            raise conflict_error(conflicts[0].lines.start) from None
-        mark = error.problem_mark or error.context_mark
-        line = min(mark.line, text.rstrip().count("\n")) + 1 if mark else 0
-        fix = _way_out("\n".join(text.split("\n")[max(0, line - 2) : line]))
-        raise user_error(f"is not valid YAML: {error.problem}", fix, line=line) from None
+        raise _syntax_error(text, error.problem, error.problem_mark or error.context_mark) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise user_error(f"is not valid YAML: {error.reason}", "remove them", line=line) from None
 
 
-def _way_out(lines: str) -> str:
-    """Two causes look like spaces in an editor."""
-    if re.search(r"^ *\t", lines, re.MULTILINE):
-        return "indent with spaces, not tabs"
-    if "\xa0" in lines:
-        return "replace the no-break spaces with plain ones"
-    return "fix the indentation, or quote the value"
+def _syntax_error(text: str, problem: str | None, mark: Any) -> TransformError:
+    if conflicts := git_conflicts(text):
+        return conflict_error(conflicts[0].lines.start)
+    line = 0
+    if mark:
+        last_line = text.rstrip().count("\n") + 1
+        line = min(mark.line + 1, last_line)
+
+    # Two causes look like spaces in an editor. The parser may notice them a line late.
+    nearby = "\n".join(text.split("\n")[max(0, line - 2) : line])
+    if re.search(r"^ *\t", nearby, re.MULTILINE):
+        fix = "indent with spaces, not tabs"
+    elif "\xa0" in nearby:
+        fix = "replace the no-break spaces with plain ones"
+    else:
+        fix = "fix the indentation, or quote the value"
+    return user_error(f"is not valid YAML: {problem}", fix, line=line)
+
+
+class _Anchor(NamedTuple):
+    """An anchor is a named value, with the count and the levels of nodes that an alias adds."""
+
+    value: Value
+    size: int
+    height: int
 
 
 class _Composer:
-    """Builds from events, since libyaml's own composer has no limit on depth or aliases."""
+    """A composer builds nodes from events. The one in libyaml has no limit on depth or aliases."""
 
     def __init__(self, events: Iterator[Any]) -> None:
         self._events = events
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._size = self._aliased = self._deepest = 0
+        self._anchors: dict[str, _Anchor] = {}
+        # These count as if every alias were written out.
+        self._node_count = 0
+        self._aliased_count = 0
+        self._deepest = 0
 
     def document(self) -> Node:
         root = None
         for event in self._events:
-            if type(event).__name__ != "DocumentStartEvent":
+            if _kind(event) != "DocumentStartEvent":
                 continue
             if root is not None:
-                line = event.start_mark.line + 1
-                raise user_error("holds more than one YAML document", "keep one", line=line)
-            root = self._node(next(self._events), 0)
-        return root or Node(None, 0, 0, 1)
+                raise user_error("holds more than one YAML document", "keep one", line=_line(event))
+            root = self._node(next(self._events), depth=0)
+        return root or Node.empty()
 
     def _node(self, event: Any, depth: int) -> Node:
-        kind, start = type(event).__name__, event.start_mark.index
-        node = Node(None, start, event.end_mark.index, event.start_mark.line + 1, start)
+        kind = _kind(event)
+        start = event.start_mark.index
+        node = Node(None, start, event.end_mark.index, line=_line(event), head=start)
         if kind == "AliasEvent":
-            return self._alias(event.anchor, node, depth)
+            node.value = self._resolve_alias(event.anchor, depth, node.line)
+            return node
+
         check_depth(depth, node.line)
-        size, deepest = self._size, self._deepest
-        self._size, self._deepest = size + 1, depth
+        count_before = self._node_count
+        deepest_before = self._deepest
+        self._node_count += 1
+        self._deepest = depth
         if kind == "ScalarEvent":
-            node.value = plain_value(event.value) if event.implicit[0] else event.value
+            node.value = _scalar_value(event)
         else:
-            self._fill(node, event, depth)
-        if kind == "ScalarEvent" and event.tag and not event.tag.endswith(":str"):
-            node.value = Doubtful(event.value)
+            self._read_collection(node, event, depth)
         if event.anchor:
-            self._anchors[event.anchor] = node, self._size - size, self._deepest - depth
-        self._deepest = max(deepest, self._deepest)
+            self._anchors[event.anchor] = _Anchor(
+                node.value, size=self._node_count - count_before, height=self._deepest - depth
+            )
+        self._deepest = max(deepest_before, self._deepest)
         return node
 
-    def _alias(self, name: str, node: Node, depth: int) -> Node:
+    def _resolve_alias(self, name: str, depth: int, line: int) -> Value:
         if name not in self._anchors:
-            raise user_error(f"*{name} names no anchor", "quote the value", line=node.line)
-        anchored, size, height = self._anchors[name]
-        self._size += size
-        self._aliased += size
-        self._deepest = max(self._deepest, depth + height)
-        check_depth(depth + height, node.line)
-        if self._aliased > limits.ALIASED_NODES:
+            raise user_error(f"*{name} names no anchor", "quote the value", line=line)
+        anchor = self._anchors[name]
+        self._node_count += anchor.size
+        self._aliased_count += anchor.size
+        self._deepest = max(self._deepest, depth + anchor.height)
+        check_depth(depth + anchor.height, line)
+        if self._aliased_count > limits.ALIASED_NODES:
             cause = f"its aliases expand to more than {limits.ALIASED_NODES:,} values"
-            raise user_error(cause, "use fewer aliases", line=node.line)
-        node.value = anchored.value
-        return node
+            raise user_error(cause, "use fewer aliases", line=line)
+        return anchor.value
 
-    def _fill(self, node: Node, opening: Any, depth: int) -> None:
-        is_mapping = type(opening).__name__ == "MappingStartEvent"
-        node.value, node.bracketed = {} if is_mapping else [], bool(opening.flow_style)
-        while not type(event := next(self._events)).__name__.endswith("EndEvent"):
-            if is_mapping and type(event).__name__ != "ScalarEvent":
-                cause, line = "a key is not plain text", event.start_mark.line + 1
-                raise user_error(cause, "quote a value that starts with {{", line=line)
-            child = self._node(next(self._events) if is_mapping else event, depth + 1)
-            child.head, child.line = event.start_mark.index, event.start_mark.line + 1
-            node.add_child(event.value if is_mapping else None, child)
+    def _read_collection(self, node: Node, opening: Any, depth: int) -> None:
+        is_mapping = _kind(opening) == "MappingStartEvent"
+        node.value = {} if is_mapping else []
+        node.bracketed = bool(opening.flow_style)
+        event = next(self._events)
+        while _kind(event) not in _END_EVENTS:
+            if is_mapping:
+                child = self._mapping_value(event, depth + 1)
+                node.add_child(event.value, child)
+            else:
+                child = self._node(event, depth + 1)
+                node.add_child(None, child)
             node.end = child.end
+            event = next(self._events)
         if node.bracketed:
             node.end = event.end_mark.index
-        if is_mapping and "<<" in node.value:
-            _merge_keys(node.value)
+        if is_mapping and _MERGE_KEY in node.value:
+            _expand_merge_key(node.value)
+
+    def _mapping_value(self, key: Any, depth: int) -> Node:
+        """Read the value that follows the event of a key."""
+        if _kind(key) != "ScalarEvent":
+            fix = "quote a value that starts with {{"
+            raise user_error("a key is not plain text", fix, line=_line(key))
+        node = self._node(next(self._events), depth)
+        node.head = key.start_mark.index
+        node.line = _line(key)
+        return node
 
 
-def _merge_keys(mapping: dict[str, Value]) -> None:
-    merged = mapping.pop("<<")
-    for other in merged if isinstance(merged, list) else [merged]:
-        for key, value in other.items() if isinstance(other, dict) else ():
-            mapping.setdefault(key, value)
+def _kind(event: Any) -> str:
+    """Return the name of an event's class, since yaml is not imported at the top."""
+    return type(event).__name__
+
+
+def _line(event: Any) -> int:
+    line: int = event.start_mark.line
+    return line + 1
+
+
+def _scalar_value(event: Any) -> Value:
+    if event.tag and not event.tag.endswith(":str"):
+        return Doubtful(event.value)
+    is_plain, _ = event.implicit
+    return plain_value(event.value) if is_plain else event.value
+
+
+def _expand_merge_key(mapping: dict[str, Value]) -> None:
+    """Replace `<<` with the entries of the mappings that it names. Existing keys win."""
+    sources = mapping.pop(_MERGE_KEY)
+    if not isinstance(sources, list):
+        sources = [sources]
+    for source in sources:
+        if isinstance(source, dict):
+            for key, value in source.items():
+                mapping.setdefault(key, value)
