@@ -1,1 +1,1 @@
-"""File formats: parse to locate, splice to edit, parse again to verify."""
+"""This package reads and edits file formats: it parses to locate, splices, and parses again."""

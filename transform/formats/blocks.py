@@ -1,6 +1,7 @@
-"""Managed blocks: text between a begin and an end marker, in the file's comment syntax."""
+"""This module finds and writes managed blocks, which stand between two marker comments."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,23 +9,30 @@ from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import suffix
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.text import line_at, line_end, line_start, spliced, trimmed
+from transform.formats.text import Splice, line_at, line_end, line_start, spliced, trimmed
 
-_MARKER = re.compile(r"transform:(begin|end) (\S+?)[ \t]*(?:-->|\*/)?[ \t]*$", re.MULTILINE)
+_MARKER = re.compile(
+    r"transform:(?P<side>begin|end) (?P<name>\S+?)[ \t]*(?:-->|\*/)?[ \t]*$", re.MULTILINE
+)
 _COMMENT_OPENING = re.compile(r"[ \t]*(?:<!--|#|//|/\*|--)[ \t]*")
-_SHIELD = "<!-- prettier-ignore-start -->\n", "<!-- prettier-ignore-end -->\n"
-_HTML = "<!-- {} -->\n"
-_COMMENTS = {
-    _HTML: ".html .htm .xml .svg .vue",
+_PRETTIER_OFF = "<!-- prettier-ignore-start -->\n"
+_PRETTIER_ON = "<!-- prettier-ignore-end -->\n"
+_ONE_PAIR = "keep one begin marker and one end marker"
+
+_HASH_COMMENT = "# {}\n"
+_HTML_COMMENT = "<!-- {} -->\n"
+_EXTENSIONS_BY_COMMENT = {
+    _HTML_COMMENT: ".html .htm .xml .svg .vue",
     "// {}\n": ".js .mjs .cjs .jsx .ts .mts .cts .tsx .jsonc .json5 .go .rs .java .kt .swift .dart"
     " .c .h .cc .cpp .cs .scss",
     "/* {} */\n": ".css",
     "-- {}\n": ".sql .lua",
 }
-_STYLES = {extension: style for style, known in _COMMENTS.items() for extension in known.split()}
 
 
 class Block(NamedTuple):
+    """A block's offsets cover its markers, and its body is the text between them."""
+
     name: str
     start: int
     end: int
@@ -33,105 +41,136 @@ class Block(NamedTuple):
 
 
 class BlockSyntax:
-    """How blocks are written in one file."""
+    """A block syntax is the way that blocks are written in one file."""
 
     def __init__(self, path: str) -> None:
-        self.is_markdown = markdown.is_markdown(path)
         extension = suffix(path)
-        self._comment = _HTML if self.is_markdown else _STYLES.get(extension, "# {}\n")
+        self.is_markdown = markdown.is_markdown(path)
         self.has_comments = extension != ".json"
+        self._comment = _HTML_COMMENT if self.is_markdown else _comment_format(extension)
 
     def find(self, text: str) -> dict[str, Block]:
-        """The blocks by name, in order. Markers that do not pair up are refused."""
+        """Return the blocks by name, in order. Markers that do not pair up are refused."""
         blocks: dict[str, Block] = {}
-        opened: re.Match[str] | None = None
-        for marker in self._markers(text):
-            kind, name = marker.groups()
-            if opened and (kind, name) != ("end", opened[2]):
-                line = line_at(text, marker.start())
-                raise _unclosed(text, opened, f"before the marker on line {line}")
-            if opened:
-                blocks[name], opened = _block(text, opened, marker), None
-            elif kind == "begin" and name not in blocks:
-                opened = marker
-            else:
-                if name not in blocks:
-                    self.refuse_hidden(text, name)
+        markers = iter(self._markers(text))
+        for begin in markers:
+            name = begin["name"]
+            if name in blocks:
+                cause = f'the block "{name}" is also on line {line_at(text, blocks[name].start)}'
+                raise user_error(cause, _ONE_PAIR, line=line_at(text, begin.start()))
+            if begin["side"] != "begin":
+                self.refuse_hidden(text, name)
                 cause = f'the block "{name}" ends here, but never began'
-                if name in blocks:
-                    cause = (
-                        f'the block "{name}" is also on line {line_at(text, blocks[name].start)}'
-                    )
-                fix = "keep one begin marker and one end marker"
-                raise user_error(cause, fix, line=line_at(text, marker.start()))
-        if opened:
-            raise _unclosed(text, opened, "outside a code fence")
+                raise user_error(cause, _ONE_PAIR, line=line_at(text, begin.start()))
+            end = next(markers, None)
+            if end is None:
+                raise _unclosed(text, begin, "outside a code fence")
+            if not _is_pair(begin, end):
+                line = line_at(text, end.start())
+                raise _unclosed(text, begin, f"before the marker on line {line}")
+            blocks[name] = _block(text, begin, end)
         return blocks
 
     def refuse_hidden(self, text: str, name: str) -> None:
-        """For a block that should be there. A fence left open would make it look deleted."""
-        begins = (m.start() for m in _MARKER.finditer(text) if m.groups() == ("begin", name))
-        for begin in begins:
+        """Raise an error if a code fence hides the named block, which would then look deleted."""
+        for marker in _MARKER.finditer(text):
+            if marker["side"] != "begin" or marker["name"] != name:
+                continue
             for start, end in self.fences(text).ranges:
-                if start < begin < end:
+                if start < marker.start() < end:
                     cause = f'the code fence that opens here hides the block "{name}"'
                     raise user_error(cause, "close it above the block", line=line_at(text, start))
 
     def outside(self, text: str) -> str:
-        """The text without its blocks."""
+        """Return the text without its blocks."""
         return spliced(text, [(block.start, block.end, "") for block in self.find(text).values()])
 
     def without_twins(self, text: str) -> str:
-        """Keep the first of two equal blocks, as git leaves them if both branches add one."""
-        seen, splices = set(), []
+        """Keep only the first of two equal blocks, which git leaves if both branches add one."""
+        seen = set()
+        splices: list[Splice] = []
         for begin, end in pairwise(self._markers(text)):
-            if (begin[1], end[1], begin[2]) == ("begin", "end", end[2]):
-                block = _block(text, begin, end)
-                if (block.name, block.body) in seen:
-                    has_gap = text.endswith("\n\n", 0, block.start)
-                    splices.append((block.start - 1 if has_gap else block.start, block.end, ""))
-                seen.add((block.name, block.body))
+            if not _is_pair(begin, end):
+                continue
+            block = _block(text, begin, end)
+            if (block.name, block.body) in seen:
+                start = block.start
+                if text.endswith("\n\n", 0, start):
+                    start -= 1  # the blank line above it goes too
+                splices.append((start, block.end, ""))
+            seen.add((block.name, block.body))
         return spliced(text, splices)
 
     def body(self, content: str) -> str:
-        """Content made fit for a block: it cannot end the block early, or hide its end."""
-        content = trimmed(markdown.close_fence(content) if self.is_markdown else content)
-        return spliced(content, [(m.start(), m.start(), "quoted ") for m in self._markers(content)])
+        """Make content fit for a block, so that it can neither end it early nor hide its end."""
+        if self.is_markdown:
+            content = markdown.close_fence(content)
+        content = trimmed(content)
+        starts = [marker.start() for marker in self._markers(content)]
+        return spliced(content, [(start, start, "quoted ") for start in starts])
 
     def frame(self, name: str, body: str, *, hidden_from_prettier: bool) -> str:
-        begin, end = (self._comment.format(f"transform:{k} {name}") for k in ("begin", "end"))
+        """Return the whole text of a block, with its markers."""
+        begin = self._comment.format(f"transform:begin {name}")
+        end = self._comment.format(f"transform:end {name}")
         if not self.is_markdown:
             return begin + body + end
         if hidden_from_prettier:
-            begin, end = begin + _SHIELD[0], _SHIELD[1] + end
-        return f"{begin}\n{body}\n{end}" if body else f"{begin}\n{end}"
+            begin = begin + _PRETTIER_OFF
+            end = _PRETTIER_ON + end
+        if not body:
+            return f"{begin}\n{end}"
+        return f"{begin}\n{body}\n{end}"
 
     def fences(self, text: str) -> markdown.Spans:
+        """Return the code fences, in which a marker is only an example."""
         if not self.is_markdown:
             return markdown.Spans([])
-        page = Page.split(text)
-        return markdown.fences(page.body.rjust(len(text), "\n"))
+        # Blank lines stand in for the front matter, so that the offsets stay the same.
+        body = Page.split(text).body
+        return markdown.fences(body.rjust(len(text), "\n"))
 
     def _markers(self, text: str) -> list[re.Match[str]]:
-        found = [
-            marker
-            for marker in _MARKER.finditer(text)
-            if _COMMENT_OPENING.fullmatch(text, line_start(text, marker.start()), marker.start())
-        ]
-        fenced = self.fences(text) if found else ()
-        return [marker for marker in found if marker.start() not in fenced]
+        markers = [marker for marker in _MARKER.finditer(text) if _starts_a_comment(text, marker)]
+        if not markers:
+            return []
+        fenced = self.fences(text)
+        return [marker for marker in markers if marker.start() not in fenced]
+
+
+@cache
+def _comment_format(extension: str) -> str:
+    for comment, extensions in _EXTENSIONS_BY_COMMENT.items():
+        if extension in extensions.split():
+            return comment
+    return _HASH_COMMENT
+
+
+def _starts_a_comment(text: str, marker: re.Match[str]) -> bool:
+    start = marker.start()
+    return _COMMENT_OPENING.fullmatch(text, line_start(text, start), start) is not None
+
+
+def _is_pair(begin: re.Match[str], end: re.Match[str]) -> bool:
+    return begin["side"] == "begin" and end["side"] == "end" and begin["name"] == end["name"]
 
 
 def _block(text: str, begin: re.Match[str], end: re.Match[str]) -> Block:
-    inner = trimmed(text[line_end(text, begin.start()) : line_start(text, end.start())])
-    hidden_from_prettier = inner.startswith(_SHIELD[0]) and inner.endswith(_SHIELD[1])
+    body = trimmed(text[line_end(text, begin.start()) : line_start(text, end.start())])
+    hidden_from_prettier = body.startswith(_PRETTIER_OFF) and body.endswith(_PRETTIER_ON)
     if hidden_from_prettier:
-        inner = inner[len(_SHIELD[0]) : -len(_SHIELD[1])]
-    start = line_start(text, begin.start())
-    return Block(begin[2], start, line_end(text, end.start()), trimmed(inner), hidden_from_prettier)
+        body = trimmed(body.removeprefix(_PRETTIER_OFF).removesuffix(_PRETTIER_ON))
+    return Block(
+        name=begin["name"],
+        start=line_start(text, begin.start()),
+        end=line_end(text, end.start()),
+        body=body,
+        hidden_from_prettier=hidden_from_prettier,
+    )
 
 
 def _unclosed(text: str, begin: re.Match[str], where: str) -> TransformError:
-    cause = f'the block "{begin[2]}" has no end marker {where}'
-    fix = f'put "transform:end {begin[2]}" back where the block ends, and close any fence in it'
+    name = begin["name"]
+    cause = f'the block "{name}" has no end marker {where}'
+    fix = f'put "transform:end {name}" back where the block ends, and close any fence in it'
     return user_error(cause, fix, line=line_at(text, begin.start()))

@@ -1,4 +1,4 @@
-"""Splices for collections written with brackets and commas: JSON, and inline YAML and TOML."""
+"""This module edits collections that have brackets and commas: JSON, and inline YAML and TOML."""
 
 import json
 import re
@@ -8,108 +8,152 @@ from typing import NamedTuple
 
 from transform.core.nodes import Node, Value
 from transform.formats.edits import Entry
-from transform.formats.text import Splice, line_end, line_start
+from transform.formats.text import Splice, line_end, line_start, spliced
 
-_GAP = r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+"
-_COMMA = re.compile(_GAP + ",")
-_REST_OF_LINE = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
+_SPACE_AND_COMMENTS = r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+"
+_NEXT_COMMA = re.compile(_SPACE_AND_COMMENTS + ",")
+_COMMENTS_TO_LINE_END = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
+_DEFAULT_INDENT_STEP = "  "
 
 
 class BracketStyle(NamedTuple):
-    step: str
-    """One level of indentation, or "" to stay on one line."""
-    entry: Callable[[Entry, str | None], str]
-    """Writes an entry whose further lines continue at an indentation, or with None on one line."""
+    """A style is the way that one syntax writes new entries."""
+
+    indent_step: str
+    """This is one level of indentation, or "" to stay on one line."""
+    write_entry: Callable[[Entry, str | None], str]
+    """It takes an entry and the indentation of further lines, or None to keep to one line."""
 
 
-def json_style(step: str = "") -> BracketStyle:
-    return BracketStyle(step, partial(_json_entry, step))
+def json_style(indent_step: str = "") -> BracketStyle:
+    return BracketStyle(indent_step, partial(_json_entry, indent_step))
 
 
-def replace(text: str, parent: Node, node: Node, value: Value, style: BracketStyle) -> list[Splice]:
-    spread = "\n" in text[parent.start : parent.end]
-    indent = _indent(text, node.head) if spread else None
-    return [(node.start, node.end, style.entry((None, value), indent))]
+def replace(text: str, parent: Node, node: Node, value: Value, style: BracketStyle) -> Splice:
+    """Return the splice that gives an entry a new value."""
+    is_multiline = "\n" in text[parent.start : parent.end]
+    indent = _indent_at(text, node.head) if is_multiline else None
+    return node.start, node.end, style.write_entry((None, value), indent)
 
 
 def remove(text: str, parent: Node, keys: list[str | int]) -> list[Splice]:
-    """Take entries out, with their commas and lines. Comments around them stay."""
-    splices = [splice for key in keys for splice in _cut(text, parent.children[key])]
-    gone = set(keys)
-    staying = [child for key, child in parent.children.items() if key not in gone]
-    last = next(reversed(parent.children.values()))
+    """Return the splices that take entries out, with their commas and lines. Comments stay."""
+    if not keys:
+        return []
+    splices = []
+    for key in keys:
+        splices += _remove_entry(text, parent.children[key])
+
+    removed = set(keys)
+    staying = [key for key in parent.children if key not in removed]
     if not staying:
-        bounds = [parent.start + 1, *(o for s in sorted(splices) for o in s[:2]), parent.end - 1]
-        if not any(text[a:b].strip() for a, b in zip(bounds[::2], bounds[1::2], strict=True)):
-            return [(parent.start + 1, parent.end - 1, "")]
-    elif staying[-1] is not last and _comma(text, last) is None:
-        comma = _comma(text, staying[-1]) or 0
+        return _without_leftover_space(text, parent, splices)
+
+    # A collection that had no trailing comma must not get one.
+    is_last_removed = next(reversed(parent.children)) in removed
+    if is_last_removed and _comma_after(text, parent.last_child) is None:
+        comma = _comma_after(text, parent.children[staying[-1]]) or 0
         splices.append((comma, comma + 1, ""))
     return splices
 
 
 def append(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> list[Splice]:
+    """Return the splices that add entries at the end, laid out like the last one."""
     if not entries:
         return []
     if not parent.children:
-        return _fill(text, parent, entries, style)
-    last = next(reversed(parent.children.values()))
-    comma = _comma(text, last)
-    end = last.end if comma is None else comma + 1
-    rest = _REST_OF_LINE.match(text, end)
-    alone = rest is not None and not text[line_start(text, last.head) : last.head].strip()
-    indent = _indent(text, last.head) if alone else None
-    lead = " " if indent is None else "\n" + indent
-    added = ",".join(lead + style.entry(entry, indent) for entry in entries)
-    if alone and rest:
-        end = rest.end()
+        return [_fill_empty(text, parent, entries, style)]
+
+    last = parent.last_child
+    comma = _comma_after(text, last)
+    offset = last.end if comma is None else comma + 1
+    rest_of_line = _COMMENTS_TO_LINE_END.match(text, offset)
+    starts_its_line = not text[line_start(text, last.head) : last.head].strip()
+    if rest_of_line and starts_its_line:
+        offset = rest_of_line.end()
+        added = _one_per_line(entries, _indent_at(text, last.head), style)
+    else:
+        added = " " + _on_one_line(entries, style)
+
     if comma is None:
-        return [(last.end, last.end, ","), (end, end, added)]
-    return [(end, end, added + ",")]
+        return [(last.end, last.end, ","), (offset, offset, added)]
+    return [(offset, offset, added + ",")]
 
 
-def _fill(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> list[Splice]:
-    inner = text[parent.start + 1 : parent.end - 1]
-    start = parent.start + 1 + len(inner.rstrip())
-    if not style.step and "\n" not in inner:
-        return [(start, start, ", ".join(style.entry(entry, None) for entry in entries))]
-    outer = _indent(text, parent.start)
-    indent = outer + (style.step or "  ")
-    lines = ",".join(f"\n{indent}{style.entry(entry, indent)}" for entry in entries)
-    return [(start, parent.end - 1, f"{lines}\n{outer}")]
+def _fill_empty(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> Splice:
+    inner_start = parent.start + 1
+    inner_end = parent.end - 1
+    inner = text[inner_start:inner_end]
+    after_comments = inner_start + len(inner.rstrip())
+    if not style.indent_step and "\n" not in inner:
+        return after_comments, after_comments, _on_one_line(entries, style)
+    outer_indent = _indent_at(text, parent.start)
+    indent = outer_indent + (style.indent_step or _DEFAULT_INDENT_STEP)
+    return after_comments, inner_end, f"{_one_per_line(entries, indent, style)}\n{outer_indent}"
 
 
-def _cut(text: str, node: Node) -> list[Splice]:
-    start, end, comma = node.head, node.end, _comma(text, node)
+def _on_one_line(entries: list[Entry], style: BracketStyle) -> str:
+    return ", ".join(style.write_entry(entry, None) for entry in entries)
+
+
+def _one_per_line(entries: list[Entry], indent: str, style: BracketStyle) -> str:
+    return ",".join(f"\n{indent}{style.write_entry(entry, indent)}" for entry in entries)
+
+
+def _remove_entry(text: str, node: Node) -> list[Splice]:
+    start = node.head
+    end = node.end
     splices = []
-    if comma is not None and text[end:comma].strip():
-        splices.append((comma, comma + 1, ""))
+    comma = _comma_after(text, node)
+    if comma is not None:
+        is_behind_a_comment = bool(text[end:comma].strip())
+        if is_behind_a_comment:
+            splices.append((comma, comma + 1, ""))
+        else:
+            end = comma + 1
+
+    start_of_line = line_start(text, start)
+    end_of_line = line_end(text, end)
+    before = text[start_of_line:start].rstrip()
+    after = text[end:end_of_line]
+    if not before and not after.strip():
+        start = start_of_line
+        end = end_of_line
+    elif before and not before.endswith(("[", "{")):
+        start = start_of_line + len(before)  # the space before it goes too
     elif comma is not None:
-        end = comma + 1
-    first, after = line_start(text, start), line_end(text, end)
-    before = text[first:start]
-    if not before.strip() and not text[end:after].strip():
-        start, end = first, after
-    elif before.strip() and before.rstrip()[-1] not in "[{":
-        start = first + len(before.rstrip())
-    elif comma is not None:
-        end = after - len(text[end:after].lstrip(" "))
+        end = end_of_line - len(after.lstrip(" "))  # the space after it goes too
     return [(start, end, ""), *splices]
 
 
-def _comma(text: str, node: Node) -> int | None:
-    found = _COMMA.match(text, node.end)
+def _without_leftover_space(text: str, parent: Node, removals: list[Splice]) -> list[Splice]:
+    """Close up the brackets if the removals leave nothing but white space between them."""
+    inner_start = parent.start + 1
+    inner_end = parent.end - 1
+    surroundings = [(0, inner_start, ""), (inner_end, len(text), "")]
+    leftover = spliced(text, removals + surroundings)
+    if leftover.strip():
+        return removals
+    return [(inner_start, inner_end, "")]
+
+
+def _comma_after(text: str, node: Node) -> int | None:
+    found = _NEXT_COMMA.match(text, node.end)
     return found.end() - 1 if found else None
 
 
-def _indent(text: str, offset: int) -> str:
+def _indent_at(text: str, offset: int) -> str:
     line = text[line_start(text, offset) : offset]
-    return line[: len(line) - len(line.lstrip())]
+    return line.removesuffix(line.lstrip())
 
 
-def _json_entry(step: str, entry: Entry, indent: str | None) -> str:
+def _json_entry(indent_step: str, entry: Entry, indent: str | None) -> str:
     key, value = entry
-    label = "" if key is None else json.dumps(key, ensure_ascii=False) + ": "
-    if indent is None or not step:
-        return label + json.dumps(value, ensure_ascii=False)
-    return label + json.dumps(value, ensure_ascii=False, indent=step).replace("\n", "\n" + indent)
+    if indent is None or not indent_step:
+        written = json.dumps(value, ensure_ascii=False)
+    else:
+        written = json.dumps(value, ensure_ascii=False, indent=indent_step)
+        written = written.replace("\n", "\n" + indent)
+    if key is None:
+        return written
+    return f"{json.dumps(key, ensure_ascii=False)}: {written}"

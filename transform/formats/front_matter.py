@@ -1,28 +1,30 @@
-"""Front matter as people write it, which often is not valid YAML."""
+"""This module finds and edits front matter as people write it, which often is not valid YAML."""
 
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from transform.core.diagnostics import TransformError, user_error
+from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
-from transform.core.yaml_nodes import parse_yaml, plain_value
-from transform.formats.text import Splice, line_at, spliced
+from transform.formats.front_matter_values import is_prose, lenient_value, strictly_reads_as
+from transform.formats.text import Splice, line_at, spliced, with_final_newline
 from transform.formats.yaml import entry_text, scalar_text
 
 _OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-_KEY = r"""(?:([^\s#"'\-\[{:][^:\n]*?)[ \t]*:(?=\s|$)|([\w-]+):(?!//)|["']([^"'\n]+)["'][ \t]*:)"""
-# A key and the lines that continue it. Blank lines and comments between entries are nobody's.
-_ENTRY = re.compile(rf"^{_KEY}(.*\n(?:(?:#.*\n|\n)*(?!{_KEY})[^#\n].*\n)*)", re.MULTILINE)
-_QUOTED = r'"[^"\\\n]*"'
-_QUOTED_LIST = re.compile(rf"\[{_QUOTED}(?:, ?{_QUOTED})*\]|- {_QUOTED}(?:\n *- {_QUOTED})*")
-# Free text, in which `[a] [b]`, `a: b` and `#12` mean what they say.
-_PROSE_KEYS = frozenset({"description", "argument-hint", "title", "name", "when_to_use"})
+_EMPTY_HEAD = "---\n---\n"
+
+# Each of the three ways to write a key has one group.
+_PLAIN_KEY = r"""([^\s#"'\-\[{:][^:\n]*?)[ \t]*:(?=\s|$)"""
+_KEY_WITHOUT_SPACE = r"([\w-]+):(?!//)"
+_QUOTED_KEY = r"""["']([^"'\n]+)["'][ \t]*:"""
+_KEY = f"(?:{_PLAIN_KEY}|{_KEY_WITHOUT_SPACE}|{_QUOTED_KEY})"
+# An entry is a key and the lines that continue it, without the blank lines and comments after it.
+_ENTRY = re.compile(rf"^{_KEY}(?P<value>.*\n(?:(?:#.*\n|\n)*(?!{_KEY})[^#\n].*\n)*)", re.MULTILINE)
 
 
 class Meta(dict[str, Value]):
-    """Front-matter values. A key is also found under another letter case."""
+    """These are the values of front matter. A key is also found under another letter case."""
 
     def __missing__(self, key: str) -> Value:
         for spelling, value in self.items():
@@ -38,7 +40,7 @@ class Meta(dict[str, Value]):
 
 
 class Page(NamedTuple):
-    """A Markdown text. `head + body` is the whole of it."""
+    """A page is a Markdown text, split into its front matter (the head) and its body."""
 
     head: str
     body: str
@@ -47,10 +49,12 @@ class Page(NamedTuple):
     def split(cls, text: str) -> "Page":
         """Find the front matter. Prose between two rules is not taken for it."""
         opening = _OPENING.match(text)
-        closing = opening and _CLOSING.search(text, opening.end())
-        if opening and closing and _starts_with_key(text[opening.end() : closing.start()]):
-            return cls(text[: closing.end()], text[closing.end() :])
-        return cls("", text)
+        if opening is None:
+            return cls("", text)
+        closing = _CLOSING.search(text, opening.end())
+        if closing is None or _is_prose_between_rules(text[opening.end() : closing.start()]):
+            return cls("", text)
+        return cls(text[: closing.end()], text[closing.end() :])
 
     @property
     def text(self) -> str:
@@ -58,17 +62,22 @@ class Page(NamedTuple):
 
     @property
     def is_unreadable(self) -> bool:
-        """Whether the text opens like front matter, but has none."""
+        """Tell whether the text opens like front matter, but has none."""
         return not self.head and _OPENING.match(self.body) is not None
 
     def meta(self) -> Meta:
+        """Return the values of the front matter."""
         if self.is_unreadable and re.match(r"\s*---[ \t]*\n[\w-]+:", self.body):
             raise user_error("the front matter never closes", "end it with a line of ---", line=1)
-        return Meta({key: _value(key, entry) for key, entry in self._entries().items()})
+        entries = _entries(self.head)
+        return Meta({key: lenient_value(key, entry["value"]) for key, entry in entries.items()})
 
     def line_of(self, key: str) -> int:
-        lines = (m for k, m in self._entries().items() if k.lower() == key.lower())
-        return line_at(self.head, entry.start()) if (entry := next(lines, None)) else 1
+        """Return the line of a key in any letter case, or 1 if it is missing."""
+        for spelling, entry in _entries(self.head).items():
+            if spelling.lower() == key.lower():
+                return line_at(self.head, entry.start())
+        return 1
 
     def edited(
         self,
@@ -76,85 +85,65 @@ class Page(NamedTuple):
         rename: Mapping[str, str] | None = None,
         drop: Iterable[str] = (),
     ) -> "Page":
-        """Rename, drop and set keys. Other entries and comments stay as they are."""
-        meta = self.meta()
-        page = Page((self.head.lstrip() or "---\n---\n").removesuffix("\n") + "\n", self.body)
-        pending = {key.lower(): (key, value) for key, value in (values or {}).items()}
-        renamed = {old.lower(): new for old, new in (rename or {}).items()}
-        dropped = {key.lower() for key in drop}
-        splices: list[Splice] = []
-        for key, entry in page._entries().items():
-            name = renamed.get(key.lower(), key)
-            if name.lower() in pending:
-                splices.append((*entry.span(), entry_text(*pending.pop(name.lower()))))
-            elif key.lower() in dropped:
-                splices.append((*entry.span(), ""))
-            elif key.lower() in _PROSE_KEYS and not _strictly_reads_as(entry[0], key, meta[key]):
-                splices.append((*entry.span(), entry_text(name, meta[key])))
-            elif name != key:
-                splices.append((entry.start(), entry.start(4), scalar_text(name) + ":"))
-        end = page.head.rindex("\n", 0, -1) + 1
-        splices += [(end, end, entry_text(key, value)) for key, value in pending.values()]
-        page = Page(spliced(page.head, splices), self.body)
-        return page if page._entries() else Page("", self.body.lstrip("\n"))
+        """Rename, drop and set keys. Other entries and comments stay as they are.
 
-    def _entries(self) -> dict[str, re.Match[str]]:
-        entries: dict[str, re.Match[str]] = {}
-        for entry in _ENTRY.finditer(self.head, 0, self.head.rfind("\n", 0, -1) + 1):
-            key = entry[1] or entry[2] or entry[3]
-            if key in entries:
-                line = line_at(self.head, entry.start())
-                raise user_error(f'the front matter has "{key}" twice', "keep one", line=line)
-            entries[key] = entry
-        return entries
+        The exception is free text that a strict parser would misread, which gets quotes.
+        """
+        meta = self.meta()
+        head = with_final_newline(self.head.lstrip()) or _EMPTY_HEAD
+        pending = {key.lower(): (key, value) for key, value in (values or {}).items()}
+        new_names = {old.lower(): new for old, new in (rename or {}).items()}
+        dropped = {key.lower() for key in drop}
+
+        splices: list[Splice] = []
+        for key, entry in _entries(head).items():
+            name = new_names.get(key.lower(), key)
+            start, end = entry.span()
+            if name.lower() in pending:
+                spelling, value = pending.pop(name.lower())
+                splices.append((start, end, entry_text(spelling, value)))
+            elif key.lower() in dropped:
+                splices.append((start, end, ""))
+            elif is_prose(key) and not strictly_reads_as(entry[0], key, meta[key]):
+                splices.append((start, end, entry_text(name, meta[key])))
+            elif name != key:
+                splices.append((start, entry.start("value"), scalar_text(name) + ":"))
+        closing = _closing_line_start(head)
+        for key, value in pending.values():
+            splices.append((closing, closing, entry_text(key, value)))
+
+        head = spliced(head, splices)
+        if not _entries(head):
+            return Page("", self.body.lstrip("\n"))
+        return Page(head, self.body)
 
 
 def header(values: Mapping[str, Value]) -> str:
-    """New front matter that a strict YAML parser reads back unchanged."""
+    """Return new front matter that a strict YAML parser reads back unchanged."""
     if not values:
         return ""
-    return "---\n" + "".join([entry_text(key, value) for key, value in values.items()]) + "---\n"
+    entries = "".join([entry_text(key, value) for key, value in values.items()])
+    return f"---\n{entries}---\n"
 
 
-def _starts_with_key(inner: str) -> bool:
-    first = re.search(r"^[ \t]*[^#\s].*", inner, re.MULTILINE)
-    return first is None or re.match(r"""["']?[\w.$-]+["']?[ \t]*:""", first[0]) is not None
+def _entries(head: str) -> dict[str, re.Match[str]]:
+    entries: dict[str, re.Match[str]] = {}
+    for entry in _ENTRY.finditer(head, 0, _closing_line_start(head)):
+        key = entry[1] or entry[2] or entry[3]
+        if key in entries:
+            line = line_at(head, entry.start())
+            raise user_error(f'the front matter has "{key}" twice', "keep one", line=line)
+        entries[key] = entry
+    return entries
 
 
-def _value(key: str, entry: re.Match[str]) -> Value:
-    raw = entry[4].strip()
-    one_line, prose = "\n" not in entry[4][:-1], key.lower() in _PROSE_KEYS
-    if one_line and raw[:1] not in "\"'>|#":
-        if prose:
-            return raw if key.lower() != "name" else re.split(r"[ \t]+# ", raw)[0]
-        if raw[0] not in "[{":
-            return plain_value(re.split(r"[ \t]+# ", raw)[0] if "#" in raw else raw)
-    if simple := re.fullmatch(r'"([^"\\\n]*)"|\'([^\'\n]*)\'', raw):
-        return simple[1] or simple[2] or ""
-    if not prose and _QUOTED_LIST.fullmatch(raw):  # as globs mostly are
-        return raw.split('"')[1::2]
-    try:
-        value = parse_yaml("key: " + entry[4].replace("\n\t", "\n  ")).value["key"]
-    except TransformError:
-        return _loose(raw, prose)
-    braces = raw.startswith("{") and all(inner is None for inner in value.values())
-    return raw if braces and raw != "{}" else value
+def _closing_line_start(head: str) -> int:
+    return head.rfind("\n", 0, -1) + 1
 
 
-def _loose(raw: str, prose: bool) -> Value:
-    lines = [line.strip() for line in raw.split("\n")]
-    if not prose and all(line.startswith("- ") for line in lines):
-        return [_unquoted(line[2:].strip()) for line in lines]
-    return _unquoted(" ".join(lines))
-
-
-def _unquoted(text: str) -> str:
-    quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
-    return text[1:-1] if quoted and not re.search(r"[\"'] *, *[\"']", text) else text
-
-
-def _strictly_reads_as(entry: str, key: str, value: Value) -> bool:
-    try:
-        return bool(parse_yaml(entry).value == {key: value})
-    except TransformError:
+def _is_prose_between_rules(inner: str) -> bool:
+    """Tell whether the first line that is no comment starts with anything but a key."""
+    first_line = re.search(r"^[ \t]*[^#\s].*", inner, re.MULTILINE)
+    if first_line is None:
         return False
+    return re.match(r"""["']?[\w.$-]+["']?[ \t]*:""", first_line[0]) is None

@@ -1,4 +1,4 @@
-"""The keys under which an entry of a settings file says what it does."""
+"""This module names the keys under which an entry of a settings file says what it does."""
 
 PROGRAM_KEYS = "command", "bash", "powershell", "windows", "linux", "osx"
 """Each of these holds a program to run."""

@@ -1,4 +1,4 @@
-"""JSON, with or without comments and trailing commas."""
+"""This module reads and edits JSON, with or without comments and trailing commas."""
 
 import json
 import re
@@ -7,13 +7,12 @@ from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import Path, edits
-from transform.formats.text import spliced
+from transform.formats.edits import KeyPath, edits
+from transform.formats.text import Splice, spliced, with_final_newline
 
-_TOKEN = re.compile(
-    r"(?:\s++|//.*|/\*(?s:.*?)\*/)*+"
-    r'("(?:[^"\\\n]++|\\.)*+"|[-+.\w]+|\S|\Z)'
-)
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_COMMENT = r"//.*|/\*(?s:.*?)\*/"
+_TOKEN = re.compile(rf"(?:\s++|{_COMMENT})*+(?P<token>{_STRING}|[-+.\w]+|\S|\Z)")
 
 
 def parse(text: str) -> Value:
@@ -27,81 +26,103 @@ def locate(text: str) -> Node:
 def rewrite(text: str, wanted: Value) -> str:
     root = locate(text)
     if root.value is None:
-        text = text.removesuffix("\n") + "\n{}\n" if text.strip() else "{}\n"
+        comment_lines = with_final_newline(text) if text.strip() else ""
+        text = comment_lines + "{}\n"
         root = locate(text)
     style = brackets.json_style(_indent_step(text, root))
-    splices = []
-    for edit in edits(root.value, wanted):
-        parent = root.at(edit.path)
-        for key, value in edit.replaced.items():
-            splices += brackets.replace(text, parent, parent.children[key], value, style)
-        if edit.removed:
-            splices += brackets.remove(text, parent, edit.removed)
-    if splices:  # commas for additions depend on what is left
-        text = spliced(text, splices)
+
+    # Additions come in a second pass, because their commas depend on what is left.
+    if changes := _changes(text, root, wanted, style):
+        text = spliced(text, changes)
         root = locate(text)
-    additions = (
-        brackets.append(text, root.at(edit.path), edit.added, style)
-        for edit in edits(root.value, wanted)
-    )
-    return spliced(text, [splice for addition in additions for splice in addition])
+    additions = []
+    for edit in edits(root.value, wanted):
+        additions += brackets.append(text, root.at(edit.keys), edit.added, style)
+    return spliced(text, additions)
 
 
-def extent(text: str, keys: Path) -> tuple[int, int]:
-    """Where a value stands."""
+def extent(text: str, keys: KeyPath) -> tuple[int, int]:
+    """Return where a value starts and ends."""
     node = locate(text).at(keys)
     return node.start, node.end
 
 
 def comments(text: str) -> Comments:
-    found = re.finditer(r'"(?:[^"\\\n]++|\\.)*+"|(//.*|/\*(?s:.*?)\*/)', text)
-    return [(token.start(), token[1]) for token in found if token[1]]
+    # Strings are matched too, so that nothing inside one is taken for a comment.
+    tokens = re.finditer(rf"{_STRING}|(?P<comment>{_COMMENT})", text)
+    return [(token.start(), token["comment"]) for token in tokens if token["comment"]]
+
+
+def _changes(text: str, root: Node, wanted: Value, style: brackets.BracketStyle) -> list[Splice]:
+    """Return the splices that replace and remove entries."""
+    splices = []
+    for edit in edits(root.value, wanted):
+        parent = root.at(edit.keys)
+        for key, value in edit.replaced.items():
+            splices.append(brackets.replace(text, parent, parent.children[key], value, style))
+        splices += brackets.remove(text, parent, edit.removed)
+    return splices
 
 
 def _indent_step(text: str, root: Node) -> str:
-    """The file's indentation, or "" if it is written on one line."""
+    """Return one level of the file's indentation, or "" if it is written on one line."""
     if found := re.search(r'^([ \t]+)"', text, re.MULTILINE):
         return found[1]
-    return "" if root.children and "\n" not in text[root.start : root.end] else "  "
+    is_one_line = "\n" not in text[root.start : root.end]
+    return "" if root.children and is_one_line else "  "
 
 
 class _Parser:
+    """The parser descends recursively, and looks one token ahead. The last token is empty."""
+
     def __init__(self, text: str) -> None:
         self._text = text
-        self._tokens = _TOKEN.finditer(text)
-        self._token, self._start, self._end, self._line = "", 0, 0, 1
+        self._matches = _TOKEN.finditer(text)
+        self._token = ""
+        self._start = 0
+        self._end = 0
+        self._line = 1
         self._advance()
 
     def document(self) -> Node:
-        root = self._value(0) if self._token else Node(None, 0, 0, 1)
+        if not self._token:
+            return Node.empty()
+        root = self._value(depth=0)
         if self._token:
             raise self._unexpected("the end of the file")
         return root
 
     def _advance(self) -> None:
-        found = next(self._tokens)
-        self._line += self._text.count("\n", self._start, found.start(1))
-        self._token, (self._start, self._end) = found[1], found.span(1)
+        found = next(self._matches)
+        start, self._end = found.span("token")
+        self._line += self._text.count("\n", self._start, start)
+        self._start = start
+        self._token = found["token"]
 
     def _value(self, depth: int) -> Node:
         check_depth(depth, self._line)
-        node = Node(None, self._start, self._end, self._line, self._start)
+        node = Node(None, self._start, self._end, line=self._line, head=self._start)
         if self._token in ("{", "["):
-            self._fill(node, depth)
+            self._read_collection(node, depth)
         else:
-            try:
-                node.value = json.loads(self._token)
-                if "\\u" in self._token:
-                    node.value.encode()  # half a surrogate pair is no text
-            except ValueError:
-                raise self._unexpected("a value") from None
+            node.value = self._scalar()
         self._advance()
         return node
 
-    def _fill(self, node: Node, depth: int) -> None:
+    def _scalar(self) -> Value:
+        try:
+            value = json.loads(self._token)
+            if "\\u" in self._token:
+                value.encode()  # this fails on half a surrogate pair, which is no text
+        except ValueError:
+            raise self._unexpected("a value") from None
+        return value
+
+    def _read_collection(self, node: Node, depth: int) -> None:
         is_object = self._token == "{"
         closing = "}" if is_object else "]"
-        node.value, node.bracketed = {} if is_object else [], True
+        node.value = {} if is_object else []
+        node.bracketed = True
         self._advance()
         while self._token != closing:
             head = self._start
@@ -118,7 +139,8 @@ class _Parser:
     def _key(self) -> str:
         if not self._token.startswith('"'):
             raise self._unexpected("a key in double quotes")
-        key: str = self._value(0).value
+        key: str = self._scalar()
+        self._advance()
         if self._token != ":":
             raise self._unexpected('":"')
         self._advance()

@@ -1,4 +1,4 @@
-"""Where the headings, code and links of a Markdown text stand."""
+"""This module finds where the headings, code and links of a Markdown text stand."""
 
 import posixpath
 import re
@@ -6,13 +6,18 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from transform.core.paths import basename, join, suffix
-from transform.formats.text import line_start, spliced
+from transform.formats.text import Splice, line_start, spliced, with_final_newline
 
 _SUFFIXES = frozenset({".md", ".mdc", ".mdx", ".markdown", ".rule", ".prompt", ".txt"})
+_DEEPEST_HEADING = 6
+_FENCE_RUN = re.compile(r"```+|~~~+")
+_FENCE_AT_THE_MARGIN = re.compile(r"^(?:~|`+[^`\n]*$)", re.MULTILINE)
+_HTML_OPENING = re.compile(r"\n {0,3}<(?!!--.*-->)")
 _LINK = re.compile(
     r"(?:\]\([ \t]*|^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*)"
     r"(?:<(?P<angled>[^<>\n]+)>|(?P<bare>(?:[^\s()<]|\([^\s()]*\))+))"
@@ -20,142 +25,178 @@ _LINK = re.compile(
     r"|(?<![^\s(])@(?P<imported>[\w./-]*\w\.\w+)",
     re.MULTILINE,
 )
-_FENCE_RUN = re.compile(r"```+|~~~+")
-_FENCE_OPENING = re.compile(r"^(?:~|`+[^`\n]*$)", re.MULTILINE)
-_HTML_OPENING = re.compile(r"\n {0,3}<(?!!--.*-->)")
 
 
 def is_markdown(path: str) -> bool:
-    """Also true of the instruction files with no extension, such as `.xyzrules`."""
-    extension = suffix(path)
-    if extension:
+    """Tell whether a file is Markdown. That includes instruction files such as `.xyzrules`."""
+    if extension := suffix(path):
         return extension in _SUFFIXES
     return basename(path).lower().endswith(("rules", "hints", "guidelines"))
 
 
-class Section(NamedTuple):
-    """A heading and all below it, up to the next heading of its level or higher."""
-
-    title: str
-    level: int
-    start: int
-    body: int
-    end: int
-
-
 class Spans:
-    """Ordered, disjoint ranges of a text."""
+    """Spans are ordered, disjoint ranges of a text, which can be asked for an offset with `in`."""
 
     def __init__(self, ranges: list[tuple[int, int]]) -> None:
         self.ranges = ranges
 
     def __contains__(self, offset: int) -> bool:
-        index = bisect_right(self.ranges, offset, key=lambda span: span[0])
-        return index > 0 and offset < self.ranges[index - 1][1]
+        started = bisect_right(self.ranges, offset, key=itemgetter(0))
+        if started == 0:
+            return False
+        _, end = self.ranges[started - 1]
+        return offset < end
 
 
-def _elements(text: str) -> Iterator[tuple[str, Any, int, int, int]]:
-    """Each element's name, details, depth, start and end."""
+class _Element(NamedTuple):
+    """An element is a block, an inline container or a code span, under the parser's name for it."""
+
+    name: str
+    details: Any
+    depth: int
+    start: int
+    end: int
+
+
+def _elements(text: str, *names: str) -> Iterator[_Element]:
+    """Yield the elements that have one of the names, in order."""
     import pyromark
 
-    # One byte for each character, so that the parser's offsets are ours. "<?" would open HTML.
-    narrow = text.encode("ascii", "replace").replace(b"?", b"%").decode()
+    # The parser counts bytes, so each character becomes one. "?" will not do, as "<?" opens HTML.
+    ascii_text = text.encode("ascii", "replace").replace(b"?", b"%").decode()
     depth = 0
-    events: Any = pyromark.events_with_range(narrow)
+    events: Any = pyromark.events_with_range(ascii_text)
     for event, span in events:
         if "Start" in event:
             tag = event["Start"]
-            name, details = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
-            yield name, details, depth, span["start"], span["end"]
+            name, details = (tag, None) if isinstance(tag, str) else tag.popitem()
+            if name in names:
+                yield _Element(name, details, depth, span["start"], span["end"])
             depth += 1
         elif "End" in event:
             depth -= 1
-        elif "Code" in event:
-            yield "Code", None, depth, span["start"], span["end"]
-
-
-def fences(text: str) -> Spans:
-    """Fences at the margin simply pair up. In a list, a quote or HTML they need the parser."""
-    found: list[tuple[int, int]] = []
-    done = 0
-    while run := _FENCE_RUN.search(text, done):
-        start = run.start()
-        if not _FENCE_OPENING.match(text, start) or _HTML_OPENING.search(f"\n{text[done:start]}"):
-            blocks = (e for e in _elements(text) if e[0] == "CodeBlock" and e[1] != "Indented")
-            return Spans([(start, end) for *_, start, end in blocks])
-        closing = _fence_closing(run[0]).search(text, start)
-        done = closing.end() if closing else len(text)
-        found.append((start, done))
-    return Spans(found)
-
-
-@cache
-def _fence_closing(run: str) -> re.Pattern[str]:
-    return re.compile(rf"\n {{0,3}}{run}+[ \t]*(?=\n|\Z)")
+        elif "Code" in event and "Code" in names:
+            yield _Element("Code", None, depth, span["start"], span["end"])
 
 
 def code(text: str) -> Spans:
-    """Code blocks and code spans."""
-    return Spans([(s, e) for name, *_, s, e in _elements(text) if name in ("Code", "CodeBlock")])
+    """Return the code blocks and the code spans."""
+    return Spans([(element.start, element.end) for element in _elements(text, "Code", "CodeBlock")])
 
 
 def code_blocks(text: str) -> Spans:
-    """Fenced and indented ones."""
-    return Spans([(start, end) for name, *_, start, end in _elements(text) if name == "CodeBlock"])
+    """Return the code blocks, both fenced and indented."""
+    return Spans([(block.start, block.end) for block in _elements(text, "CodeBlock")])
 
 
 def list_depths(text: str) -> list[int]:
-    """How deep each list item stands."""
-    return [depth for name, _, depth, *_ in _elements(text) if name == "Item"]
+    """Return how deep each list item stands."""
+    return [item.depth for item in _elements(text, "Item")]
+
+
+def fences(text: str) -> Spans:
+    """Return the fenced code blocks."""
+    # Fences at the margin simply pair up, which is far quicker than parsing.
+    ranges = []
+    position = 0
+    while run := _FENCE_RUN.search(text, position):
+        start = run.start()
+        may_be_in_html = _HTML_OPENING.search(f"\n{text[position:start]}") is not None
+        if may_be_in_html or not _FENCE_AT_THE_MARGIN.match(text, start):
+            return _parsed_fences(text)
+        closing = _closing_fence(run[0]).search(text, start)
+        position = closing.end() if closing else len(text)
+        ranges.append((start, position))
+    return Spans(ranges)
+
+
+def _parsed_fences(text: str) -> Spans:
+    blocks = _elements(text, "CodeBlock")
+    return Spans([(block.start, block.end) for block in blocks if block.details != "Indented"])
+
+
+@cache
+def _closing_fence(opening: str) -> re.Pattern[str]:
+    return re.compile(rf"\n {{0,3}}{opening}+[ \t]*(?=\n|\Z)")
 
 
 def open_fence(text: str) -> int | None:
-    """Where a fence starts that would swallow whatever is appended."""
-    found = fences(text + "\n\nprobe\n").ranges
-    return found[-1][0] if found and found[-1][1] > len(text) + 2 else None
+    """Return where a fence starts that would swallow whatever is appended, if there is one."""
+    separated = text + "\n\n"
+    ranges = fences(separated + "probe\n").ranges
+    if not ranges:
+        return None
+    start, end = ranges[-1]
+    return start if end > len(separated) else None
 
 
 def close_fence(text: str) -> str:
+    """Append a closing fence if the text leaves one open."""
     start = open_fence(text)
-    if start is None or not (opening := re.compile(r"`+|~+").search(text, start)):
+    if start is None:
         return text
-    return text.removesuffix("\n") + f"\n{opening[0]}\n"
+    if opening := _FENCE_RUN.search(text, start):
+        return f"{with_final_newline(text)}{opening[0]}\n"
+    return text
+
+
+class Section(NamedTuple):
+    """A section is a heading and all below it, up to the next heading of its level or higher."""
+
+    title: str
+    level: int
+    start: int
+    body: int
+    """The text below the heading starts at this offset."""
+    end: int
 
 
 def sections(text: str) -> list[Section]:
-    headings = [
-        (int(details["level"][1]), line_start(text, start), end)
-        for name, details, depth, start, end in _elements(text)
-        if name == "Heading" and depth == 0
-    ]
-    found, next_at = [], [len(text)] * 7
-    for level, start, end in reversed(headings):
-        found.append(Section(_title(text[start:end]), level, start, end, next_at[level]))
-        next_at[level:] = [start] * (7 - level)
-    return found[::-1]
+    """Return the sections in order. A heading in a list or a quote starts none."""
+    headings = [heading for heading in _elements(text, "Heading") if heading.depth == 0]
+    found = []
+    end_by_level: dict[int, int] = {}
+    for heading in reversed(headings):
+        level = int(heading.details["level"].removeprefix("H"))
+        start = line_start(text, heading.start)
+        title = _title(text[start : heading.end])
+        end = end_by_level.get(level, len(text))
+        found.append(Section(title, level, start=start, body=heading.end, end=end))
+        for ended_level in range(level, _DEEPEST_HEADING + 1):
+            end_by_level[ended_level] = start
+    found.reverse()
+    return found
 
 
 def _title(heading: str) -> str:
     lines = heading.strip().split("\n")
-    if len(lines) > 1:
+    is_underlined = len(lines) > 1
+    if is_underlined:
         return " ".join(line.strip() for line in lines[:-1])
     title = lines[0].lstrip("#")
-    unclosed = title.rstrip("#")
-    return (unclosed if unclosed[-1:].isspace() else title).strip()
+    # Closing signs count only after a space, so that "C#" stays whole.
+    without_closing = title.rstrip("#")
+    if without_closing[-1:].isspace():
+        title = without_closing
+    return title.strip()
 
 
 def titled(found: list[Section], title: str) -> list[Section]:
-    """The sections with this heading. Case is ignored, and `*` stands for any text."""
-    wanted = re.sub(r"[?\[]", r"[\g<0>]", title.lstrip("# ").lower())
+    """Return the sections with this heading. Case is ignored, and `*` stands for any text."""
+    wanted = title.lstrip("# ").lower()
+    wanted = re.sub(r"[?\[]", r"[\g<0>]", wanted)  # fnmatch has these wildcards too
     return [section for section in found if fnmatchcase(section.title.lower(), wanted)]
 
 
 def shift_headings(text: str, by: int) -> str:
-    splices = []
+    """Make each heading deeper by some levels, or higher if the number is negative."""
+    splices: list[Splice] = []
     for section in sections(text):
-        marks = "#" * min(6, max(1, section.level + by))
+        level = min(max(section.level + by, 1), _DEEPEST_HEADING)
+        marks = "#" * level
         heading = text[section.start : section.body]
-        if "\n" in heading.strip():
+        is_underlined = "\n" in heading.strip()
+        if is_underlined:
             splices.append((section.start, section.body, f"{marks} {section.title}\n"))
         else:
             start = section.start + heading.index("#")
@@ -164,12 +205,13 @@ def shift_headings(text: str, by: int) -> str:
 
 
 class Link(NamedTuple):
-    """The path of a relative link or of an `@path` import, without any anchor."""
+    """A link is the path in a relative Markdown link or an `@path` import, without any anchor."""
 
     start: int
     end: int
     written: str
     form: str
+    """The form is "bare", "angled" (between < and >) or "imported"."""
 
     @property
     def path(self) -> str:
@@ -180,17 +222,19 @@ class Link(NamedTuple):
         return self.form == "imported"
 
     def pointing_at(self, path: str, folder: str) -> str:
-        """How to write it in a file in `folder`. The spelling stays if it still leads there."""
+        """Spell this link so that it leads from `folder` to `path`. It stays if it does already."""
         if posixpath.normpath(join(folder, self.path)) == posixpath.normpath(path):
             return self.written
-        new = posixpath.relpath(f"/{path}", f"/{folder}") + "/" * self.written.endswith("/")
-        return (
-            re.sub(r"[ ()%#]", lambda unsafe: quote(unsafe[0]), new) if self.form == "bare" else new
-        )
+        written = posixpath.relpath(f"/{path}", f"/{folder}")
+        if self.written.endswith("/"):
+            written += "/"
+        if self.form == "bare":
+            written = re.sub(r"[ ()%#]", lambda unsafe: quote(unsafe[0]), written)
+        return written
 
 
 def links(text: str) -> list[Link]:
-    """Those outside code."""
+    """Return the relative links and the imports that stand outside code."""
     if "](" not in text and "]:" not in text and "@" not in text:
         return []
     found = []
@@ -199,5 +243,7 @@ def links(text: str) -> list[Link]:
         written = re.split(r"[#?]", link[form])[0]
         if written and not re.match(r"[/~${]|[\w+.-]+:", written):
             found.append(Link(link.start(form), link.start(form) + len(written), written, form))
-    in_code = code(text) if found else ()
+    if not found:
+        return []
+    in_code = code(text)
     return [link for link in found if link.start not in in_code]

@@ -1,4 +1,4 @@
-"""The lines of a Markdown text, without what formatters most often change in a single line.
+"""This module strips from each line of Markdown what formatters most often change in it.
 
 This runs on all that we write, so it is a few quick passes and no parser. Where it is in doubt it
 leaves a difference standing, and the result is a conflict rather than a lost edit.
@@ -6,23 +6,25 @@ leaves a difference standing, and the result is a conflict rather than a lost ed
 
 import re
 
-# Rules, underlines, bare fences and link definitions, which a formatter may move or drop.
+# Patterns start with a newline and not with ^, which lets the search skip from line to line.
+# A formatter may move or drop rules, underlines, bare fences and link definitions.
 _DECORATION = re.compile(rb"\n(?:[-=*_|:>`~ \t]++|\[[^\]^\n]++\]:[^\n]*+)(?=\n)")
-_LEADING = re.compile(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```++|~~~++)++")
+_BLOCK_MARKERS = re.compile(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```++|~~~++)++")
 _HEADING = re.compile(rb"\n#++[ \t]*+([^\n]*[^\n#.,;:! \t])[#.,;:! \t]*+(?=\n)")
 _AUTOLINK = re.compile(rb"<(\w++://[^\s<>]*+)>")
 _CODE_SPAN = re.compile(rb"(`[^`\n]++`)")
 _CELL_BORDER = re.compile(rb"[ \t]*+\|[ \t]*+")
-_EMPHASIS = bytes.maketrans(b"_", b"*")
+_UNDERSCORE_TO_STAR = bytes.maketrans(b"_", b"*")
 
 
 def plain_lines(content: bytes) -> list[bytes]:
-    """One for each line of `content`. Code spans stay as they are."""
+    """Return one plain line for each line of `content`. Code spans stay as they are."""
     text = _DECORATION.sub(b"\n", b"\n" + content + b"\n")
-    text = _HEADING.sub(rb"\n\1", _LEADING.sub(b"\n", text))
-    pieces = _CODE_SPAN.split(text)
+    text = _BLOCK_MARKERS.sub(b"\n", text)
+    text = _HEADING.sub(rb"\n\1", text)
+    pieces = _CODE_SPAN.split(text)  # prose and code spans take turns
     pieces[::2] = map(_plain_prose, pieces[::2])
-    lines = b"".join(pieces).split(b"\n")[1:-1]
+    lines = b"".join(pieces).split(b"\n")[1:-1]  # without the two newlines added above
     return [line.rstrip(b"| \t") for line in lines]
 
 
@@ -31,4 +33,4 @@ def _plain_prose(text: bytes) -> bytes:
         text = _CELL_BORDER.sub(b"|", text)
     if b"<" in text:
         text = _AUTOLINK.sub(rb"\1", text)
-    return text.translate(_EMPHASIS, b"\\")
+    return text.translate(_UNDERSCORE_TO_STAR, delete=b"\\")

@@ -1,4 +1,4 @@
-"""Text as people save it. Inside the program it is always a `str` with LF line ends."""
+"""This module reads text as people save it. Inside the program it is a `str` with LF line ends."""
 
 import codecs
 import re
@@ -7,60 +7,70 @@ from typing import NamedTuple
 from transform.core.diagnostics import TransformError, user_error
 from transform.formats.lines import matching_runs, split_lines
 
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+Splice = tuple[int, int, str]
+"""A splice is the start and end of a range of text, and what replaces it."""
+
+_BOM = "\ufeff"
+_ENCODED_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UTF16_BY_BOM = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Text(NamedTuple):
-    """Decoded text that can be saved again the way it came."""
+    """A text is a decoded file that can be saved again the way it came."""
 
     content: str = ""
     raw: str = ""
+    """This is the content with its original line ends."""
     encoding: str = "utf-8"
     bom: str = ""
 
     @classmethod
     def decode(cls, data: bytes) -> "Text":
+        """Decode UTF-8, or UTF-16 that has a byte order mark. Anything else is refused."""
         encoding = _UTF16_BY_BOM.get(data[:2], "utf-8")
         try:
-            raw = data.decode(encoding)
+            decoded = data.decode(encoding)
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
+            line = data.count(b"\n", 0, error.start) + 1
             raise user_error("is not UTF-8 text", "save it as UTF-8", line=line) from None
-        if "\0" in raw:
-            line = raw.count("\n", 0, raw.index("\0")) + 1
+        if "\0" in decoded:
+            line = line_at(decoded, decoded.index("\0"))
             raise user_error("holds NUL bytes, so it is not text", "save it as UTF-8", line=line)
-        bom = "\ufeff" if raw.startswith("\ufeff") else ""
-        raw = raw.removeprefix(bom)
-        content = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
+        bom = _BOM if decoded.startswith(_BOM) else ""
+        raw = decoded.removeprefix(bom)
+        content = raw
+        if "\r" in raw:
+            content = raw.replace("\r\n", "\n").replace("\r", "\n")
         return cls(content, raw, encoding, bom)
 
     def encode(self, content: str) -> bytes:
-        """Edited content in this text's encoding. Lines that did not change keep their ends."""
+        """Encode edited content like this text. Lines that did not change keep their ends."""
         if "\r" in self.raw:
             content = self._with_line_ends(content)
         return (self.bom + content).encode(self.encoding)
 
     def _with_line_ends(self, content: str) -> str:
-        ends = _LINE_END.findall(self.raw)
-        usual = max(("\n", "\r\n", "\r"), key=ends.count)
-        if ends.count(usual) == len(ends):
+        old_ends = _LINE_END.findall(self.raw)
+        usual = max(("\n", "\r\n", "\r"), key=old_ends.count)
+        if old_ends.count(usual) == len(old_ends):
             return content.replace("\n", usual)
+
+        old_ends.append(usual)  # for a last line without one
         lines = split_lines(content)
-        chosen = [usual] * len(lines)
-        ends.append(usual)  # for a last line without one
-        for old, new, count in matching_runs(split_lines(self.content), lines):
-            chosen[new : new + count] = ends[old : old + count]
-        return "".join(line.replace("\n", end) for line, end in zip(lines, chosen, strict=True))
+        ends = [usual] * len(lines)
+        for old_start, new_start, length in matching_runs(split_lines(self.content), lines):
+            ends[new_start : new_start + length] = old_ends[old_start : old_start + length]
+        return "".join(line.replace("\n", end) for line, end in zip(lines, ends, strict=True))
 
 
 def decode(data: bytes) -> str:
+    """Return the content of a text file, with LF line ends."""
     return Text.decode(data).content
 
 
 def as_text(data: bytes) -> Text | None:
-    """None for anything that is not text."""
+    """Decode a file, or return None if it is not text."""
     try:
         return Text.decode(data)
     except TransformError:
@@ -68,22 +78,31 @@ def as_text(data: bytes) -> Text | None:
 
 
 def canonical(data: bytes) -> bytes:
-    """What is compared and stored: text as UTF-8 with LF and no BOM, anything else as it is."""
-    if b"\r" not in data and not data.startswith(_BOMS):
-        return data
+    """Return the form that is compared and stored: UTF-8 with LF and no BOM, if it is text."""
+    if b"\r" not in data and not data.startswith(_ENCODED_BOMS):
+        return data  # most files need no decoding
     text = as_text(data)
     return text.content.encode() if text else data
 
 
 def trimmed(text: str) -> str:
-    """Without blank lines at either end, and ending in one newline unless empty."""
-    blank = len(text) - len(text.lstrip())
-    end = text.find("\n", len(text.rstrip()))
-    kept = text[text.rfind("\n", 0, blank) + 1 : end if end >= 0 else None]
-    return kept + "\n" if blank < len(text) else ""
+    """Return the text without blank lines at either end. Unless empty, it ends in one newline."""
+    content_end = len(text.rstrip())
+    if content_end == 0:
+        return ""
+    content_start = len(text) - len(text.lstrip())
+    return with_final_newline(text[line_start(text, content_start) : line_end(text, content_end)])
+
+
+def with_final_newline(text: str) -> str:
+    """End the last line, if there is one and it has no end."""
+    if not text or text.endswith("\n"):
+        return text
+    return text + "\n"
 
 
 def line_at(text: str, offset: int) -> int:
+    """Return the number of the line that holds an offset, counted from 1."""
     return text.count("\n", 0, offset) + 1
 
 
@@ -92,18 +111,23 @@ def line_start(text: str, offset: int) -> int:
 
 
 def line_end(text: str, offset: int) -> int:
-    """The offset after the newline that ends this line."""
-    return text.find("\n", offset) + 1 or len(text)
-
-
-Splice = tuple[int, int, str]
+    """Return the offset after the newline that ends this line, or else the end of the text."""
+    newline = text.find("\n", offset)
+    return len(text) if newline == -1 else newline + 1
 
 
 def spliced(text: str, splices: list[Splice]) -> str:
     """Replace ranges of the text. Insertions at one offset keep their order."""
-    pieces: list[str] = []
-    done = 0
-    for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
-        pieces += text[done:start], replacement
-        done = max(done, end)
-    return "".join(pieces) + text[done:]
+    pieces = []
+    position = 0
+    for start, end, replacement in sorted(splices, key=_range_of):
+        pieces.append(text[position:start])
+        pieces.append(replacement)
+        position = max(position, end)
+    pieces.append(text[position:])
+    return "".join(pieces)
+
+
+def _range_of(splice: Splice) -> tuple[int, int]:
+    start, end, _ = splice
+    return start, end

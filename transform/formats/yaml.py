@@ -1,4 +1,4 @@
-"""Write YAML values, and edit a document without touching the rest of it."""
+"""This module writes YAML values, and edits a document without touching the rest of it."""
 
 import json
 import re
@@ -7,16 +7,19 @@ from transform.core.nodes import Node, Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import Edit, Entry, Path, edits
-from transform.formats.text import Splice, line_end, line_start, spliced
+from transform.formats.edits import Edit, Entry, KeyPath, edits
+from transform.formats.text import Splice, line_end, line_start, spliced, with_final_newline
 
-# Text that YAML 1.1 or 1.2 would read as something else, or not at all.
+# YAML 1.1 or 1.2 would read such a text as something else, or not at all.
 _NEEDS_QUOTES = re.compile(
     r"""\A(?:[\s\-?:,\[\]{}#&*!|>'"%@`+\d=<~]|\.(?:[\d._]|inf\Z|nan\Z|\Z)"""
     r"""|(?:y|n|yes|no|on|off|true|false|null|)\Z)|: | #|[: ]\Z""",
     re.IGNORECASE,
 )
 _UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_KEEPING_BLOCK_SCALAR = re.compile(r"[|>]\d?\+")
+_UP_TO_A_DASH = re.compile(r"(?:[^#-]|#.*)*+-")
+_FLOW_STYLE = brackets.json_style()
 
 
 def parse(text: str) -> Value:
@@ -28,7 +31,7 @@ def locate(text: str) -> Node:
 
 
 def scalar_text(value: Value) -> str:
-    """One line, with every script written as itself."""
+    """Write a value on one line. Letters of every script stay as they are."""
     if isinstance(value, str) and value.isprintable() and not _NEEDS_QUOTES.search(value):
         return value
     if isinstance(value, float):
@@ -38,123 +41,173 @@ def scalar_text(value: Value) -> str:
 
 
 def entry_text(key: str | None, value: Value, indent: str = "") -> str:
-    """One entry of a mapping, or with no key an item of a list, in block style."""
+    """Write one entry of a mapping, or with no key an item of a list, in block style."""
     label = f"{indent}-" if key is None else f"{indent}{scalar_text(key)}:"
-    if not (value and isinstance(value, dict | list)):
+    if not isinstance(value, dict | list) or not value:
         return f"{label} {scalar_text(value)}\n"
-    inner = _entries_text(_entries(value), indent + "  ")
-    return f"{label} {inner.lstrip(' ')}" if key is None else f"{label}\n{inner}"
+    nested = _entries_text(_entries(value), indent + "  ")
+    if key is None:
+        return f"{label} {nested.lstrip(' ')}"
+    return f"{label}\n{nested}"
 
 
 def rewrite(text: str, wanted: Value) -> str:
-    written = _rewritten(text, wanted)
-    is_unended = bool(text.strip()) and not text.endswith("\n")
-    if is_unended and written.endswith("\n") and parse(written[:-1]) == parse(written):
-        return written[:-1]
-    return written
+    edited = _edited(text, wanted)
+    lacked_final_newline = bool(text.strip()) and not text.endswith("\n")
+    if lacked_final_newline and edited.endswith("\n"):
+        unended = edited.removesuffix("\n")
+        if parse(unended) == parse(edited):  # the newline may belong to a block scalar
+            return unended
+    return edited
 
 
-def _rewritten(text: str, wanted: Value) -> str:
-    # Additions come in a second pass, because where they go depends on what is left.
-    for splices_for in (_changes, _additions):
-        root = parse_yaml(text)
-        if root.value is None:
-            kept = text.removesuffix("\n") + "\n" if text.strip() else ""
-            return kept + _entries_text(_entries(wanted), "") if wanted else text
-        found = (splices_for(text, root, edit) for edit in edits(root.value, wanted))
-        text = spliced(text, [splice for splices in found for splice in splices])
-    return text
-
-
-def extent(text: str, keys: Path) -> tuple[int, int]:
-    """Where an entry stands, from its key to the end of its value."""
-    return _extent(text, parse_yaml(text).at(keys[:-1]), keys[-1])
+def extent(text: str, keys: KeyPath) -> tuple[int, int]:
+    """Return where an entry starts and ends, from its key to the end of its value."""
+    parent = parse_yaml(text).at(keys[:-1])
+    return _entry_extent(text, parent, keys[-1])
 
 
 def comments(text: str) -> Comments:
     if "#" not in text:
         return []
-    scalars, pending = [], [parse_yaml(text)]
-    for node in pending:
+    # Strings are overwritten, so that nothing inside one is taken for a comment.
+    overwritten = []
+    pending = [parse_yaml(text)]
+    while pending:
+        node = pending.pop()
         pending += node.children.values()
         if isinstance(node.value, str):
-            scalars.append((node.start, node.end, re.sub(".", "x", text[node.start : node.end])))
-    found = re.finditer(r"(?<!\S)#.*", spliced(text, scalars))
+            filler = re.sub(".", "x", text[node.start : node.end])
+            overwritten.append((node.start, node.end, filler))
+    found = re.finditer(r"(?<!\S)#.*", spliced(text, overwritten))
     return [(comment.start(), comment[0]) for comment in found]
 
 
-def _entries(value: Value) -> list[Entry]:
-    return list(value.items()) if isinstance(value, dict) else [(None, item) for item in value]
+def _entries(collection: Value) -> list[Entry]:
+    if isinstance(collection, dict):
+        return list(collection.items())
+    return [(None, item) for item in collection]
 
 
 def _entries_text(entries: list[Entry], indent: str) -> str:
     return "".join(entry_text(key, value, indent) for key, value in entries)
 
 
+def _edited(text: str, wanted: Value) -> str:
+    # Additions come in a second pass, because where they go depends on what is left.
+    for splices_for in (_changes, _additions):
+        root = parse_yaml(text)
+        if root.value is None:
+            return _filled_document(text, wanted)
+        splices = []
+        for edit in edits(root.value, wanted):
+            splices += splices_for(text, root, edit)
+        text = spliced(text, splices)
+    return text
+
+
+def _filled_document(text: str, wanted: Value) -> str:
+    """Write the wanted value into a document that holds comments at most."""
+    if not wanted:
+        return text
+    comment_lines = with_final_newline(text) if text.strip() else ""
+    return comment_lines + _entries_text(_entries(wanted), indent="")
+
+
 def _changes(text: str, root: Node, edit: Edit) -> list[Splice]:
-    parent = root.at(edit.path)
+    """Return the splices that replace and remove entries."""
+    parent = root.at(edit.keys)
     if not parent.children:
         return []
-    if not parent.bracketed and edit.path and len(edit.removed) == len(parent.children):
-        refilled = (
-            [v for _, v in edit.added] if isinstance(parent.value, list) else dict(edit.added)
-        )
-        return _replace(text, root.at(edit.path[:-1]), edit.path[-1], refilled)
-    splices = [s for key, new in edit.replaced.items() for s in _replace(text, parent, key, new)]
+    loses_every_entry = len(edit.removed) == len(parent.children)
+    if loses_every_entry and edit.keys and not parent.bracketed:
+        return [_replace_collection(text, root, edit)]  # left empty, it would read as null
+
+    splices = [_replace(text, parent, key, value) for key, value in edit.replaced.items()]
     if parent.bracketed:
-        return splices + (brackets.remove(text, parent, edit.removed) if edit.removed else [])
-    return splices + [s for key in edit.removed for s in _remove(text, parent, key, edit.removed)]
+        splices += brackets.remove(text, parent, edit.removed)
+    else:
+        splices += [_remove(text, parent, key, edit.removed) for key in edit.removed]
+    return splices
 
 
 def _additions(text: str, root: Node, edit: Edit) -> list[Splice]:
-    parent = root.at(edit.path)
-    if not edit.added or text.startswith("*", parent.start):
+    """Return the splices that add entries."""
+    parent = root.at(edit.keys)
+    is_alias = text.startswith("*", parent.start)
+    if not edit.added or is_alias:
         return []
-    holder = root.at(edit.path[:-1])
-    if not parent.children and edit.path and not holder.bracketed:
-        filled = [v for _, v in edit.added] if isinstance(parent.value, list) else dict(edit.added)
-        return _replace(text, holder, edit.path[-1], filled)
+    grandparent = root.at(edit.keys[:-1])
+    if not parent.children and edit.keys and not grandparent.bracketed:
+        return [_replace_collection(text, root, edit)]  # `{}` and `[]` grow into block style
     if parent.bracketed:
-        return brackets.append(text, parent, edit.added, brackets.json_style())
-    start, end = _extent(text, parent, next(reversed(parent.children)))
-    added = _entries_text(edit.added, " " * (start - line_start(text, start)))
-    end = parent.end if _keeps_blank_lines(text, parent) else line_end(text, end)
-    return [(end, end, added if text[end - 1] == "\n" else "\n" + added.removesuffix("\n"))]
+        return brackets.append(text, parent, edit.added, _FLOW_STYLE)
+    return [_append(text, parent, edit.added)]
+
+
+def _replace_collection(text: str, root: Node, edit: Edit) -> Splice:
+    """Replace the whole collection of an edit with the entries that the edit adds."""
+    collection: Value
+    if isinstance(root.at(edit.keys).value, list):
+        collection = [value for _, value in edit.added]
+    else:
+        collection = dict(edit.added)
+    return _replace(text, root.at(edit.keys[:-1]), edit.keys[-1], collection)
+
+
+def _replace(text: str, parent: Node, key: str | int, value: Value) -> Splice:
+    if parent.bracketed:
+        return brackets.replace(text, parent, parent.children[key], value, _FLOW_STYLE)
+    start, end = _entry_extent(text, parent, key)
+    indent = _indent_to(text, start)
+    written = entry_text(key if isinstance(key, str) else None, value, indent)
+    return start, end, written.removeprefix(indent).removesuffix("\n")
+
+
+def _remove(text: str, parent: Node, key: str | int, removed: list[str | int]) -> Splice:
+    entry_start, entry_end = _entry_extent(text, parent, key)
+    start = line_start(text, entry_start)
+    follows_a_dash = bool(text[start:entry_start].strip())
+    if follows_a_dash:
+        # The first entry that stays moves up to the dash of the list item.
+        staying = [other for other in parent.children if other not in removed]
+        next_start, _ = _entry_extent(text, parent, staying[0])
+        return entry_start, next_start, ""
+    end = line_end(text, entry_end)
+    if text[end - 1] != "\n" and start > 0:
+        start -= 1  # the file had no final newline, and gets none
+    return start, end, ""
+
+
+def _append(text: str, parent: Node, entries: list[Entry]) -> Splice:
+    last_key = next(reversed(parent.children))
+    last_start, last_end = _entry_extent(text, parent, last_key)
+    added = _entries_text(entries, _indent_to(text, last_start))
+    offset = parent.end if _keeps_blank_lines(text, parent) else line_end(text, last_end)
+    if text[offset - 1] != "\n":
+        added = "\n" + added.removesuffix("\n")
+    return offset, offset, added
 
 
 def _keeps_blank_lines(text: str, node: Node) -> bool:
-    """Whether a value ends in a text such as `|+`, to which the blank lines below it belong."""
+    """Tell whether a value ends in a scalar such as `|+`, which owns the blank lines below."""
     while node.children:
-        node = next(reversed(node.children.values()))
-    return re.match(r"[|>]\d?\+", text[node.start : node.start + 3]) is not None
+        node = node.last_child
+    return _KEEPING_BLOCK_SCALAR.match(text, node.start) is not None
 
 
-def _replace(text: str, parent: Node, key: str | int, value: Value) -> list[Splice]:
-    node = parent.children[key]
-    if parent.bracketed:
-        return brackets.replace(text, parent, node, value, brackets.json_style())
-    start, end = _extent(text, parent, key)
-    indent = " " * (start - line_start(text, start))
-    written = entry_text(key if isinstance(key, str) else None, value, indent)
-    return [(start, end, written[len(indent) : -1])]
+def _indent_to(text: str, offset: int) -> str:
+    """Return the spaces that reach to the column of an offset."""
+    column = offset - line_start(text, offset)
+    return " " * column
 
 
-def _remove(text: str, parent: Node, key: str | int, removed: list[str | int]) -> list[Splice]:
-    start, end = _extent(text, parent, key)
-    first, end = line_start(text, start), line_end(text, end)
-    if text[first:start].strip():  # the entry shares its line with the dash of a list item
-        heir = next(k for k in parent.children if k not in removed)
-        return [(start, _extent(text, parent, heir)[0], "")]
-    unended = text[end - 1] != "\n" and first > 0
-    return [(first - unended, end, "")]
-
-
-def _extent(text: str, parent: Node, key: str | int) -> tuple[int, int]:
-    """From an entry's key or dash to the end of its value."""
+def _entry_extent(text: str, parent: Node, key: str | int) -> tuple[int, int]:
+    """Return the offsets from an entry's key or dash to the end of its value."""
     node = parent.children[key]
     start = node.head
     if isinstance(key, int):
-        floor = parent.children[key - 1].end if key else parent.start
-        dash = re.compile(r"(?:[^#-]|#.*)*+-").match(text, floor)
-        start = dash.end() - 1 if dash else start
+        previous_end = parent.children[key - 1].end if key > 0 else parent.start
+        if dash := _UP_TO_A_DASH.match(text, previous_end):
+            start = dash.end() - 1
     return start, start + len(text[start : node.end].rstrip())

@@ -1,0 +1,78 @@
+"""This module reads one value of front matter as its author meant it, be it valid YAML or not."""
+
+import re
+
+from transform.core.diagnostics import TransformError
+from transform.core.nodes import Value
+from transform.core.yaml_nodes import parse_yaml, plain_value
+
+# These keys hold free text, in which `[a] [b]`, `a: b` and `#12` mean what they say.
+_PROSE_KEYS = frozenset({"description", "argument-hint", "title", "name", "when_to_use"})
+# With one of these, a value starts as a quoted text, a block of text or a comment.
+_INDICATORS = ('"', "'", ">", "|", "#")
+_TRAILING_COMMENT = re.compile(r"[ \t]+# .*")
+_SIMPLY_QUOTED = re.compile(r""""[^"\\\n]*"|'[^'\n]*'""")
+_ITEM = r'"[^"\\\n]*"'
+_LIST_OF_QUOTED = re.compile(rf"\[{_ITEM}(?:, ?{_ITEM})*\]|- {_ITEM}(?:\n *- {_ITEM})*")
+
+
+def is_prose(key: str) -> bool:
+    return key.lower() in _PROSE_KEYS
+
+
+def lenient_value(key: str, source: str) -> Value:
+    """Return the value of an entry. `source` is all that follows the colon, with its last newline.
+
+    The usual forms are read without the YAML parser, which is slow to import and to run.
+    """
+    text = source.strip()
+    is_one_line = "\n" not in source[:-1]
+    if is_one_line and text and not text.startswith(_INDICATORS):
+        if key.lower() == "name":
+            return _without_comment(text)
+        if is_prose(key):
+            return text
+        if not text.startswith(("[", "{")):
+            return plain_value(_without_comment(text))
+    if _SIMPLY_QUOTED.fullmatch(text):
+        return text[1:-1]
+    if not is_prose(key) and _LIST_OF_QUOTED.fullmatch(text):
+        return text.split('"')[1::2]  # every second piece stood between quotes
+
+    try:
+        value = parse_yaml("key: " + source.replace("\n\t", "\n  ")).value["key"]
+    except TransformError:
+        return _invalid_yaml_value(key, text)
+    return text if _is_glob_in_braces(text, value) else value
+
+
+def strictly_reads_as(entry: str, key: str, value: Value) -> bool:
+    """Tell whether a YAML parser takes the text of an entry for this key and value."""
+    try:
+        return bool(parse_yaml(entry).value == {key: value})
+    except TransformError:
+        return False
+
+
+def _without_comment(line: str) -> str:
+    return _TRAILING_COMMENT.sub("", line) if "#" in line else line
+
+
+def _is_glob_in_braces(text: str, value: Value) -> bool:
+    """Tell whether YAML has taken a glob such as `{api,web}` for a mapping without values."""
+    if not text.startswith("{") or text == "{}":
+        return False
+    return all(inner is None for inner in value.values())
+
+
+def _invalid_yaml_value(key: str, text: str) -> Value:
+    lines = [line.strip() for line in text.split("\n")]
+    if not is_prose(key) and all(line.startswith("- ") for line in lines):
+        return [_unquoted(line.removeprefix("- ").strip()) for line in lines]
+    return _unquoted(" ".join(lines))
+
+
+def _unquoted(text: str) -> str:
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
+    is_several = re.search(r"[\"'] *, *[\"']", text) is not None  # as in "a", "b"
+    return text[1:-1] if is_quoted and not is_several else text
