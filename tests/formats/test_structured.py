@@ -87,6 +87,11 @@ def test_a_toml_table_outlives_its_last_member(text):
     assert tomllib.loads(structured.rewrite("a.toml", text, wanted)) == wanted
 
 
+def test_toml_tables_change_while_their_array_gains_a_plain_item():
+    wanted = {"z": [{"q": 2}, "plain"]}
+    assert tomllib.loads(structured.rewrite("a.toml", "[[z]]\nq = 1\n", wanted)) == wanted
+
+
 def test_yaml_scalars_keep_their_spelling():
     parsed = structured.parse("a.yaml", "name: no\nversion: 1.10\nat: 12:30\nn: 3\nday: 2020-01-02")
     assert parsed == {"name": "no", "version": 1.1, "at": "12:30", "n": 3, "day": "2020-01-02"}

@@ -94,10 +94,16 @@ class _TomlEditor:
         What cannot be replaced where it stands is removed, and the next pass adds it again.
         """
         splices = []
-        for edit in self._edits:
+        removed_arrays: list[KeyPath] = []
+        for edit in reversed(self._edits):  # outermost first
+            if any(edit.keys[: len(keys)] == keys for keys in removed_arrays):
+                continue
             if holder := self._inline_holder(edit.keys):
                 holder_keys, node = holder
                 splices += self._inline_changes(edit, holder_keys, node)
+            elif self._outgrows_array_of_tables(edit):
+                splices += self._removal(edit.keys)
+                removed_arrays.append(edit.keys)
             else:
                 splices += self._table_changes(edit)
         return self._spliced(splices)
@@ -150,12 +156,13 @@ class _TomlEditor:
             splices.append((node.start, node.end, inline(value)))
         return splices
 
-    def _table_changes(self, edit: Edit) -> list[Splice]:
+    def _outgrows_array_of_tables(self, edit: Edit) -> bool:
+        """Tell whether an edit gives a list an item that [[tables]] cannot hold."""
         new_values = list(edit.replaced.values()) + [value for _, value in edit.added]
         is_array = isinstance(self._wanted_at(edit.keys), list)
-        if is_array and not all(isinstance(value, dict) for value in new_values):
-            return self._removal(edit.keys)  # [[tables]] cannot hold such an item
+        return is_array and not all(isinstance(value, dict) for value in new_values)
 
+    def _table_changes(self, edit: Edit) -> list[Splice]:
         splices = []
         for key in edit.removed:
             splices += self._removal((*edit.keys, key))
