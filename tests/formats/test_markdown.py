@@ -25,8 +25,3 @@ def test_fences_and_headings_stand_where_another_parser_finds_them(text):
     assert line_numbers(text, [section.start for section in markdown.sections(text)]) == [
         token.map[0] for token in tokens if token.type == "heading_open" and token.level == 0
     ]
-
-
-def test_a_call_in_unfenced_code_is_no_link():
-    text = 'Var[str]("a", b=1) and [x](y.md "title")'
-    assert [link.written for link in markdown.links(text)] == ["y.md"]

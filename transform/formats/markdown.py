@@ -6,11 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from html import unescape
 from operator import itemgetter
+from string import punctuation
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from transform.core.paths import basename, join, suffix
+from transform.formats.link_destinations import destinations
 from transform.formats.text import Splice, line_start, spliced, with_final_newline
 
 _SUFFIXES = frozenset({".md", ".mdc", ".mdx", ".markdown", ".rule", ".prompt", ".txt"})
@@ -18,13 +21,13 @@ _DEEPEST_HEADING = 6
 _FENCE_RUN = re.compile(r"```+|~~~+")
 _FENCE_AT_THE_MARGIN = re.compile(r"^(?:~|`+[^`\n]*$)", re.MULTILINE)
 _HTML_OPENING = re.compile(r"\n {0,3}<(?!!--.*-->)")
-_LINK = re.compile(
-    r"(?:\]\([ \t]*|^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*)"
-    r"(?:<(?P<angled>[^<>\n]+)>|(?P<bare>(?:[^\s()<]|\([^\s()]*\))+))"
-    r"(?=[ \t]*(?:\)|$)|[ \t]+[\"'(])"
-    r"|(?<![^\s(])@(?P<imported>[\w./-]*\w\.\w+)",
-    re.MULTILINE,
-)
+
+# An address that starts like this has a scheme, a root or a variable, or is only an anchor.
+_NOT_RELATIVE = re.compile(r"[/~${#?]|[\w+.-]+:")
+_MAYBE_RELATIVE_LINK = re.compile(rf"\][(:][ \t]*+<?+(?!{_NOT_RELATIVE.pattern})")
+_UP_TO_THE_ANCHOR = re.compile(r"(?:&#\w+;|(?!\\?[#?]).)++")
+_ESCAPE = re.compile(rf"\\(?P<sign>[{re.escape(punctuation)}])|&#?\w+;")
+_IMPORT = re.compile(r"@(?<![^\s(]@)(?P<path>[\w./-]*\w\.\w+)")
 
 
 def is_markdown(path: str) -> bool:
@@ -215,7 +218,8 @@ class Link(NamedTuple):
 
     @property
     def path(self) -> str:
-        return unquote(self.written)
+        """Return the path with its backslash escapes, entities and percent escapes resolved."""
+        return unquote(_ESCAPE.sub(_unescaped, self.written))
 
     @property
     def is_import(self) -> bool:
@@ -234,16 +238,40 @@ class Link(NamedTuple):
 
 
 def links(text: str) -> list[Link]:
-    """Return the relative links and the imports that stand outside code."""
+    """Return the relative links and the imports that stand outside code, in order."""
+    # Most texts have neither, and are never parsed.
     if "](" not in text and "]:" not in text and "@" not in text:
         return []
+    relative_links = _relative_links(text)
+    in_a_link = Spans([(link.start, link.end) for link in relative_links])
+    imports = [link for link in _imports(text) if link.start not in in_a_link]
+    return sorted(relative_links + imports)
+
+
+def _relative_links(text: str) -> list[Link]:
+    if not _MAYBE_RELATIVE_LINK.search(text):
+        return []
     found = []
-    for link in _LINK.finditer(text):
-        form = link.lastgroup or ""
-        written = re.split(r"[#?]", link[form])[0]
-        if written and not re.match(r"[/~${]|[\w+.-]+:", written):
-            found.append(Link(link.start(form), link.start(form) + len(written), written, form))
+    for destination in destinations(text):
+        path = _UP_TO_THE_ANCHOR.match(text, destination.start, destination.end)
+        if path and not _NOT_RELATIVE.match(path[0]):
+            form = "angled" if destination.is_angled else "bare"
+            found.append(Link(path.start(), path.end(), path[0], form))
+    return found
+
+
+def _imports(text: str) -> list[Link]:
+    """Search for `@path`, which is no Markdown and so is unknown to the parser."""
+    found = [
+        Link(match.start("path"), match.end("path"), match["path"], "imported")
+        for match in _IMPORT.finditer(text)
+        if not _NOT_RELATIVE.match(match["path"])
+    ]
     if not found:
         return []
     in_code = code(text)
     return [link for link in found if link.start not in in_code]
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape["sign"] or unescape(escape[0])

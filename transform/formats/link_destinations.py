@@ -1,0 +1,136 @@
+"""This module finds where the destination of each Markdown link, image and definition stands.
+
+The parser decides what is a link. It gives the span of the whole link, counted in bytes, so the
+work is done on UTF-8 and the offsets are converted at the end.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+_END_OF_HTML_BLOCK = {"End": "HtmlBlock"}
+_ENDS_OF_LINKS = ({"End": "Link"}, {"End": "Image"})
+_DEFINITION_LABEL = re.compile(rb"\[(?:\\.|[^\\\]])*+\]:", re.DOTALL)
+# A destination may stand on the next line, behind the markers of a quote.
+_DESTINATION = re.compile(
+    rb"[ \t]*+(?:\r?\n[ \t>]*+)?+(?:<(?P<angled>(?:\\.|[^\\>])*+)>|(?P<bare>\S++))"
+)
+_HTML_SYNTAX = re.compile(
+    rb"""
+      (?P<destination> \][(:] \s*+ < )
+    | (?P<comment> (?<!`) <!-- (?: (?! <!-- | --> ) . )*+ --> )
+    | (?P<tag_line> ^ [ \t]*+ < [^<>\n]*+ > [ \t]*+ $ )
+    | <
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# A list marker before a fence counts as indentation, so that the fence lines up with its end.
+_INDENTATION = re.compile(rb"\n[ \t]*+(?:(?:[-*+]|\d++[.)])[ \t]++(?=```|~~~))?")
+
+
+class Destination(NamedTuple):
+    """A destination is the address in a link. Its offsets leave out any angle brackets."""
+
+    start: int
+    end: int
+    is_angled: bool
+
+
+def destinations(text: str) -> list[Destination]:
+    """Return the destinations in order, including those in Markdown that is wrapped in tags."""
+    data = text.encode(errors="replace")
+    found, html_blocks = _parse(data)
+    for start, end in html_blocks:
+        found += _in_html_block(data, start, end)
+    found.sort()
+    if text.isascii():
+        return found
+    return list(_counted_in_characters(data, found))
+
+
+def _parse(data: bytes) -> tuple[list[Destination], list[tuple[int, int]]]:
+    """Return the destinations outside HTML blocks, and the spans of those blocks."""
+    import pyromark
+
+    # Without this option, "[^1]: word" would be the definition of a link.
+    parser: Any = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
+    text = data.decode()
+    candidates = []
+    html_blocks = []
+    position = 0  # the events so far reach to here
+    for event, span in parser.events_with_range(text):
+        if "Start" in event:
+            position = span["start"]
+            continue
+        if event == _END_OF_HTML_BLOCK:
+            html_blocks.append((span["start"], span["end"]))
+        elif event in _ENDS_OF_LINKS:
+            candidates.append(_in_link(data, text_end=position, end=span["end"]))
+        position = span["end"]
+    if b"]:" in data:  # definitions cause no events
+        for definition in parser.reference_definitions(text).values():
+            span = definition["span"]
+            candidates.append(_in_definition(data, span["start"], span["end"]))
+    return [destination for destination in candidates if destination], html_blocks
+
+
+def _in_link(data: bytes, text_end: int, end: int) -> Destination | None:
+    """Return the destination of `[text](destination)`. Other kinds of link hold none."""
+    if not data.endswith(b")", 0, end):
+        return None
+    opening = data.index(b"](", text_end, end)
+    return _destination(data, opening + len(b"]("), end - len(b")"))
+
+
+def _in_definition(data: bytes, start: int, end: int) -> Destination | None:
+    label = _DEFINITION_LABEL.search(data, start, end)
+    return _destination(data, label.end(), end) if label else None
+
+
+def _destination(data: bytes, start: int, end: int) -> Destination | None:
+    """Return the destination in a range that holds nothing else but space and a title."""
+    found = _DESTINATION.match(data, start, end)
+    if found is None:
+        return None
+    is_angled = found["angled"] is not None
+    group = "angled" if is_angled else "bare"
+    return Destination(found.start(group), found.end(group), is_angled)
+
+
+def _in_html_block(data: bytes, start: int, end: int) -> list[Destination]:
+    """Parse an HTML block as Markdown, which is how agents read the text in `<Role>...</Role>`.
+
+    Tags, comments and indentation are taken out in ways that keep all other offsets.
+    """
+    block = data[start:end]
+    if b"](" not in block and b"]:" not in block:
+        return []
+    block = _HTML_SYNTAX.sub(_disarmed, block)
+    block = _INDENTATION.sub(_moved_to_line_above, b"\n" + block)
+    found, _ = _parse(block)
+    shift = start - len(b"\n")
+    return [inner._replace(start=inner.start + shift, end=inner.end + shift) for inner in found]
+
+
+def _disarmed(html: re.Match[bytes]) -> bytes:
+    """Return as many bytes, in which the parser sees no HTML."""
+    if html["destination"]:
+        return html[0]  # this "<" opens no tag
+    if html["comment"] or html["tag_line"]:
+        return b" " * len(html[0])
+    return b"%"
+
+
+def _moved_to_line_above(indentation: re.Match[bytes]) -> bytes:
+    """Turn indentation into trailing space, since indented text in a tag is no code block."""
+    return b"\n".rjust(len(indentation[0]))
+
+
+def _counted_in_characters(data: bytes, found: list[Destination]) -> Iterator[Destination]:
+    byte_offset = 0
+    offset = 0
+    for destination in found:
+        start = offset + len(data[byte_offset : destination.start].decode())
+        offset = start + len(data[destination.start : destination.end].decode())
+        byte_offset = destination.end
+        yield Destination(start, offset, destination.is_angled)
