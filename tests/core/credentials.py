@@ -1,4 +1,4 @@
-"""Made-up credentials in the forms that services give them, and in the places where they stand.
+"""This module makes up credentials, in the forms that services give them.
 
 A form is written with `{a20}` for 20 letters and digits, and likewise h for hexadecimal, u for
 capitals and digits, d for digits, b for base64, w for its URL-safe form, and p for a password.

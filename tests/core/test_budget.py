@@ -1,4 +1,4 @@
-"""A mapping's patterns and templates cannot hang a run."""
+"""These tests show that a mapping's patterns and templates cannot hang a run."""
 
 import pytest
 

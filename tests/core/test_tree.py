@@ -1,4 +1,4 @@
-"""What a source can make us read."""
+"""These tests cover what a source can make us read."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The block editor, against a Markdown parser that is not ours."""
+"""These tests compare the block editor with a Markdown parser that is not ours."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +10,8 @@ from transform.sync.records.record import NO_FLAGS, Record
 from transform.sync.units import Place, Unit, UnitKind
 
 PLACE = Place("a.md", UnitKind.BLOCK, "kit/a")
-BEGIN, END = (f"<!-- transform:{side} kit/a -->" for side in ("begin", "end"))
+BEGIN = "<!-- transform:begin kit/a -->"
+END = "<!-- transform:end kit/a -->"
 LINES = [
     "",
     "text",
@@ -31,7 +32,7 @@ def documents(lines):
 
 
 def markers(file):
-    """Those that stand outside code."""
+    """Return the markers that stand outside code."""
     html = (t.content for t in MarkdownIt().parse(file.data.decode()) if t.type == "html_block")
     return [line for content in html for line in content.splitlines() if line in (BEGIN, END)]
 
@@ -39,13 +40,14 @@ def markers(file):
 @settings(max_examples=400)
 @given(documents(LINES), documents([*LINES, BEGIN, END]))
 def test_any_content_goes_into_any_document_and_out_again(mine, content):
-    original, unit = File(mine.encode()), Unit("a.md", content.encode())
-    host = BlockEditor("a.md", original, {})
-    _, flags = host.put(PLACE, unit, None, NO_FLAGS)
-    written = host.result()
+    original = File(mine.encode())
+    unit = Unit("a.md", content.encode())
+    editor = BlockEditor("a.md", original, {})
+    _, flags = editor.put(PLACE, unit, None, NO_FLAGS)
+    written = editor.result()
     assert markers(written) == [BEGIN, END]
 
-    host = BlockEditor("a.md", written, {})
-    assert host.actual(PLACE, None) == host.comparable(unit.content)
-    host.remove(PLACE, Record((), flags))
-    assert host.result() == original
+    editor = BlockEditor("a.md", written, {})
+    assert editor.actual(PLACE, None) == editor.comparable(unit.content)
+    editor.remove(PLACE, Record((), flags))
+    assert editor.result() == original

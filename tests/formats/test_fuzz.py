@@ -1,4 +1,4 @@
-"""Our parsers on damaged and untidy input: no traceback, and no byte changed that is not ours."""
+"""On damaged and untidy input, our parsers do not crash, and change no byte that is not ours."""
 
 import json
 import random
@@ -73,7 +73,8 @@ ORACLES = {"a.toml": tomllib.loads, "a.yaml": yaml.safe_load, "a.json": json5.lo
 VALUES = [1, "two words", [1, "b"], {"command": "x", "env": {"K": "v"}}, {}]
 
 HEADER = '---\nname: a\n# why\ndescription: "b: c"\nglobs: [a, "*.{b,c}"]\nd:\n  - e\n---\nBody\n'
-BEGIN, END = "<!-- transform:begin kit/a -->\n", "<!-- transform:end kit/a -->\n"
+BEGIN = "<!-- transform:begin kit/a -->\n"
+END = "<!-- transform:end kit/a -->\n"
 BLOCKS = f"---\na: 1\n---\n# Title\n\n```\ncode\n```\n\n{BEGIN}\ntext\n\n{END}\n- item\n"
 RECORDS = 'from "a.md"\nblock "B.md" 00000000 pad=10 kit/a\n0123abcd\nkey "s" 00000000 - ["a"]\n'
 
@@ -100,30 +101,32 @@ def some_units(name, rng):
         key_unit(name, ["new", "deep", "key"], rng.choice(VALUES), Origin()),
         item_unit(name, ["list"], "ours", Origin()),
     ]
-    return {Place(*unit[:1], unit.kind, unit.part): unit for unit in rng.sample(choices, 2)}
+    return {Place(name, unit.kind, unit.part): unit for unit in rng.sample(choices, 2)}
 
 
 def with_units(name, file, units, scaffolds):
-    host = KeyEditor(name, file, scaffolds)
+    editor = KeyEditor(name, file, scaffolds)
     for place, unit in units.items():
-        host.put(place, unit, None, NO_FLAGS)
-    return host.result()
+        editor.put(place, unit, None, NO_FLAGS)
+    return editor.result()
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_keys_come_and_go_without_a_trace(name):
     rng = random.Random(name)
     for _ in range(ROUNDS // 3):
-        original, units, scaffolds = File(untidy(name, rng).encode()), some_units(name, rng), {}
+        original = File(untidy(name, rng).encode())
+        units = some_units(name, rng)
+        scaffolds = {}
         written = with_units(name, original, units, scaffolds)
         text = written.data.decode().replace("\r\n", "\n")
         assert ORACLES[name](text) == structured.parse(name, text)
 
-        host = KeyEditor(name, written, scaffolds)
+        editor = KeyEditor(name, written, scaffolds)
         for place, unit in units.items():
-            assert json.loads(host.actual(place, None)) == json.loads(unit.content)
-            host.remove(place, Record())
-        assert host.result() == original, text
+            assert json.loads(editor.actual(place, None)) == json.loads(unit.content)
+            editor.remove(place, Record())
+        assert editor.result() == original, text
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
@@ -131,11 +134,12 @@ def test_damaged_settings_are_edited_or_refused(name):
     rng = random.Random(name)
     edited = 0
     for _ in range(ROUNDS):
-        text, units = damaged(untidy(name, rng), rng), some_units(name, rng)
+        text = damaged(untidy(name, rng), rng)
+        units = some_units(name, rng)
         with suppress(TransformError):
             written = with_units(name, File(text.encode()), units, {})
-            host = KeyEditor(name, written, {})
-            assert all(host.actual(place, None) for place in units)
+            editor = KeyEditor(name, written, {})
+            assert all(editor.actual(place, None) for place in units)
             edited += 1
     assert edited > ROUNDS // 30
 
@@ -148,7 +152,8 @@ def test_front_matter_is_split_exactly_and_edited_in_place():
         page = Page.split(text)
         assert page.text == text
         with suppress(TransformError):
-            before, after = page.meta(), page.edited({"ours": "a: b"})
+            before = page.meta()
+            after = page.edited({"ours": "a: b"})
             assert after.body == page.body
             assert Page.split(after.text).meta() == before | {"ours": "a: b"}, text
             edited += 1
@@ -157,16 +162,17 @@ def test_front_matter_is_split_exactly_and_edited_in_place():
 
 def test_a_block_comes_and_goes_without_a_trace():
     rng = random.Random(2)
-    place, edited = Place("a.md", UnitKind.BLOCK, "kit/b"), 0
+    place = Place("a.md", UnitKind.BLOCK, "kit/b")
+    edited = 0
     for _ in range(ROUNDS):
         original = File(damaged(BLOCKS, rng).encode())
         unit = Unit("a.md", damaged("Ours\n", rng).encode())
         with suppress(TransformError):
-            host = BlockEditor("a.md", original, {})
-            _, flags = host.put(place, unit, None, NO_FLAGS)
-            host = BlockEditor("a.md", host.result(), {})
-            host.remove(place, Record(flags=flags))
-            assert host.result() == original
+            editor = BlockEditor("a.md", original, {})
+            _, flags = editor.put(place, unit, None, NO_FLAGS)
+            editor = BlockEditor("a.md", editor.result(), {})
+            editor.remove(place, Record(flags=flags))
+            assert editor.result() == original
             edited += 1
     assert edited > ROUNDS // 3
 

@@ -1,4 +1,4 @@
-"""The links of a Markdown text, against a parser that is not ours."""
+"""These tests compare the links of a Markdown text with those of a parser that is not ours."""
 
 import random
 from urllib.parse import unquote

@@ -18,8 +18,9 @@ def line_numbers(text, offsets):
 @settings(max_examples=1000)
 @given(documents)
 def test_fences_and_headings_stand_where_another_parser_finds_them(text):
-    tokens, ours = MarkdownIt().parse(text), markdown.fences(text).ranges
-    assert line_numbers(text, [start for start, _ in ours]) == [
+    tokens = MarkdownIt().parse(text)
+    fences = markdown.fences(text).ranges
+    assert line_numbers(text, [start for start, _ in fences]) == [
         token.map[0] for token in tokens if token.type == "fence"
     ]
     assert line_numbers(text, [section.start for section in markdown.sections(text)]) == [

@@ -1,4 +1,4 @@
-"""The editors of settings files, against parsers that are not ours."""
+"""These tests compare the editors of settings files with parsers that are not ours."""
 
 import copy
 import json
@@ -26,17 +26,16 @@ GAPS = ["", " ", "\n", "\n  ", " /* , ] */ ", ' // "x", }\n']
 
 
 def untidy(value, random):
-    """JSON with comments, odd spacing and trailing commas."""
+    """Write a value as JSON with comments, odd spacing and trailing commas."""
     if not isinstance(value, dict | list):
         return json.dumps(value)
-    entries = value.items() if isinstance(value, dict) else ((None, item) for item in value)
-    parts = [
-        random.choice(GAPS)
-        + ("" if key is None else f"{json.dumps(key)}:{random.choice(GAPS)}")
-        + untidy(inner, random)
-        + random.choice(GAPS)
-        for key, inner in entries
-    ]
+    keys = value.keys() if isinstance(value, dict) else range(len(value))
+    parts = []
+    for key in keys:
+        part = random.choice(GAPS)
+        if isinstance(value, dict):
+            part += f"{json.dumps(key)}:{random.choice(GAPS)}"
+        parts.append(part + untidy(value[key], random) + random.choice(GAPS))
     inside = ",".join(parts) + random.choice(["", ","] if parts else GAPS)
     return f"{{{inside}}}" if isinstance(value, dict) else f"[{inside}]"
 
