@@ -183,7 +183,7 @@ def test_globs_and_patterns_match_or_are_refused():
     for _ in range(ROUNDS):
         text = damaged("src/**/{name}.{md,txt}", rng)
         with suppress(TransformError):
-            assert all(globs.hoisted(tuple(globs.expanded(globs.parsed(text))), "a[1]"))
+            assert all(globs.from_root(tuple(globs.expanded(globs.parsed(text))), "a[1]"))
         with suppress(TransformError):
             pattern(text).may_reach("src/a")
             matched += pattern(text).match("src/a/b.md") is not None
