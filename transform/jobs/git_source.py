@@ -1,4 +1,8 @@
-"""Sources of the form `URL[@ref][#subdir]`, fetched by the user's git into a cache."""
+"""Sources of the form `URL[@ref][#subdir]`, fetched by the user's git into a cache.
+
+Each URL has a folder in the cache, with a bare repository and one *export* for each commit that was
+used. An export holds the commit's `files/`, and a list of the links that could not be made.
+"""
 
 import os
 import re
@@ -10,13 +14,23 @@ from transform.core.git import git, git_paths, is_checkout, is_repository
 from transform.core.paths import inside, join, relative, safe_path, slashed
 from transform.sync.units import digest
 
+COMMIT = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
+
 # `scheme://host`, `user@host:`, or a bare `host:` from the SSH settings. One letter is a drive.
 _HOST = r"(?:[a-z][a-z0-9+]*://[^/#]*|(?:[\w.-]+@[\w.-]+|\w[\w.-]+):(?!:))"
 _SPEC = re.compile(rf"(?P<url>(?P<host>{_HOST})?[^@#]*)(?:@(?P<ref>[^#]+))?(?:#(?P<folder>.*))?")
 _REF = r"[\w@][\w./+@-]*"
-COMMIT = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
+_ABBREVIATED_COMMIT = r"[0-9a-f]{6,64}"
+# Over HTTP the user name may be a token. Other schemes need it, and lose only the password.
+_CREDENTIALS = r"^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)"
+
+_CACHE_NAME_LENGTH = 16
 _SHA256_LENGTH = 64
+_FULL_DEPTH = 2**31 - 1  # git's own number for the whole history
 _LINK_MODE = "120000"
+_MISSING_LINKS = "missing-links"
+# A bare repository must be named outright where `safe.bareRepository=explicit` is set.
+_THIS_REPOSITORY = "--git-dir=."
 
 
 class GitSource(NamedTuple):
@@ -26,27 +40,35 @@ class GitSource(NamedTuple):
 
     @classmethod
     def parse(cls, spec: str, start: str) -> "GitSource | None":
-        """None for a plain folder. A local repository's path is taken relative to `start`."""
-        found, path = _SPEC.fullmatch(spec), os.path.join(start, spec)
-        if not found or (os.path.exists(path) and not is_repository(path)):
+        """Return the git source that `spec` names, or None if it names a plain folder.
+
+        The path of a local repository is taken relative to `start`.
+        """
+        found = _SPEC.fullmatch(spec)
+        if not found:
             return None
-        url, ref = found["url"], found["ref"] or ""
+        location = os.path.join(start, spec)
+        if os.path.exists(location) and not is_repository(location):
+            return None
+
+        url = found["url"]
         if not found["host"]:
             url = os.path.abspath(os.path.join(start, url))
             if not is_repository(url) and not is_checkout(url):
                 return None
+
+        ref = found["ref"] or ""
         if ref and not re.fullmatch(_REF, ref):
             raise user_error(f'"{ref}" is not a git ref', "name a branch, a tag or a commit")
+
         folder = (found["folder"] or "").strip("/")
-        return cls(url, ref, "" if folder in ("", ".") else safe_path(folder))
+        if folder in ("", "."):
+            return cls(url, ref)
+        return cls(url, ref, safe_path(folder))
 
     def recorded(self, target: str) -> str:
-        """The address without credentials, and without an absolute path."""
-        if re.match(_HOST, self.url):
-            url = re.sub(r"^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)", r"\1\2", self.url)
-        else:
-            url = relative(self.url, target)
-        spec = url.split("?")[0]
+        """Return the source as a job records it, without credentials or an absolute path."""
+        spec = _public_url(self.url, target)
         if self.ref:
             spec += f"@{self.ref}"
         if self.folder:
@@ -55,102 +77,132 @@ class GitSource(NamedTuple):
 
 
 def export(source: GitSource, commit: str = "") -> tuple[str, str]:
-    """The folder that holds a commit's files, and that commit. With none given, the ref's."""
-    from filelock import FileLock
-    from platformdirs import user_cache_dir
+    """Return the folder that holds a commit's files, and the commit's full hash.
 
-    key = digest(GitSource(source.url).recorded(os.sep).encode())[:16]
-    home = slashed(f"{user_cache_dir('transform', appauthor=False)}/sources/{key}")
-    if not (commit and os.path.isdir(f"{home}/{commit}")):
-        os.makedirs(home, mode=0o700, exist_ok=True)
-        with FileLock(f"{home}/lock"):
-            repository, commit = _fetch(home, source, commit or source.ref or "HEAD")
-            if not os.path.isdir(f"{home}/{commit}"):
-                _write_out(repository, commit, f"{home}/{commit}")
-    _refuse_missing_links(f"{home}/{commit}", source)
-    return f"{home}/{commit}/files", commit
+    If no commit is given, the newest one of the source's ref is fetched.
+    """
+    from filelock import FileLock  # slow to import, and only git sources need it
+
+    cache = _cache_folder(source.url)
+    is_cached = bool(commit) and os.path.isdir(f"{cache}/{commit}")
+    if not is_cached:
+        os.makedirs(cache, mode=0o700, exist_ok=True)
+        with FileLock(f"{cache}/lock"):
+            repository, commit = _fetch(cache, source.url, commit or source.ref or "HEAD")
+            if not os.path.isdir(f"{cache}/{commit}"):
+                _write_export(repository, commit, f"{cache}/{commit}")
+    _refuse_missing_links(f"{cache}/{commit}", source)
+    return f"{cache}/{commit}/files", commit
 
 
-def _fetch(home: str, source: GitSource, wanted: str) -> tuple[str, str]:
-    """Returns the cache's repository, and the commit."""
+def _public_url(url: str, start: str) -> str:
+    """Return a URL without its credentials and query, or a local path as seen from `start`."""
+    is_remote = re.match(_HOST, url)
+    public = re.sub(_CREDENTIALS, r"\1\2", url) if is_remote else relative(url, start)
+    return public.partition("?")[0]
+
+
+def _cache_folder(url: str) -> str:
+    from platformdirs import user_cache_dir  # slow to import, and only git sources need it
+
+    name = digest(_public_url(url, os.sep).encode())[:_CACHE_NAME_LENGTH]
+    return slashed(f"{user_cache_dir('transform', appauthor=False)}/sources/{name}")
+
+
+def _fetch(cache: str, url: str, revision: str) -> tuple[str, str]:
+    """Fetch a ref or a commit. Return the cache's repository, and the commit's full hash."""
     try:
-        repository = _repository(home, source.url)
-        try:
-            _fetch_refs(repository, source.url, 1, f"{wanted}:refs/wanted")
-            name = "refs/wanted"
-        except TransformError:
-            if not re.fullmatch(r"[0-9a-f]{6,64}", wanted):
-                raise
-            # A short hash needs the full history, and some servers give out no single commit.
-            everything = "refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"
-            _fetch_refs(repository, source.url, 2**31 - 1, *everything)
-            name = wanted
-        return repository, _bare(repository, "rev-parse", "--verify", f"{name}^{{commit}}").strip()
+        repository = _open_repository(cache, url)
+        local_name = _fetch_revision(repository, url, revision)
+        commit = git(
+            repository, _THIS_REPOSITORY, "rev-parse", "--verify", f"{local_name}^{{commit}}"
+        )
     except TransformError as error:
-        shown = GitSource(source.url).recorded(os.getcwd())
-        cause = f"cannot fetch {wanted} from {shown}: {error.diagnostics[0].cause}"
+        shown = _public_url(url, os.getcwd())
+        cause = f"cannot fetch {revision} from {shown}: {error.diagnostics[0].cause}"
         fix = "check the address, the ref and your access"
-        raise user_error(cause.replace(source.url, shown), fix) from None
+        # Git's own message may quote the URL with its credentials.
+        raise user_error(cause.replace(url, shown), fix) from None
+    return repository, commit.strip()
 
 
-def _repository(home: str, url: str) -> str:
-    """A repository can only fetch from one that names its objects by the same kind of hash."""
-    repository = f"{home}/repository"
+def _open_repository(cache: str, url: str) -> str:
+    """Return the cache's bare repository, which is created on first use."""
+    repository = f"{cache}/repository"
     if not is_repository(repository):
-        first_commit = git(home, "ls-remote", "--", url, "HEAD", "refs/heads/*").partition("\t")[0]
-        kind = "sha256" if len(first_commit) == _SHA256_LENGTH else "sha1"
-        git(home, "init", "--quiet", "--bare", f"--object-format={kind}", "repository")
+        # A repository can only fetch from one that names its objects by the same kind of hash.
+        refs = git(cache, "ls-remote", "--", url, "HEAD", "refs/heads/*")
+        first_commit = refs.partition("\t")[0]
+        hash_kind = "sha256" if len(first_commit) == _SHA256_LENGTH else "sha1"
+        git(cache, "init", "--quiet", "--bare", f"--object-format={hash_kind}", "repository")
     return repository
 
 
-def _fetch_refs(repository: str, url: str, depth: int, *refs: str) -> None:
-    options = "--quiet", "--force", "--no-write-fetch-head", "--no-auto-gc", f"--depth={depth}"
-    _bare(repository, "fetch", *options, "--", url, *refs)
+def _fetch_revision(repository: str, url: str, revision: str) -> str:
+    """Fetch as little as possible. Return a name that the revision has in the repository."""
+    try:
+        _fetch_refs(repository, url, [f"{revision}:refs/wanted"], depth=1)
+        return "refs/wanted"
+    except TransformError:
+        if not re.fullmatch(_ABBREVIATED_COMMIT, revision):
+            raise
+    # A short hash needs the full history, and some servers give out no single commit.
+    all_refs = ["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"]
+    _fetch_refs(repository, url, all_refs, depth=_FULL_DEPTH)
+    return revision
 
 
-def _bare(repository: str, *arguments: str) -> str:
-    """The repository is named outright, as `safe.bareRepository=explicit` demands."""
-    return git(repository, "--git-dir=.", *arguments)
+def _fetch_refs(repository: str, url: str, refspecs: list[str], *, depth: int) -> None:
+    options = ("--quiet", "--force", "--no-write-fetch-head", "--no-auto-gc", f"--depth={depth}")
+    git(repository, _THIS_REPOSITORY, "fetch", *options, "--", url, *refspecs)
 
 
-def _write_out(repository: str, commit: str, folder: str) -> None:
-    """Write the bytes as they were committed, whatever the user's git settings are."""
+def _write_export(repository: str, commit: str, folder: str) -> None:
+    """Build an export under another name and then rename it, so that none is ever half there."""
     draft = f"{repository}/../draft"
     shutil.rmtree(draft, ignore_errors=True)
     os.makedirs(f"{draft}/files")
+    _check_out(repository, commit, draft)
+    missing_links = _make_links(repository, commit, f"{draft}/files")
+    with open(f"{draft}/{_MISSING_LINKS}", "wb") as file:
+        file.write(os.fsencode("\0".join(missing_links)))
+    os.replace(draft, folder)
+
+
+def _check_out(repository: str, commit: str, draft: str) -> None:
+    """Write the bytes as they were committed, whatever the user's git settings are."""
     os.makedirs(f"{repository}/info", exist_ok=True)
     with open(f"{repository}/info/attributes", "w", encoding="ascii") as attributes:
         attributes.write("* -text -filter -ident -working-tree-encoding\n")
     environment = {"GIT_INDEX_FILE": f"{draft}/index", "GIT_WORK_TREE": f"{draft}/files"}
-    settings = "-c", "core.symlinks=false", "-c", "core.sparseCheckout=false", "--git-dir=."
-    git(repository, *settings, "read-tree", "--reset", "-u", commit, env=environment)
+    options = ("-c", "core.symlinks=false", "-c", "core.sparseCheckout=false", _THIS_REPOSITORY)
+    git(repository, *options, "read-tree", "--reset", "-u", commit, env=environment)
     os.unlink(f"{draft}/index")
-    _make_links(repository, commit, draft)
-    os.replace(draft, folder)
 
 
-def _make_links(repository: str, commit: str, draft: str) -> None:
-    """Git wrote each link as a text file. Those that the system refuses are listed."""
-    refused = []
-    for row in git_paths(repository, "--git-dir=.", "ls-tree", "-r", "-z", commit):
-        if row.startswith(_LINK_MODE):
-            path = row.partition("\t")[2]
-            location = f"{draft}/files/{path}"
-            with open(location, "rb") as file:
-                goal = os.fsdecode(file.read())
-            os.unlink(location)
-            try:
-                os.symlink(goal, location)
-            except (OSError, ValueError):
-                refused.append(path)
-    with open(f"{draft}/missing-links", "wb") as file:
-        file.write(os.fsencode("\0".join(refused)))
+def _make_links(repository: str, commit: str, files: str) -> list[str]:
+    """Turn the text files that git wrote for links into links. Return those that cannot be."""
+    missing = []
+    for row in git_paths(repository, _THIS_REPOSITORY, "ls-tree", "-r", "-z", commit):
+        if not row.startswith(_LINK_MODE):
+            continue
+        path = row.partition("\t")[2]
+        location = f"{files}/{path}"
+        with open(location, "rb") as file:
+            destination = os.fsdecode(file.read())
+        os.unlink(location)
+        try:
+            os.symlink(destination, location)
+        except (OSError, ValueError):
+            missing.append(path)
+    return missing
 
 
 def _refuse_missing_links(folder: str, source: GitSource) -> None:
-    with open(f"{folder}/missing-links", "rb") as file:
+    """Refuse an export that lacks a link in the part of the repository that the job reads."""
+    with open(f"{folder}/{_MISSING_LINKS}", "rb") as file:
         paths = os.fsdecode(file.read()).split("\0")
-    for path in filter(None, paths):
-        if inside(join(folder, source.folder), f"{folder}/{path}") is not None:
+    for path in paths:
+        if path and inside(join(folder, source.folder), f"{folder}/{path}") is not None:
             cause = f'"{path}" in the source is a symbolic link, which cannot be made here'
             raise user_error(cause, f"on Windows, turn on Developer Mode and delete {folder}")
