@@ -9,12 +9,18 @@ from transform.sync.units import KEYED, Place, Unit
 
 
 def refuse_credentials(place: Place, unit: Unit, source: Tree | None, findings: Findings) -> None:
-    settings = place.kind in KEYED or (holds_settings(place.path) and not unit.prose)
-    # A bare value shows that it is a credential only beside its key.
-    label = f'"{place.keys[-1]}": ' if place.kind in KEYED else ""
-    if not _secret_lines(label.encode() + unit.content + unit.placement.header.encode(), settings):
+    """Report an error if a unit holds a credential."""
+    content = unit.content + unit.placement.header.encode()
+    if place.kind in KEYED:
+        is_settings = True
+        # A bare value shows that it is a credential only beside its key.
+        content = f'"{place.keys[-1]}": '.encode() + content
+    else:
+        is_settings = holds_settings(place.path) and not unit.prose
+    if not _lines_with_credentials(content, is_settings=is_settings):
         return
-    file, line = _first_in_the_source(unit, source, settings)
+
+    file, line = _where_it_comes_from(unit, source, is_settings=is_settings)
     findings.error(
         f"a literal credential would be copied into {place}, which is shared",
         "refer to it as ${NAME}, have git ignore that file, or pass --allow-secrets",
@@ -23,13 +29,15 @@ def refuse_credentials(place: Place, unit: Unit, source: Tree | None, findings: 
     )
 
 
-def _first_in_the_source(unit: Unit, source: Tree | None, settings: bool) -> tuple[str, int]:
+def _where_it_comes_from(unit: Unit, source: Tree | None, *, is_settings: bool) -> tuple[str, int]:
+    """Return the file and line of the first credential in a unit's sources, or else of its rule."""
     if source is not None:
         for path in unit.origin.sources:
-            if lines := _secret_lines(source.read(path).data, settings):
+            if lines := _lines_with_credentials(source.read(path).data, is_settings=is_settings):
                 return source.shown(path), lines[0]
     return unit.origin.file, unit.origin.line
 
 
-def _secret_lines(content: bytes, settings: bool) -> list[int]:
-    return secret_lines(canonical(content).decode("latin-1"), settings=settings)
+def _lines_with_credentials(content: bytes, *, is_settings: bool) -> list[int]:
+    text = canonical(content).decode("latin-1")  # any bytes are valid Latin-1
+    return secret_lines(text, settings=is_settings)

@@ -1,205 +1,110 @@
-"""Kept: content that a run takes from one place, because it lives on in another, is really there.
+"""The Kept guard: content that a run moves from one file to another really arrives there.
 
-Each line must stand under the same headings, in a file that agents load at the same times. Code
-must keep its white space. Each value and comment of settings must be found again.
+A *home* is a file in which moved content may live on. Each line must stand under the same headings,
+in a home that agents load at the same times. Code must keep its white space. Each value and comment
+of settings must be found again.
 """
 
 import json
-import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError
 from transform.core.files import File
-from transform.core.nodes import Value
-from transform.formats import markdown, structured
-from transform.formats.front_matter import Page
+from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import open_editor
+from transform.sync.guards.missing import Missing as Missing
+from transform.sync.guards.missing import missing_from_text, missing_value
 from transform.sync.plan import Change
 from transform.sync.records.base import Base
 from transform.sync.units import KEYED, Output, Place
 from transform.sync.workspace import Workspace
 
-# A link leads to the same file by another path once its text has moved.
-_LINK_FOLDERS = re.compile(r"(\]\(<?|\]: *|(?<![\w.])@)(?:mdc:)?(?:[^\s()<>]*/)?")
-_OUR_MARKER = re.compile(r"\W*(?:transform:(?:begin|end) |prettier-ignore-)")
-_WORD = re.compile(r"[^\W_]+")
-_QUOTED = 60
-
-
-class Missing(NamedTuple):
-    """What would be lost of one file."""
-
-    what: str
-    line: int = 0
-
-
-class _Line(NamedTuple):
-    text: str
-    headings: tuple[str, ...]
-    number: int
+# Content is copied into the neutral layout, and from there back to the agents.
+_COPY_STEPS = 2
 
 
 def keeps_typed_lines(place: Place, base: Base, actual: bytes, merged: bytes | None) -> bool:
-    """Whether a merge holds each line that a person added. Settings are merged by value."""
+    """Return whether a merge holds each line that a person added."""
     if place.kind in KEYED or structured.is_structured(place.path):
-        return True
-    return set(base.added_lines(actual)).issubset((merged or b"").split(b"\n"))
+        return True  # settings may be merged by value, which changes their lines
+    typed_lines = set(base.added_lines(actual))
+    return typed_lines.issubset((merged or b"").split(b"\n"))
 
 
 def missing_content(
     output: Output, changes: Sequence[Change], workspace: Workspace
 ) -> dict[str, Missing]:
-    """For each file whose content `output` moves, the first thing that the whole plan loses."""
-    made_from: dict[str, list[str]] = {}
+    """Return the first thing that the whole plan loses of each file whose content is moved."""
+    copies_by_source: dict[str, list[str]] = {}
     for change in changes:
         for source in change.origin.sources:
-            made_from.setdefault(source, []).append(change.place.path)
-    found = {}
-    for place, homes in output.moved.items():
+            copies_by_source.setdefault(source, []).append(change.place.path)
+
+    missing_by_path = {}
+    for place, named_homes in output.moved.items():
         write = workspace.writes.get(place.path)
-        if write is None or write.before is None or place.path in found:
+        if write is None or write.before is None or place.path in missing_by_path:
             continue
-        files = _read(_with_copies([place.path, *homes], made_from), workspace)
-        if missing := _missing(place, write.before, files, output.trigger):
-            found[place.path] = missing
-    return found
+        home_paths = _with_copies([place.path, *named_homes], copies_by_source)
+        homes = _read_homes(home_paths, workspace)
+        if missing := _first_missing(place, write.before, homes, output.trigger):
+            missing_by_path[place.path] = missing
+    return missing_by_path
 
 
-def _read(paths: Iterable[str], workspace: Workspace) -> dict[str, File]:
-    files = {}
+def _with_copies(paths: list[str], copies_by_source: Mapping[str, list[str]]) -> list[str]:
+    """Return the paths, and then those of the files that are made from them, each once."""
+    found = dict.fromkeys(paths)  # as a set that keeps its order
+    for _ in range(_COPY_STEPS):
+        for path in list(found):
+            for copy in copies_by_source.get(path, ()):
+                found[copy] = None
+    return list(found)
+
+
+def _read_homes(paths: Iterable[str], workspace: Workspace) -> dict[str, File]:
+    homes = {}
     for path in paths:
         with suppress(TransformError):  # what cannot be read keeps nothing
             if file := workspace.read(workspace.resolve(path)):
-                files[path] = file
-    return files
+                homes[path] = file
+    return homes
 
 
-def _with_copies(paths: list[str], made_from: Mapping[str, list[str]]) -> Iterable[str]:
-    found = dict.fromkeys(paths)
-    for _ in range(2):  # into the neutral layout, and from there back to the agents
-        found |= dict.fromkeys(copy for path in found for copy in made_from.get(path, ()))
-    return found
-
-
-def _missing(
-    place: Place, original: File, files: Mapping[str, File], trigger: Callable[[str, str], Hashable]
+def _first_missing(
+    place: Place, original: File, homes: Mapping[str, File], trigger: Callable[[str, str], Hashable]
 ) -> Missing | None:
-    data = canonical(original.data)
     if place.kind in KEYED:
-        value = open_editor(place, original, {}).actual(place, None)
-        return _missing_value(json.loads(value or "null"), _texts(files).values())
+        content = open_editor(place, original, {}).actual(place, None)
+        value = json.loads(content) if content else None
+        return missing_value(value, _texts_of(homes).values())
+
+    data = canonical(original.data)
     text = as_text(data)
     if text is None:
-        is_there = any(file.data == data for file in files.values())
-        return None if is_there else Missing("its content")
-    wanted = trigger(place.path, text.content)
-    homes = {}
-    for path, home in _texts(files).items():
-        if wanted is None or trigger(path, home) in (wanted, None):
+        has_exact_copy = any(home.data == data for home in homes.values())
+        return None if has_exact_copy else Missing("its content")
+
+    # A home counts if agents load it whenever they loaded the original. None is any time.
+    original_trigger = trigger(place.path, text.content)
+    loaded_homes = {}
+    for path, home in _texts_of(homes).items():
+        if original_trigger is None or trigger(path, home) in (original_trigger, None):
             if home == text.content:
                 return None
-            homes[path] = home
-    if not homes and text.content.strip():
+            loaded_homes[path] = home
+    if not loaded_homes and text.content.strip():
         return Missing("when it applies")
-    if structured.parses(place.path, text.content):
-        return _missing_settings(place.path, text.content, list(homes.values()))
-    return _missing_header(place.path, text.content, homes) or _missing_line(
-        place.path, text.content, homes
-    )
+    return missing_from_text(place.path, text.content, loaded_homes)
 
 
-def _texts(files: Mapping[str, File]) -> dict[str, str]:
-    return {path: text.content for path, file in files.items() if (text := as_text(file.data))}
-
-
-def _missing_settings(path: str, text: str, homes: list[str]) -> Missing | None:
-    for _, comment in structured.comments(path, text):
-        if not any(comment.lstrip("#/* ").rstrip("*/ ") in home for home in homes):
-            return Missing(f"the comment {_quoted(comment)}")
-    return _missing_value(structured.parse(path, text), homes)
-
-
-def _missing_value(value: Value, homes: Iterable[str]) -> Missing | None:
-    """Each format spells values and names keys in its own way, so values are sought by word."""
-    words = {word.lower() for home in homes for word in _words(home)}
-    for key, leaf in _leaves(value, ""):
-        if not words.issuperset(word.lower() for word in _words(leaf)):
-            return Missing(f'the value of "{key}"')
-    return None
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(re.sub(r"\\[nrt]", " ", text))
-
-
-def _leaves(value: Value, key: str) -> Iterator[tuple[str, str]]:
-    """Each text and number with its key. A flag is found by its trigger, or is a default."""
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from _leaves(inner, name)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _leaves(inner, key)
-    elif value is not None and not isinstance(value, bool):
-        yield key, str(value)
-
-
-def _missing_header(path: str, text: str, homes: Mapping[str, str]) -> Missing | None:
-    page = Page.split(text)
-    if not markdown.is_markdown(path) or not page.head:
-        return None
-    for number, line in enumerate(page.head.split("\n"), 1):
-        is_comment = line.startswith("#") and not line.startswith("# description:")
-        if is_comment and not any(line.strip() in home for home in homes.values()):
-            return Missing(f"the comment {_quoted(line)}", number)
-    try:
-        return _missing_value(dict(page.meta()), homes.values())
-    except TransformError:
-        return Missing("its front matter", 1)
-
-
-def _missing_line(path: str, text: str, homes: Mapping[str, str]) -> Missing | None:
-    under: dict[str, list[tuple[str, ...]]] = {}
-    for home_path, home in homes.items():
-        for line in _lines(home_path, home):
-            under.setdefault(line.text, []).append(line.headings)
-    for line in _lines(path, text):
-        if line.text not in under:
-            return Missing(f"the line {_quoted(line.text)}", line.number)
-        if not any(set(line.headings) <= set(headings) for headings in under[line.text]):
-            heading = _quoted(line.headings[-1])
-            return Missing(f"the line {_quoted(line.text)} under {heading}", line.number)
-    return None
-
-
-def _lines(path: str, text: str) -> Iterator[_Line]:
-    """The lines that say something, each with the headings above it. Code stays as it is."""
-    is_markdown = markdown.is_markdown(path)
-    page = Page.split(text) if is_markdown else Page("", text)
-    code = markdown.code_blocks(page.body) if is_markdown else markdown.Spans([])
-    sections = {it.start: it for it in markdown.sections(page.body)} if is_markdown else {}
-    above: list[markdown.Section] = []
-    offset = 0
-    for number, line in enumerate(page.body.split("\n"), page.head.count("\n") + 1):
-        if section := sections.get(offset):
-            above = [outer for outer in above if outer.level < section.level]
-        # The first level is a document's title, which says nothing about one paragraph.
-        headings = tuple(outer.title for outer in above if outer.level > 1)
-        if line.strip() and not _OUR_MARKER.match(line):
-            in_code = offset + len(line) - 1 in code
-            yield _Line(line.rstrip() if in_code else _prose(line), headings, number)
-        if section:
-            above.append(section)
-        offset += len(line) + 1
-
-
-def _prose(line: str) -> str:
-    return _LINK_FOLDERS.sub(r"\1", " ".join(line.split()))
-
-
-def _quoted(text: str) -> str:
-    text = text.strip()
-    return f'"{text}"' if len(text) <= _QUOTED else f'"{text[:_QUOTED]}..."'
+def _texts_of(files: Mapping[str, File]) -> dict[str, str]:
+    """Return the text of each file that is not binary."""
+    texts = {}
+    for path, file in files.items():
+        text = as_text(file.data)
+        if text is not None:
+            texts[path] = text.content
+    return texts

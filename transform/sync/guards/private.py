@@ -1,4 +1,4 @@
-"""Private: nothing from a git-ignored file goes into a file that git may share."""
+"""The Private guard: nothing from a git-ignored file goes into a file that git may share."""
 
 from collections.abc import Callable, Iterable
 
@@ -9,43 +9,42 @@ from transform.sync.units import Output, Unit
 IGNORED = "git ignores it"
 
 IgnoredTargets = Callable[[Iterable[str]], set[str]]
-"""Picks out those of the units' paths that git ignores."""
+"""Such a function takes the paths of units, and returns those that git ignores."""
 
 
 def private_sources(source: Tree, output: Output) -> set[str]:
-    """The git-ignored files that a generator read or listed, apart from those the user named."""
-    coverage = output.coverage
-    paths = {*source.opened.values(), *coverage.mapped, *coverage.unmapped}
-    paths.update(path for unit in output.units for path in unit.origin.sources)
+    """Return the git-ignored files that a generator read or listed, unless the user named them."""
+    paths = {*source.opened.values(), *output.coverage.mapped, *output.coverage.unmapped}
+    for unit in output.units:
+        paths.update(unit.origin.sources)
     private = source.ignored(paths)
     for named in output.named:
-        below = {path for path in private if f"{path}/".startswith(f"{named}/")}
-        if below and source.ignored([named]):
-            private -= below - _ignored_from_its_own_top(source, named, below)
+        private -= _allowed_by_naming(source, named, private)
     return private
 
 
 def without_leaks(
     output: Output, source: Tree, ignored_targets: IgnoredTargets, findings: Findings
 ) -> list[Unit]:
-    """The units that may be written. The private sources of the others are listed as skipped."""
+    """Return the units that may be written. The others' private sources are listed as skipped."""
     private = private_sources(source, output)
     if not private:
         return output.units
     ignored = ignored_targets(unit.path for unit in output.units)
     allowed = []
     for unit in output.units:
-        leaked = private.intersection(unit.origin.sources)
-        if not leaked:
+        private_inputs = private.intersection(unit.origin.sources)
+        if not private_inputs:
             allowed.append(unit)
         elif unit.path in ignored:
             allowed.append(unit._replace(private=True))
         else:
-            list_as_skipped(leaked, output, source, findings)
+            list_as_skipped(private_inputs, output, source, findings)
     return allowed
 
 
 def list_as_skipped(paths: Iterable[str], output: Output, source: Tree, findings: Findings) -> None:
+    """Tell the user, in the coverage and in a warning, that these private files are left out."""
     for path in sorted(paths):
         output.coverage.mapped.discard(path)
         output.coverage.skipped[path] = IGNORED
@@ -54,8 +53,17 @@ def list_as_skipped(paths: Iterable[str], output: Output, source: Tree, findings
         findings.warn("private", cause, fix, source.shown(path))
 
 
-def _ignored_from_its_own_top(source: Tree, named: str, paths: set[str]) -> set[str]:
-    if named in paths:
+def _allowed_by_naming(source: Tree, named: str, private: set[str]) -> set[str]:
+    """Return the private files that may be copied since the user named an ignored file or folder.
+
+    Files that the rules inside a named folder ignore stay private.
+    """
+    prefix = f"{named}/"
+    covered = {path for path in private if path == named or path.startswith(prefix)}
+    if not covered or not source.ignored([named]):
         return set()
-    inner = Tree(source.locate(named)).ignored(path[len(named) + 1 :] for path in paths)
-    return {f"{named}/{path}" for path in inner}
+    if named in covered:
+        return covered
+    folder = Tree(source.locate(named))
+    still_ignored = folder.ignored(path.removeprefix(prefix) for path in covered)
+    return covered - {prefix + path for path in still_ignored}
