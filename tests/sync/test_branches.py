@@ -111,7 +111,7 @@ def test_markers_around_blocks_that_hold_a_persons_text_fail(project, blocks):
 
 
 @pytest.mark.parametrize("deleted_on", ["other", "main"])
-def test_a_line_that_one_side_deleted_by_hand_is_not_settled_away(project, blocks, deleted_on):
+def test_a_line_that_one_side_deleted_by_hand_is_not_lost_in_a_merge(project, blocks, deleted_on):
     project.write({"src/a.md": LINES}).sync(blocks)
     project.commit()
     changes = [
@@ -122,7 +122,7 @@ def test_a_line_that_one_side_deleted_by_hand_is_not_settled_away(project, block
     assert "conflict markers" in project.refused()
 
 
-def test_indentation_in_the_users_text_is_not_settled_away(team):
+def test_indentation_in_the_users_text_is_not_lost_in_a_merge(team):
     diverge(team, *(lambda n=n: team.edit("AGENTS.md", "Hi", " " * n + "Hi") for n in (2, 4)))
     assert "holds conflict markers from git" in team.refused()
 

@@ -48,12 +48,11 @@ def test_a_last_line_without_its_end_does_not_join_a_marker():
     ],
 )
 def test_values_merge_key_by_key(base, yours, source, merged):
-    conflict_hunks = []
-    value = merge_values(base, yours, source, conflict_hunks)
+    value, conflict_hunks = merge_values(base, yours, source)
     assert (None if conflict_hunks else value) == merged
 
 
-def test_a_clash_is_masked_by_what_stands_around_it():
+def test_a_conflict_is_masked_by_what_stands_around_it():
     base, yours, source = (f"args:\n- --token\n- hunter{n}hunter\n" for n in "123")
     merged = merge_lines(base, yours, source)
     assert "hunter" not in repr(merged.conflict_hunks) and b"hunter2" in merged.content

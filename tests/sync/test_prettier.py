@@ -27,7 +27,7 @@ def test_prettier_causes_no_drift_and_hides_no_edit(project, tool):
     assert not transform.check(target=project.edit("NOTES.md", "word", "deed").root, strict=True)
 
 
-def test_without_prettier_there_is_no_shield(project, blocks):
+def test_without_prettier_nothing_is_hidden_from_it(project, blocks):
     project.write({"src/a.md": UNTIDY}).sync(blocks)
     assert "prettier" not in project.read("NOTES.md")
     project.write({"package.json": '{"prettier": {}}'}).sync()

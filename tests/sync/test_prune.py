@@ -39,7 +39,7 @@ def test_a_rename_carries_the_edit_along(synced):
     assert not (synced / "out/old.md").exists()
 
 
-def test_a_rename_that_clashes_leaves_the_edit_where_it_is(synced):
+def test_a_rename_that_conflicts_leaves_the_edit_where_it_is(synced):
     synced.edit("out/old.md", "line 3", "mine")
     synced.write({"src/old.md": None, "src/new.md": TEXT.replace("line 3", "theirs")})
     assert "renamed from out/old.md" in synced.refused()

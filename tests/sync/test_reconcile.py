@@ -17,7 +17,7 @@ def synced(project, files):
 
 
 @pytest.fixture
-def clashing(synced):
+def conflicting(synced):
     synced.edit("out/a.md", "two", "mine").edit("src/a.md", "two", "theirs")
     return synced.edit("src/a.md", "five", "FIVE").write({"src/b.md": "new\n"})
 
@@ -74,33 +74,35 @@ def test_guarded_files_come_back_and_their_edits_are_conflicts(project):
     assert "edited by hand" in project.edit("out/a.md", "a", "b").refused()
 
 
-def test_a_conflict_stops_everything_and_shows_both_sides(clashing):
-    assert "changed both by hand and in the source" in clashing.refused()
+def test_a_conflict_stops_everything_and_shows_both_sides(conflicting):
+    assert "changed both by hand and in the source" in conflicting.refused()
     (conflict,) = transform.plan().conflicts
     assert conflict.conflict_hunks == ((2, "mine\n", "theirs\n"),)
 
 
-def test_a_skipped_conflict_keeps_its_base(clashing):
-    clashing.sync(on_conflict="skip")
-    assert clashing.read("out/b.md") == "new\n" and "mine" in clashing.read("out/a.md")
-    clashing.edit("out/a.md", "mine", "two").sync()
-    assert clashing.read("out/a.md") == clashing.read("src/a.md")
+def test_a_skipped_conflict_keeps_its_base(conflicting):
+    conflicting.sync(on_conflict="skip")
+    assert conflicting.read("out/b.md") == "new\n" and "mine" in conflicting.read("out/a.md")
+    conflicting.edit("out/a.md", "mine", "two").sync()
+    assert conflicting.read("out/a.md") == conflicting.read("src/a.md")
 
 
-def test_markers_stay_a_conflict_until_they_are_resolved(clashing):
-    clashing.sync(on_conflict="markers")
+def test_markers_stay_a_conflict_until_they_are_resolved(conflicting):
+    conflicting.sync(on_conflict="markers")
     marked = "<<<<<<< yours\nmine\n=======\ntheirs\n>>>>>>> source\n"
-    assert clashing.read("out/a.md") == f"one\n{marked}three\nfour\nFIVE\n"
-    assert "unresolved conflict markers" in clashing.refused()
-    assert actions(clashing.edit("out/a.md", marked, "both\n").sync()) == {"out/a.md": "keep-edit"}
+    assert conflicting.read("out/a.md") == f"one\n{marked}three\nfour\nFIVE\n"
+    assert "unresolved conflict markers" in conflicting.refused()
+    assert actions(conflicting.edit("out/a.md", marked, "both\n").sync()) == {
+        "out/a.md": "keep-edit"
+    }
 
 
-def test_overwrite_can_be_undone(clashing):
-    before = clashing.snapshot()
-    clashing.sync(on_conflict="overwrite")
-    assert clashing.read("out/a.md") == clashing.read("src/a.md")
+def test_overwrite_can_be_undone(conflicting):
+    before = conflicting.snapshot()
+    conflicting.sync(on_conflict="overwrite")
+    assert conflicting.read("out/a.md") == conflicting.read("src/a.md")
     transform.undo()
-    assert clashing.snapshot() == before
+    assert conflicting.snapshot() == before
 
 
 @pytest.mark.parametrize(

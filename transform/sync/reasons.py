@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Reason(Enum):
-    """`{old}` in a sentence stands for the place that a renamed unit came from."""
+    """In the sentences, `{old}` stands for the place that a renamed unit came from."""
 
     NONE = ""
 

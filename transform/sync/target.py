@@ -12,9 +12,12 @@ from transform.sync.units import digest
 
 STATE = ".transform"
 CONFIG = "transform.yaml"
+_LOCAL_NAME_LENGTH = 16
 
 
 class TargetFolders:
+    """A target has two folders: its root, and a local one for what git must not share."""
+
     def __init__(self, target: str) -> None:
         self.root = slashed(os.path.realpath(target))
         if not os.path.isdir(self.root):
@@ -24,22 +27,35 @@ class TargetFolders:
 
     @cached_property
     def local(self) -> str:
-        """Holds the lock and the journal. In a repository it moves and goes with the checkout."""
-        if self.git_root:
-            home, key = git_folder(self.git_root) + "/transform", inside(self.git_root, self.root)
-        else:
-            from platformdirs import user_state_dir
+        """The local folder holds the lock, the journal and the records of git-ignored outputs.
 
-            home, key = user_state_dir("transform", appauthor=False), self.root
-        return slashed(f"{os.path.realpath(home)}/{digest(os.fsencode(key or '.'))[:16]}")
+        In a repository it lies in git's own folder, so that it moves and goes with the checkout.
+        """
+        if self.git_root:
+            home = git_folder(self.git_root) + "/transform"
+            identity = inside(self.git_root, self.root) or "."
+        else:
+            from platformdirs import user_state_dir  # slow to import, and rarely needed
+
+            home = user_state_dir("transform", appauthor=False)
+            identity = self.root
+        name = digest(os.fsencode(identity))[:_LOCAL_NAME_LENGTH]
+        return slashed(f"{os.path.realpath(home)}/{name}")
 
     def locate(self, path: str) -> str:
-        """A path that starts with a slash lies in the local folder. No unit can have one."""
-        return self.local + path if path.startswith("/") else f"{self.root}/{path}"
+        """Return the absolute location of a path in the target, or in its local folder."""
+        if is_local_path(path):
+            return self.local + path
+        return f"{self.root}/{path}"
+
+
+def is_local_path(path: str) -> bool:
+    """Return whether a path is in the local folder. Those start with a slash, as no unit's can."""
+    return path.startswith("/")
 
 
 def project_root(start: str) -> str:
-    """The nearest folder with a transform.yaml or a repository, or else `start`."""
+    """Return the nearest folder with a transform.yaml or a repository, or else `start`."""
     folders = ancestors(os.path.abspath(start))
     for folder in folders:
         if os.path.lexists(f"{folder}/{CONFIG}") or is_checkout(folder):
@@ -48,6 +64,8 @@ def project_root(start: str) -> str:
 
 
 def role_of(path: str) -> Role:
-    if path.startswith("/"):
+    if is_local_path(path):
         return Role.LOCAL
-    return Role.STATE if path == CONFIG or path.startswith(STATE + "/") else Role.CONTENT
+    if path == CONFIG or path.startswith(f"{STATE}/"):
+        return Role.STATE
+    return Role.CONTENT

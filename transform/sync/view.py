@@ -13,7 +13,7 @@ from transform.sync.workspace import Workspace
 
 
 class View:
-    """An overlay. Blocks and keys are taken out of a file only when somebody looks at it."""
+    """A view is an overlay for a `Tree`. It maps locations to files, and to None for no file."""
 
     def __init__(
         self,
@@ -23,49 +23,67 @@ class View:
         released: Container[Place] = (),
         hidden: Iterable[str] = (),
     ) -> None:
-        """`released` units are shown as the user's. `hidden` holds absolute paths to leave out."""
-        self._workspace, self._findings = workspace, findings
+        """`released` units are shown as the user's, and the `hidden` locations are left out."""
+        self._workspace = workspace
+        self._findings = findings
         self._files = workspace.overlay()
-        self._parts: dict[str, dict[Place, Record]] = {}
+        # Taking blocks and keys out means parsing, so it waits until somebody reads the file.
+        self._units_to_remove: dict[str, dict[Place, Record]] = {}
+
         for place, record in records.items():
             location = workspace.folders.locate(place.path)
             if place in released:
                 record = record._replace(flags=record.flags | {ADOPTED, CLAIMED})
-            if place.kind is not UnitKind.FILE:
-                if not record.is_seed:
-                    self._parts.setdefault(location, {})[place] = record
-            elif ADOPTED not in record.flags and FOUND not in record.flags:
-                self._files[location] = None
+            if place.kind is UnitKind.FILE:
+                was_there_first = ADOPTED in record.flags or FOUND in record.flags
+                if not was_there_first:
+                    self._files[location] = None
+            elif not record.is_seed:
+                self._units_to_remove.setdefault(location, {})[place] = record
+
         for location in hidden:
             self._files[location] = None
-            self._parts.pop(location, None)
+            self._units_to_remove.pop(location, None)
 
     def get(self, location: str, default: Any = None, /) -> Any:
-        if records := self._parts.pop(location, None):
-            path = next(iter(records)).path
-            with self._findings.collecting(path):
-                file = self._workspace.read(self._workspace.resolve(path))
-                self._files[location] = without_units(records, self._files.get(location, file))
+        """Return the file at a location, or `default` if the view has it as the disk does."""
+        if location in self._units_to_remove:
+            self._remove_units(location)
         return self._files.get(location, default)
 
     def items(self) -> Iterator[tuple[str, File | None]]:
+        """Return the files that the view adds or changes, each with its location."""
         planned = [location for location, file in self._files.items() if file]
         return ((location, self.get(location)) for location in planned)
 
+    def _remove_units(self, location: str) -> None:
+        records = self._units_to_remove.pop(location)
+        path = next(iter(records)).path
+        with self._findings.collecting(path):
+            file = self._workspace.read(self._workspace.resolve(path))
+            self._files[location] = without_units(records, self._files.get(location, file))
+
 
 def without_units(records: dict[Place, Record], file: File | None) -> File | None:
-    """A file as it would be had we never written these units into it."""
-    made: Scaffolds = {
-        p.part: record for p, record in records.items() if p.kind is UnitKind.SCAFFOLD
+    """Return a file as it would be if we had never written these units into it."""
+    scaffolds: Scaffolds = {
+        place.part: record for place, record in records.items() if place.kind is UnitKind.SCAFFOLD
     }
     for places in by_editor(records):
-        editor = open_editor(places[0], file, dict(made))
+        editor = open_editor(places[0], file, dict(scaffolds))
         for place in places:
-            if editor.actual(place, records[place]) is None:
+            record = records[place]
+            if editor.actual(place, record) is None:
                 continue
-            if (CLAIMED if place.kind is UnitKind.BLOCK else ADOPTED) in records[place].flags:
+            if _is_users_text(place, record):
                 editor.release(place)
             else:
-                editor.remove(place, records[place])
+                editor.remove(place, record)
         file = editor.result()
     return file
+
+
+def _is_users_text(place: Place, record: Record) -> bool:
+    if place.kind is UnitKind.BLOCK:
+        return CLAIMED in record.flags
+    return ADOPTED in record.flags

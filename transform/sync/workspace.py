@@ -1,78 +1,88 @@
 """The target as it will be: the disk, seen through the writes planned so far."""
 
-import os
-from typing import NamedTuple
-
 from transform.core.diagnostics import Diagnostic, TransformError, user_error
 from transform.core.files import File
-from transform.core.git import is_checkout
-from transform.core.paths import basename, inside, join, parent, safe_path
+from transform.core.paths import basename, join, parent
 from transform.core.sparse import WIDEN
 from transform.core.tree import Tree
 from transform.formats.text import Text, canonical
+from transform.sync.disk import Disk
 from transform.sync.file_names import folded, refuse_unportable
 from transform.sync.plan import Role, Write
-from transform.sync.target import TargetFolders
+from transform.sync.target import TargetFolders, is_local_path
 from transform.sync.writing.recovery import rollback
 
 
-class _Folder(NamedTuple):
-    path: str
-    """With links resolved."""
-    names: frozenset[str] = frozenset()
-    links: frozenset[str] = frozenset()
-    is_file: bool = False
-
-
 class Workspace:
-    """After an interrupted run, it starts from the tree as the recovery will leave it."""
+    """A workspace collects a run's writes, and reads the target as if they were made.
+
+    After an interrupted run, it starts with the writes that take that run back.
+    """
 
     def __init__(self, folders: TargetFolders) -> None:
         self.folders = folders
         self.writes = {write.path: write for write in rollback(folders)}
-        self._checkout = folders.checkout
-        self._folders: dict[str, _Folder] = {}
+        self._disk = Disk(folders)
         self._spellings: dict[str, dict[str, str]] = {}
+        """Each folder that gets a new file has its names here, by their folded forms."""
+
+    # Reading
 
     def resolve(self, path: str) -> str:
-        """Where a write to `path` would land. Refused if that is outside the target."""
-        folder, _, name = path.rpartition("/")
-        return self._entry(self._folder(folder), name)
+        """Return where a write to `path` would land. One outside the target is refused."""
+        return self._disk.resolve(path)
+
+    def is_behind_link(self, path: str) -> bool:
+        """Return whether the path, or a folder on the way to it, is a symbolic link."""
+        return self._disk.resolve(path) != path
 
     def read(self, path: str) -> File | None:
-        """The file at a resolved path."""
+        """Return the file at a resolved path, or None if there will be none."""
         if write := self.writes.get(path):
             return write.after
+        # The folder's listing is at hand, which spares asking the disk about each new file.
         folder, _, name = path.rpartition("/")
-        if path[0] != "/" and name not in self._folder(folder).names:
+        if not is_local_path(path) and name not in self._disk.listing(folder).names:
             return None
         try:
-            return self._checkout.read(self.folders.locate(path), path)
+            return self.folders.checkout.read(self.folders.locate(path), path)
         except TransformError:
-            if self._is_leaving(path):
+            if self._is_being_removed(path):
                 return None
             raise
 
     def read_own(self, path: str) -> File | None:
-        """One of our own records. A link in its place could make us overwrite any file."""
-        if not path.startswith("/") and self.resolve(path) != path:
+        """Return one of our own files. A link is refused: it could make us overwrite anything."""
+        if not is_local_path(path) and self.is_behind_link(path):
             raise user_error("is behind a link", "replace the link with what it points to", path)
         return self.read(path)
 
     def names(self, folder: str) -> set[str]:
-        """What a folder holds, on disk or as planned."""
-        names = set(self._folder(folder).names)
+        """Return the names that a folder will hold."""
+        names = set(self._disk.listing(folder).names)
+        prefix = f"{folder}/"
         for path, write in self.writes.items():
-            if path.startswith(f"{folder}/"):
-                name, _, deeper = path[len(folder) + 1 :].partition("/")
-                if write.after:
-                    names.add(name)
-                elif not deeper:
-                    names.discard(name)
+            if not path.startswith(prefix):
+                continue
+            name, _, deeper = path.removeprefix(prefix).partition("/")
+            if write.after:
+                names.add(name)
+            elif not deeper:
+                names.discard(name)
         return names
 
+    def overlay(self) -> dict[str, File | None]:
+        """Return the planned files by their locations, with None for each that is deleted."""
+        return {self.folders.locate(path): write.after for path, write in self.writes.items()}
+
+    def tree(self) -> Tree:
+        """Return the target as it will be, for reading."""
+        return Tree(self.folders.root, self.overlay(), checkout=self.folders.checkout)
+
+    # Planning writes
+
     def write(self, write: Write) -> None:
-        """Plan a write. Several to one path become one."""
+        """Plan a write. Several writes to one path become one."""
         if earlier := self.writes.pop(write.path, None):
             write = write._replace(
                 before=earlier.before,
@@ -80,15 +90,19 @@ class Workspace:
                 displaces=write.displaces or earlier.displaces,
                 copied_from=write.copied_from or earlier.copied_from,
             )
-        if write.before != write.after:
-            if write.before is None and write.role is Role.CONTENT:
-                self._reserve(write.path)
-            self.writes[write.path] = write
+        if write.before == write.after:
+            return
+        if write.before is None and write.role is Role.CONTENT:
+            self._reserve_path(write.path)
+        self.writes[write.path] = write
 
     def keep(
         self, path: str, content: bytes | None, *, mode: int = 0o644, optional: bool = False
     ) -> None:
-        """Have one of our own records hold `content`, whatever line ends git gave it."""
+        """Plan that one of our own files holds `content`, or is deleted if that is None.
+
+        An existing file keeps its mode, and the line ends that git gave it.
+        """
         before = self.read_own(path)
         if content is None:
             after = None
@@ -97,110 +111,79 @@ class Workspace:
         elif before.data == content or canonical(before.data) == content:
             return
         else:
-            after = File(Text.decode(before.data).encode(content.decode()), before.mode)
-        if path.startswith("/"):
+            data = Text.decode(before.data).encode(content.decode())
+            after = File(data, before.mode)
+
+        if is_local_path(path):
             self.write(Write(path, before, after, Role.LOCAL, ignored=True))
         else:
             self.write(Write(path, before, after, Role.STATE, optional=optional))
 
-    def overlay(self) -> dict[str, File | None]:
-        return {self.folders.locate(path): write.after for path, write in self.writes.items()}
-
-    def tree(self) -> Tree:
-        """The target as it will be, for reading."""
-        return Tree(self.folders.root, self.overlay(), checkout=self._checkout)
-
     def refuse_hidden_writes(self) -> None:
-        """A file that a sparse checkout hides can be read from git, but not changed."""
-        hidden = [
-            path for path in self.writes if self.folders.locate(path) in self._checkout.sparse
-        ]
+        """Refuse to change the files that a sparse checkout hides, which can only be read."""
+        hidden = []
+        for path in self.writes:
+            if self.folders.locate(path) in self.folders.checkout.sparse:
+                hidden.append(path)
         if hidden:
             cause = "has to change, but is outside the sparse checkout"
             raise TransformError(Diagnostic(cause, WIDEN, path) for path in sorted(hidden))
 
-    def _reserve(self, path: str) -> None:
+    # Checking new paths
+
+    def _reserve_path(self, path: str) -> None:
         """Refuse a new path that some system cannot hold, or would take for another."""
-        if path in self._spellings:
+        is_needed_as_folder = path in self._spellings
+        if is_needed_as_folder:
             raise _file_and_folder(path)
         self._reserve_name(path)
+
         folder = parent(path)
         while folder:
-            if self._stays_a_file(folder):
+            if self._will_be_a_file(folder):
                 raise _file_and_folder(folder)
-            if not self._reserve_name(folder):
-                return
+            is_new = self._reserve_name(folder)
+            if not is_new:
+                return  # the folders above it are known to be sound
             folder = parent(folder)
 
     def _reserve_name(self, path: str) -> bool:
-        """Returns whether the name is new in its folder."""
-        folder, name = parent(path), basename(path)
-        on_disk = self._folder(folder).names
+        """Enter the last name of a path in its folder. Return whether it is new there."""
+        folder = parent(path)
+        name = basename(path)
+        on_disk = self._disk.listing(folder).names
         if folder not in self._spellings:
             self._spellings[folder] = {folded(each): each for each in on_disk}
-        spelling = self._spellings[folder].get(folded(name))
-        if spelling == name:
+        spellings = self._spellings[folder]
+
+        known_spelling = spellings.get(folded(name))
+        if known_spelling == name:
             return False
         if name not in on_disk:
             refuse_unportable(name, path)
-            if spelling is not None and not self._is_leaving(join(folder, spelling)):
-                cause = f'differs from "{join(folder, spelling)}" only in letter case or accents'
-                raise user_error(cause, "rename one", path)
-        self._spellings[folder][folded(name)] = name
+            if known_spelling is not None:
+                self._refuse_look_alike(path, join(folder, known_spelling))
+        spellings[folded(name)] = name
         return True
 
-    def _stays_a_file(self, path: str) -> bool:
-        write = self.writes.get(path)
-        return write.after is not None if write else self._folder(path).is_file
+    def _refuse_look_alike(self, path: str, existing: str) -> None:
+        if not self._is_being_removed(existing):
+            cause = f'differs from "{existing}" only in letter case or accents'
+            raise user_error(cause, "rename one", path)
 
-    def _is_leaving(self, path: str) -> bool:
-        """Whether a file is deleted, or a folder emptied."""
+    def _will_be_a_file(self, path: str) -> bool:
+        if write := self.writes.get(path):
+            return write.after is not None
+        return self._disk.listing(path).is_file
+
+    def _is_being_removed(self, path: str) -> bool:
+        """Return whether the run deletes a file, or everything in a folder."""
         if write := self.writes.get(path):
             return write.after is None
-        is_link = basename(path) in self._folder(parent(path)).links
-        names = () if is_link else self._folder(path).names
-        return bool(names) and all(self._is_leaving(f"{path}/{name}") for name in names)
-
-    def _folder(self, path: str) -> _Folder:
-        if (folder := self._folders.get(path)) is None:
-            folder = self._folders[path] = self._open(path)
-        return folder
-
-    def _open(self, path: str) -> _Folder:
-        if path and path[0] != "/":
-            above = self._folder(parent(path))
-            if (real := self._entry(above, basename(path))) != path:
-                return self._folder(real)
-            if basename(path) not in above.names:
-                return _Folder(path)
-        location = self.folders.locate(path).rstrip("/")
-        sparse = self._checkout.sparse
-        hidden, hidden_links = frozenset(sparse.names(location)), frozenset(sparse.links(location))
-        try:
-            with os.scandir(location or "/") as scan:
-                entries = list(scan)
-        except FileNotFoundError:
-            return _Folder(path, hidden, hidden_links, is_file=location in sparse)
-        except NotADirectoryError:
-            return _Folder(path, is_file=True)
-        except OSError as error:
-            raise user_error(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
-        names = hidden | {entry.name for entry in entries}
-        if path and ".git" in names and is_checkout(location):
-            raise user_error("is another repository", "make it the --target of its own job", path)
-        return _Folder(path, names, hidden_links | {it.name for it in entries if it.is_symlink()})
-
-    def _entry(self, folder: _Folder, name: str) -> str:
-        path = join(folder.path, name)
-        if name not in folder.links:
-            return path
-        location = self._checkout.sparse.realpath(self.folders.locate(path))
-        real = inside(self.folders.root, location)
-        if real is None:
-            raise user_error("is a link that leads out of the target", "remove the link", path)
-        if os.path.islink(location):
-            raise user_error("is a link that leads in a circle", "remove the link", path)
-        return real and self.resolve(safe_path(real))
+        if basename(path) in self._disk.listing(parent(path)).links:
+            return False
+        names = self._disk.listing(path).names
+        return bool(names) and all(self._is_being_removed(f"{path}/{name}") for name in names)
 
 
 def _file_and_folder(path: str) -> TransformError:

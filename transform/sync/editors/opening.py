@@ -1,4 +1,4 @@
-"""The right host for each kind of unit."""
+"""Choose the editor for each kind of unit."""
 
 from collections.abc import Collection, Iterable
 
@@ -21,10 +21,11 @@ def open_editor(
 
 
 def by_editor(places: Iterable[Place]) -> Collection[list[Place]]:
-    """The places in groups that one host can serve, in order of first appearance."""
+    """Group the places that one editor can serve, in order of first appearance."""
     groups: dict[tuple[str, UnitKind], list[Place]] = {}
     for place in places:
-        if place.kind is not UnitKind.SCAFFOLD:
-            kind = UnitKind.KEY if place.kind in KEYED else place.kind
-            groups.setdefault((place.path, kind), []).append(place)
+        if place.kind is UnitKind.SCAFFOLD:
+            continue  # an editor adds and removes scaffolds along with the units in them
+        kind = UnitKind.KEY if place.kind in KEYED else place.kind
+        groups.setdefault((place.path, kind), []).append(place)
     return groups.values()

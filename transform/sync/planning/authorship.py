@@ -1,57 +1,69 @@
-"""Whether a unit that differs from its base was really edited by a person."""
+"""Tell a person's edit from the changes that a formatter or a git merge makes to a unit."""
 
 from enum import Enum
 
 from transform.core.conflicts import MARKER
 from transform.formats import markdown
 from transform.formats.text import as_text
-from transform.sync.records.base import Base, checksum
+from transform.sync.records.base import Base, line_checksums
 from transform.sync.units import KEYED, Place
 
 
 class Formatting(Enum):
+    """These are the answers to whether a formatter explains the text that a unit has."""
+
     EDITED = "edited"
     """More has changed than a formatter would change."""
     CURRENT = "current"
-    """It says what is wanted, in a formatter's spelling."""
+    """The unit is the desired text, reformatted, and can stay."""
     OUTDATED = "outdated"
-    """It is what we last wrote, reformatted, and has to be written anew."""
+    """The unit is our own text, reformatted, but has to be written anew."""
 
 
 def formatting_of(place: Place, base: Base | None, actual: bytes, desired: bytes) -> Formatting:
+    """Return whether `actual` is a reformatted `desired`, a reformatted `base`, or neither."""
+    # This is slow to import, and a run that meets no changed unit does not need it.
     from transform.formats.formatting import lost_front_matter, same_but_for_formatting
 
-    yours, wanted = as_text(actual), as_text(desired)
-    if place.kind in KEYED or yours is None or wanted is None:
+    actual_text = as_text(actual)
+    desired_text = as_text(desired)
+    if place.kind in KEYED or actual_text is None or desired_text is None:
         return Formatting.EDITED
-    if same_but_for_formatting(place.path, wanted.content, yours.content):
-        is_broken = lost_front_matter(place.path, wanted.content, yours.content)
-        return Formatting.OUTDATED if is_broken else Formatting.CURRENT
+
+    if same_but_for_formatting(place.path, desired_text.content, actual_text.content):
+        if lost_front_matter(place.path, desired_text.content, actual_text.content):
+            return Formatting.OUTDATED
+        return Formatting.CURRENT
+
     if base is None:
         return Formatting.EDITED
     if markdown.is_markdown(place.path):
-        original = base.text_before_formatting(actual, desired)
+        base_text = base.text_before_formatting(actual, desired)
     else:
-        original = base.text(actual, desired)
-    if original and same_but_for_formatting(place.path, original.decode(), yours.content):
+        base_text = base.text(actual, desired)
+    if base_text and same_but_for_formatting(place.path, base_text.decode(), actual_text.content):
         return Formatting.OUTDATED
     return Formatting.EDITED
 
 
 def is_only_generated(base: Base, earlier: Base, actual: bytes, desired: bytes) -> bool:
-    """Whether `actual` is a mix of what we wrote at various times, as a git merge leaves it.
+    """Return whether `actual` is a mix of what we wrote at various times, as git merges leave it.
 
     `earlier` holds all the versions that are known, from any branch.
     """
     is_listing = bool(base.entries or earlier.entries)
-    ours = Base(base.versions + earlier.versions, base.entries | earlier.entries)
-    wanted = set(desired.split(b"\n"))
-    for line in ours.added_lines(actual, any_markup=is_listing):
-        if line not in wanted and not MARKER.fullmatch(line.decode(errors="replace")):
-            return False
+    ever_written = Base(base.versions + earlier.versions, base.entries | earlier.entries)
+    desired_lines = set(desired.split(b"\n"))
+    for line in ever_written.added_lines(actual, ignore_markup=is_listing):
+        if line not in desired_lines and not MARKER.fullmatch(line.decode(errors="replace")):
+            return False  # somebody typed it
     if is_listing:
         return True
-    # No line was typed. Deleting or moving one is an edit too.
-    present = set(map(checksum, actual.split(b"\n")))
-    still_wanted = base.checksums() & set(map(checksum, wanted))
-    return present >= still_wanted and present != base.checksums()
+
+    # No line was typed, but deleting or moving one is an edit too.
+    written = base.checksums()
+    present = line_checksums(actual)
+    still_desired = written & line_checksums(desired)
+    has_lost_lines = not still_desired.issubset(present)
+    has_only_moved_lines = present == written
+    return not (has_lost_lines or has_only_moved_lines)

@@ -1,7 +1,8 @@
-"""What is known while one job is planned."""
+"""What is known while one job is planned, and how its edits to a file become a planned write."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from stat import S_IRGRP, S_IROTH, S_IRWXG, S_IRWXO
 from typing import NamedTuple
 
 from transform.core.diagnostics import Findings, TransformError
@@ -9,8 +10,6 @@ from transform.core.files import File
 from transform.core.paths import relative
 from transform.core.tree import Tree
 from transform.sync.editors.base import FileEditor, Scaffolds
-from transform.sync.editors.blocks import BlockEditor
-from transform.sync.editors.keys import KeyEditor
 from transform.sync.editors.opening import open_editor
 from transform.sync.guards.markers import refuse_markers_around_units
 from transform.sync.plan import Action, Change, OnConflict, Write
@@ -19,19 +18,23 @@ from transform.sync.state.ledger import Ledger
 from transform.sync.units import EditPolicy, Place, UnitKind
 from transform.sync.workspace import Workspace
 
-_KEEPING = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
-_DISPLACING = frozenset({Action.MOVE, Action.OVERWRITE})
-_FOR_THE_GROUP, _FOR_OTHERS, _READABLE = 0o070, 0o007, 0o444
+_KEEPS_USER_TEXT = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
+_DISPLACES_USER_TEXT = frozenset({Action.MOVE, Action.OVERWRITE})
+
+EditUnits = Callable[[FileEditor, list[Place]], None]
+"""Such a function edits some places of one file, and adds its changes to the job."""
 
 
 class Policy(NamedTuple):
+    """A policy holds the user's choices for one run."""
+
     on_conflict: OnConflict = OnConflict.STOP
     partial: bool = False
     """Only some groups were generated, so a missing unit has not been removed."""
     keep: bool = False
-    """Release what is no longer wanted, instead of deleting it."""
+    """What is no longer wanted is released instead of deleted."""
     reset: frozenset[str] = frozenset()
-    """Files whose hand edits are to be discarded."""
+    """The hand edits to these files are discarded."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -42,108 +45,147 @@ class JobState:
     ledger: Ledger
     history: History
     others: Mapping[Place, Ledger]
-    """What other jobs own."""
+    """These places are owned by other jobs, whose ledgers are given."""
     edits: EditPolicy
     source: Tree | None
     ignored: set[str]
-    """The paths whose records stay out of the shared tree."""
+    """Git ignores these paths, so their records stay out of the shared tree."""
     optional: set[str]
-    """The paths that `check` does not insist on."""
+    """`check` passes even if these paths are out of date."""
     settled: set[str]
-    """Files in which a git conflict was settled for one side. They lack the other's units."""
+    """A git conflict in these files was resolved for one side, so they lack the other's units."""
     uses_prettier: bool
     allow_secrets: bool
     is_recorded: bool
     changes: list[Change] = field(default_factory=list)
     released: set[Place] = field(default_factory=set)
-    """Units that stay in the target, and that the job reads as the user's from now on."""
+    """These units stay in the target, and the job reads them as the user's from now on."""
     unrecorded: set[str] = field(default_factory=set)
-    """Files with a block under the job's markers that its ledger knows nothing of."""
+    """These files have a block under the job's markers that its ledger knows nothing of."""
     scaffolds: dict[str, Scaffolds] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # Scaffolds are inherited, so that whichever job leaves a file last takes it along.
-        owners = {**self.others, **dict.fromkeys(self.ledger.records, self.ledger)}
-        for place, owner in owners.items():
+        # Scaffolds are inherited, so that the last job to leave a file removes them.
+        for place, other_ledger in self.others.items():
             if place.kind is UnitKind.SCAFFOLD:
-                self.scaffolds.setdefault(place.path, {})[place.part] = owner.records[place]
+                self._scaffolds_of(place.path)[place.part] = other_ledger.records[place]
+        for place, record in self.ledger.records.items():
+            if place.kind is UnitKind.SCAFFOLD:
+                self._scaffolds_of(place.path)[place.part] = record
 
-    def peek(self, place: Place) -> FileEditor:
-        """A host for reading only."""
+    def open_for_reading(self, place: Place) -> FileEditor:
+        """Return an editor for the file of a place. Its edits are not written."""
         return open_editor(place, self.workspace.read(place.path), {})
 
-    def edit(self, places: list[Place], change: Callable[[FileEditor, list[Place]], None]) -> None:
-        """Let `change` work on the file that holds these places, and plan the resulting write."""
-        path, kind, _ = places[0]
+    def edit(self, places: list[Place], edit_units: EditUnits) -> None:
+        """Let `edit_units` work on the file that holds these places, and plan the write.
+
+        An error is added to the findings, so that the other files are still planned.
+        """
         try:
-            before = self.workspace.read(path)
-            scaffolds = {} if kind is UnitKind.FILE else self.scaffolds.setdefault(path, {})
-            if kind is not UnitKind.FILE and before:
-                refuse_markers_around_units(path, before)
-            editor = open_editor(places[0], before, scaffolds, uses_prettier=self.uses_prettier)
-            if isinstance(editor, KeyEditor):
-                editor.find_items({place: self.ledger.records.get(place) for place in places})
-            elif isinstance(editor, BlockEditor) and self._has_unrecorded_block(path, editor):
-                self.unrecorded.add(path)
-            count = len(self.changes)
-            change(editor, places)
-            changes = self.changes[count:]
-            after = self._no_more_readable(editor.result(), changes)
-            if after != before:
-                self.workspace.write(self._write(places[0], before, after, changes))
-            if after is None:
-                scaffolds.clear()
+            self._edit(places, edit_units)
         except TransformError as error:
-            self.findings.record(error, path)
+            self.findings.record(error, places[0].path)
 
     def record_scaffolds(self) -> None:
+        """Have the ledger hold the scaffolds of just the files where the job has blocks or keys."""
         records = self.ledger.records
-        hosts = {
-            place.path for place in records if place.kind not in (UnitKind.FILE, UnitKind.SCAFFOLD)
-        }
-        for place in [place for place in records if place.kind is UnitKind.SCAFFOLD]:
-            del records[place]
-        for path in hosts:
+        partly_owned = set()
+        for place in list(records):
+            if place.kind is UnitKind.SCAFFOLD:
+                del records[place]
+            elif place.kind is not UnitKind.FILE:
+                partly_owned.add(place.path)
+        for path in partly_owned:
+            is_local = path in self.ignored
             for part, record in self.scaffolds.get(path, {}).items():
-                local = path in self.ignored
-                records[Place(path, UnitKind.SCAFFOLD, part)] = record._replace(local=local)
+                records[Place(path, UnitKind.SCAFFOLD, part)] = record._replace(local=is_local)
 
-    def _has_unrecorded_block(self, path: str, editor: BlockEditor) -> bool:
-        ours = (name for name in editor.names if name.startswith(f"{self.ledger.job}/"))
-        places = (Place(path, UnitKind.BLOCK, name) for name in ours)
-        return self.ledger.exists and any(place not in self.ledger.records for place in places)
+    def _edit(self, places: list[Place], edit_units: EditUnits) -> None:
+        first = places[0]
+        before = self.workspace.read(first.path)
+        scaffolds: Scaffolds = {}
+        if first.kind is not UnitKind.FILE:
+            scaffolds = self._scaffolds_of(first.path)
+            if before:
+                refuse_markers_around_units(first.path, before)
 
-    def _write(
+        editor = open_editor(first, before, scaffolds, uses_prettier=self.uses_prettier)
+        editor.find_unedited(places, self.ledger.records)
+        if self._has_unrecorded_block(first.path, editor):
+            self.unrecorded.add(first.path)
+
+        earlier_changes = len(self.changes)
+        edit_units(editor, places)
+        changes = self.changes[earlier_changes:]
+
+        after = editor.result()
+        if after is None:
+            scaffolds.clear()
+        else:
+            after = self._no_more_readable_than_sources(after, changes)
+        if after != before:
+            self.workspace.write(self._as_write(first, before, after, changes))
+
+    def _scaffolds_of(self, path: str) -> Scaffolds:
+        return self.scaffolds.setdefault(path, {})
+
+    def _has_unrecorded_block(self, path: str, editor: FileEditor) -> bool:
+        if not self.ledger.exists:
+            return False
+        for name in editor.block_names():
+            is_ours = name.startswith(f"{self.ledger.job}/")
+            if is_ours and Place(path, UnitKind.BLOCK, name) not in self.ledger.records:
+                return True
+        return False
+
+    def _as_write(
         self, place: Place, before: File | None, after: File | None, changes: list[Change]
     ) -> Write:
         actions = {change.action for change in changes}
-        sources = [path for change in changes for path in change.origin.sources]
-        is_mixed = place.kind is not UnitKind.FILE or not actions.isdisjoint(_KEEPING)
+        has_user_text = place.kind is not UnitKind.FILE or bool(actions & _KEEPS_USER_TEXT)
+        # A unit that moves with its edit is reported at its new place, so the old has no change.
+        is_left_by_a_move = not changes
+        is_ignored = place.path in self.ignored
         return Write(
             place.path,
             before,
             after,
-            ignored=place.path in self.ignored,
-            holds_user_text=before is not None and is_mixed,
-            # With no change to its name, this is the old place of a unit that moves with its edit.
-            displaces=not actions or not actions.isdisjoint(_DISPLACING),
-            copied_from=self._original(sources),
+            ignored=is_ignored,
+            holds_user_text=before is not None and has_user_text,
+            displaces=is_left_by_a_move or bool(actions & _DISPLACES_USER_TEXT),
+            copied_from=self._copied_from(changes),
             optional=place.path in self.optional,
-            private=place.path in self.ignored or any(change.ignored for change in changes),
+            private=is_ignored or any(change.ignored for change in changes),
         )
 
-    def _no_more_readable(self, file: File | None, changes: list[Change]) -> File | None:
-        if file is None or self.source is None or not self.source.restricted:
+    def _no_more_readable_than_sources(self, file: File, changes: list[Change]) -> File:
+        """Return the file without rights for those who may not read one of its sources."""
+        if self.source is None or not self.source.restricted:
             return file
         mode = file.mode
-        for path in (path for change in changes for path in change.origin.sources):
-            source_mode = self.source.restricted.get(path, _READABLE)
-            for rights in (_FOR_THE_GROUP, _FOR_OTHERS):
-                if not source_mode & rights & _READABLE:
-                    mode &= ~rights
+        for path in _sources_of(changes):
+            source_mode = self.source.restricted.get(path)
+            if source_mode is None:
+                continue
+            if not source_mode & S_IRGRP:
+                mode &= ~S_IRWXG
+            if not source_mode & S_IROTH:
+                mode &= ~S_IRWXO
         return File(file.data, mode)
 
-    def _original(self, sources: list[str]) -> str:
-        if self.is_recorded or not self.source or not sources or self.source.checkout.exported:
+    def _copied_from(self, changes: list[Change]) -> str:
+        """Return the source of a one-time copy, as a path from the target. Otherwise return ""."""
+        if self.is_recorded or self.source is None:
+            return ""
+        sources = _sources_of(changes)
+        if not sources or self.source.checkout.exported:
             return ""
         return relative(self.source.locate(sources[0]), self.workspace.folders.root)
+
+
+def _sources_of(changes: list[Change]) -> list[str]:
+    sources: list[str] = []
+    for change in changes:
+        sources += change.origin.sources
+    return sources

@@ -11,10 +11,11 @@ from transform.sync.target import CONFIG, STATE
 from transform.sync.units import KEYED, Place, Unit, UnitKind, key_part
 from transform.sync.workspace import Workspace
 
-_OURS = dict.fromkeys((CONFIG, STATE), "it holds transform's own records")
+_HOLDS_RECORDS = "it holds transform's own records"
+_ALIAS_SIZE_LIMIT = 256  # bytes
 
 Protection = Callable[[Collection[str], str], Mapping[str, str]]
-"""Takes the paths that jobs wrote, and a folder. Returns what it makes read-only, and why."""
+"""Given the paths that jobs wrote and a folder, this returns its read-only paths, with reasons."""
 
 
 class _Claim(NamedTuple):
@@ -22,51 +23,69 @@ class _Claim(NamedTuple):
     unit: Unit
 
 
+class _Alias(NamedTuple):
+    """An alias is a file that holds nothing but the name of another file."""
+
+    stands_for: str
+    is_import: bool
+    """The name follows an @. Otherwise the file is a link that git checked out as text."""
+
+
 class Ownership:
-    """What the jobs of one run want. Equal units share a place; different ones cannot."""
+    """This tracks who wants which place in one run. Only equal units can share a place."""
 
     def __init__(
         self,
         workspace: Workspace,
         protected: Callable[[str], Mapping[str, str]],
         findings: Findings,
-    ):
-        self._workspace, self._findings = workspace, findings
-        self._protected_by, self._protected = protected, dict(_OURS)
+    ) -> None:
+        """`protected` returns the paths that a folder makes read-only, each with the reason."""
+        self._workspace = workspace
+        self._findings = findings
+        self._protected_by_folder = protected
+        self._protected_paths = {CONFIG: _HOLDS_RECORDS, STATE: _HOLDS_RECORDS}  # in lower case
+        self._folder_protection: dict[str, str] = {}
         self._claims: dict[Place, _Claim] = {}
-        self._parts: dict[str, _Claim] = {}
-        self._folder_reasons: dict[str, str] = {}
-        self._enter("")
+        self._first_part_claims: dict[str, _Claim] = {}
+        self._load_protection("")
 
     def place(self, job: str, units: list[Unit], read: Container[str]) -> dict[Place, Unit]:
-        """`read` holds the absolute paths of the job's sources."""
+        """Return the units by their places, and report those that cannot have one.
+
+        `read` holds the absolute paths of the job's sources.
+        """
         placed: dict[Place, Unit] = {}
         for unit in units:
             try:
-                place = self._place(job, unit, read)
+                place = self._place_of(job, unit, read)
                 self._claim(place, _Claim(job, unit))
             except TransformError as error:
                 self._findings.record(error, unit.origin.file, unit.origin.line)
             else:
                 placed.setdefault(place, unit)
         self._refuse_nested_keys(placed)
-        return self._without_aliases(placed)
+        self._drop_blocks_in_aliases(placed)
+        return placed
 
     def forget(self) -> None:
+        """Drop all claims, so that later jobs may want other content in the same places."""
         self._claims.clear()
-        self._parts.clear()
+        self._first_part_claims.clear()
 
     def protection(self, path: str) -> str:
-        """Why a path may not be written, or ""."""
-        if (folder := parent(path)) not in self._folder_reasons:
-            self._enter(folder)
-        return self._protected.get(path.lower()) or self._folder_reasons[folder]
+        """Return why a path is read-only, or "" if it may be written."""
+        folder = parent(path)
+        if folder not in self._folder_protection:
+            self._load_protection(folder)
+        return self._protected_paths.get(path.lower()) or self._folder_protection[folder]
 
-    def _enter(self, folder: str) -> None:
-        self._folder_reasons[folder] = folder and self.protection(folder)
-        self._protected |= {path.lower(): why for path, why in self._protected_by(folder).items()}
+    def _load_protection(self, folder: str) -> None:
+        self._folder_protection[folder] = self.protection(folder) if folder else ""
+        for path, why in self._protected_by_folder(folder).items():
+            self._protected_paths[path.lower()] = why
 
-    def _place(self, job: str, unit: Unit, read: Container[str]) -> Place:
+    def _place_of(self, job: str, unit: Unit, read: Container[str]) -> Place:
         path = self._workspace.resolve(safe_path(unit.path))
         if not path:
             raise user_error(f'"{unit.path}" is a link to the target itself', "remove the link")
@@ -81,62 +100,94 @@ class Ownership:
         return Place(path, unit.kind, unit.part)
 
     def _claim(self, place: Place, claim: _Claim) -> None:
-        unit = claim.unit
-        first = self._claims.setdefault(place, claim)
-        if first is not claim and canonical(first.unit.content) != canonical(unit.content):
+        first = self._claims.get(place)
+        if first is None:
+            self._claims[place] = claim
+        elif canonical(first.unit.content) != canonical(claim.unit.content):
             raise _collision(place, first, claim, "rename one, or make them equal")
-        if unit.kind is UnitKind.FILE:
-            whole, part = claim, self._parts.get(place.path)
+        self._refuse_whole_and_part(place.path, claim)
+
+    def _refuse_whole_and_part(self, path: str, claim: _Claim) -> None:
+        """Refuse blocks or keys in a file that is also wanted whole, unless that is a seed."""
+        whole: _Claim | None
+        part: _Claim | None
+        if claim.unit.kind is UnitKind.FILE:
+            whole = claim
+            part = self._first_part_claims.get(path)
         else:
-            whole, part = self._claims.get(Place(place.path), claim), claim
-            self._parts.setdefault(place.path, claim)
-        if part and whole is not part and not whole.unit.once:
-            raise _collision(Place(place.path), whole, part, "write both as blocks or keys")
+            whole = self._claims.get(Place(path))
+            part = claim
+            self._first_part_claims.setdefault(path, claim)
+        if whole and part and not whole.unit.once:
+            raise _collision(Place(path), whole, part, "write both as blocks or keys")
 
-    def _refuse_nested_keys(self, placed: dict[Place, Unit]) -> None:
+    def _refuse_nested_keys(self, placed: Mapping[Place, Unit]) -> None:
         for place in placed:
-            keys = place.keys if place.kind in KEYED else []
-            for depth in range(1, len(keys) + (place.kind is UnitKind.ITEM)):
-                outer = Place(place.path, UnitKind.KEY, key_part(keys[:depth]))
+            if place.kind not in KEYED:
+                continue
+            for outer in _enclosing_keys(place):
                 if outer in self._claims:
-                    pair = self._claims[outer], self._claims[place]
-                    self._findings.record(_collision(outer, *pair, "own the key, or its parts"))
+                    fix = "own the key, or its parts"
+                    error = _collision(outer, self._claims[outer], self._claims[place], fix)
+                    self._findings.record(error)
 
-    def _without_aliases(self, placed: dict[Place, Unit]) -> dict[Place, Unit]:
-        """Leave out blocks for a file that only stands for another file."""
+    def _drop_blocks_in_aliases(self, placed: dict[Place, Unit]) -> None:
+        """Leave out blocks that would break a link, or that an import would load a second time."""
         blocks = {place: unit for place, unit in placed.items() if place.kind is UnitKind.BLOCK}
-        contents = {(place.path, unit.content) for place, unit in blocks.items()}
-        aliases = {path: self._alias(path) for path in {place.path for place in blocks}}
+        block_contents = {(place.path, unit.content) for place, unit in blocks.items()}
+        paths = {place.path for place in blocks}
+        aliases = {path: self._read_alias(path) for path in paths}
         for place, unit in blocks.items():
-            other, imports = aliases[place.path]
-            if other and not imports:
-                cause = f'holds only the name "{other}", like a link that git checked out as text'
+            alias = aliases[place.path]
+            if alias is None:
+                continue
+            if not alias.is_import:
+                name = alias.stands_for
+                cause = f'holds only the name "{name}", like a link that git checked out as text'
                 fix = "nothing is added to it; restore the link, or write @ before the name"
                 self._findings.warn("alias", cause, fix, place.path)
-            if other and (not imports or (other, unit.content) in contents):
                 del placed[place]
-        return placed
+            elif (alias.stands_for, unit.content) in block_contents:
+                del placed[place]
 
-    def _alias(self, path: str) -> tuple[str, bool]:
-        """The file that `path` names as its whole content, and whether as an import."""
+    def _read_alias(self, path: str) -> _Alias | None:
         try:
-            file = self._workspace.read(path)
-            text = as_text(file.data) if file and len(file.data) < 256 else None
-            name = text.content.strip() if text else ""
-            if len(name.split()) != 1:
-                return "", False
+            content = self._short_text(path)
+            words = content.split()
+            if len(words) != 1:
+                return None
+            name = words[0]
             other = safe_path(normpath(join(parent(path), name.removeprefix("@"))))
             if name.startswith("@"):
-                return other, True
-            is_link = text and text.content == name and self._workspace.read(other) is not None
-            return (other if is_link else ""), False
+                return _Alias(other, is_import=True)
+            # Git writes a link's text without a line end.
+            if content == name and self._workspace.read(other) is not None:
+                return _Alias(other, is_import=False)
+            return None
         except TransformError:
-            return "", False  # whoever opens the file reports it
+            return None  # whoever opens the file reports it
+
+    def _short_text(self, path: str) -> str:
+        """Return the text of a file that is short enough to be an alias. Otherwise return ""."""
+        file = self._workspace.read(path)
+        if file is None or len(file.data) >= _ALIAS_SIZE_LIMIT:
+            return ""
+        text = as_text(file.data)
+        return text.content if text else ""
+
+
+def _enclosing_keys(place: Place) -> list[Place]:
+    """Return the places of the keys that a key or a list item lies under, outermost first."""
+    keys = place.keys if place.kind is UnitKind.ITEM else place.keys[:-1]
+    depths = range(1, len(keys) + 1)
+    return [Place(place.path, UnitKind.KEY, key_part(keys[:depth])) for depth in depths]
 
 
 def _collision(place: Place, first: _Claim, second: _Claim, fix: str) -> TransformError:
-    names = [
-        f"{claim.unit.origin}" + (f" in job {claim.job}" if first.job != second.job else "")
-        for claim in (first, second)
-    ]
-    return user_error(f"{names[0]} and {names[1]} want different content in {place}", fix)
+    if first.job == second.job:
+        rivals = f"{first.unit.origin} and {second.unit.origin}"
+    else:
+        rivals = (
+            f"{first.unit.origin} in job {first.job} and {second.unit.origin} in job {second.job}"
+        )
+    return user_error(f"{rivals} want different content in {place}", fix)

@@ -1,4 +1,4 @@
-"""What the tools around a target do to its files: git ignores some, and Prettier formats some."""
+"""What a project's own tools do to its files: git ignores some, and Prettier formats some."""
 
 import os
 import re
@@ -10,51 +10,68 @@ from transform.core.paths import ancestors, basename, inside, parent
 from transform.sync.plan import Write
 from transform.sync.target import CONFIG, TargetFolders
 
-_PRETTIER = re.compile(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
-_PACKAGE = "package.json"
+_PRETTIER_CONFIG = re.compile(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
+_PRETTIER_KEY = re.compile(rb'"prettier"\s*:')
+_PACKAGE_JSON = "package.json"
 
 PlannedSettings = Mapping[str, File | None]
-"""The settings of those tools that a run itself writes."""
+"""These are the settings files of git and Prettier that a run writes. None is a deletion."""
 
 
 def planned_settings(writes: Mapping[str, Write]) -> PlannedSettings:
-    return {
-        path: write.after
-        for path, write in writes.items()
-        if path == _PACKAGE or basename(path) == IGNORE_FILE or _PRETTIER.fullmatch(path)
-    }
+    return {path: write.after for path, write in writes.items() if _is_tool_settings(path)}
+
+
+def _is_tool_settings(path: str) -> bool:
+    if path == _PACKAGE_JSON or basename(path) == IGNORE_FILE:
+        return True
+    return bool(_PRETTIER_CONFIG.fullmatch(path))
 
 
 class ProjectTools:
-    """Answers for the tree as the run will leave it, or the next run would decide otherwise."""
+    """This answers for the tree as the run will leave it, so that the next run decides the same."""
 
     def __init__(self, folders: TargetFolders, planned_settings: PlannedSettings) -> None:
         self._folders = folders
-        self._foreseen = {folders.locate(path): file for path, file in planned_settings.items()}
+        self._planned = {folders.locate(path): file for path, file in planned_settings.items()}
         if any(basename(path) == IGNORE_FILE for path in planned_settings):
-            self.gitignore = GitIgnore(folders.root, self._foreseen)
+            self.gitignore = GitIgnore(folders.root, self._planned)
         else:
             self.gitignore = folders.checkout.gitignore
 
     def use_prettier(self) -> bool:
-        root = self._folders.root
-        top = self._folders.git_root or root
-        for folder in (f for f in ancestors(root) if inside(top, f) is not None):
-            planned = (basename(place) for place in self._foreseen if parent(place) == folder)
-            names = filter(_PRETTIER.fullmatch, {*os.listdir(folder), *planned})
-            if any(self._foreseen.get(f"{folder}/{name}", True) for name in names):
-                return True
-            package = self._read(f"{folder}/{_PACKAGE}")
-            if package and re.search(rb'"prettier"\s*:', package.data):
+        """Return whether Prettier is set up in the target, or above it in the same repository."""
+        top = self._folders.git_root or self._folders.root
+        for folder in ancestors(self._folders.root):
+            if inside(top, folder) is None:
+                continue
+            if self._has_prettier_config(folder) or self._has_prettier_in_package(folder):
                 return True
         return False
 
     def unshared(self, paths: list[str]) -> set[str]:
-        """Those of the paths that git ignores, while it shares the jobs that write them."""
-        found = self.gitignore.ignored([CONFIG, *paths])
-        return set() if CONFIG in found else found
+        """Return those of the paths that git ignores, or none if it ignores transform.yaml too.
 
-    def _read(self, location: str) -> File | None:
-        if location in self._foreseen:
-            return self._foreseen[location]
-        return read_file(location, basename(location))
+        In that case the jobs themselves are private, so their records need no hiding.
+        """
+        ignored = self.gitignore.ignored([CONFIG, *paths])
+        return set() if CONFIG in ignored else ignored
+
+    def _has_prettier_config(self, folder: str) -> bool:
+        names = set(os.listdir(folder))
+        for location, file in self._planned.items():
+            if parent(location) != folder:
+                continue
+            if file is None:
+                names.discard(basename(location))
+            else:
+                names.add(basename(location))
+        return any(_PRETTIER_CONFIG.fullmatch(name) for name in names)
+
+    def _has_prettier_in_package(self, folder: str) -> bool:
+        location = f"{folder}/{_PACKAGE_JSON}"
+        if location in self._planned:
+            package = self._planned[location]
+        else:
+            package = read_file(location, _PACKAGE_JSON)
+        return package is not None and bool(_PRETTIER_KEY.search(package.data))

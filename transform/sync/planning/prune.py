@@ -1,170 +1,226 @@
-"""Deal with what a job owns and no longer wants."""
+"""Delete or release the orphans: the units that a job owns and no longer wants.
 
-from collections.abc import Callable, Container, Mapping
+An orphan that was edited by hand is never deleted. If it was only renamed, its edit follows it.
+"""
+
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.files import is_lfs_pointer
 from transform.core.paths import safe_path
 from transform.sync.editors.base import FileEditor
-from transform.sync.editors.merge import Merged, conflict_markers
+from transform.sync.editors.merge import Merged, count_conflict_markers
 from transform.sync.editors.opening import by_editor
 from transform.sync.guards.kept import keeps_typed_lines
 from transform.sync.plan import Action, Change, OnConflict
 from transform.sync.planning.authorship import Formatting, formatting_of
 from transform.sync.planning.classify import classify
 from transform.sync.planning.job_state import JobState
-from transform.sync.planning.renames import renames
+from transform.sync.planning.renames import find_renames
 from transform.sync.reasons import Reason
-from transform.sync.records.base import by_checksum, filled_in
+from transform.sync.records.base import fill_stand_ins, lines_by_checksum
 from transform.sync.records.record import ADOPTED, Record
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 
+WhyProtected = Callable[[str], str]
+"""Such a function returns why a path is read-only, or "" if it may be written."""
+
 
 class Move(NamedTuple):
-    """A renamed unit's hand edit, merged into what is wanted at its new place."""
+    """A move is a renamed unit's hand edit, merged into what is desired at its new place."""
 
     old: Place
     merged: Merged
 
-    def goes_ahead(self, policy: OnConflict) -> bool:
-        can_mark = policy is OnConflict.MARKERS and self.merged.content is not None
-        return not self.merged.conflict_hunks or can_mark or policy is OnConflict.OVERWRITE
+    def goes_ahead(self, on_conflict: OnConflict) -> bool:
+        """Return whether the new place gets written, so that the old one can be removed."""
+        if not self.merged.conflict_hunks or on_conflict is OnConflict.OVERWRITE:
+            return True
+        return on_conflict is OnConflict.MARKERS and self.merged.content is not None
 
 
 def prune(
     job: JobState,
     orphans: list[Place],
     new: Mapping[Place, Unit],
-    protected: Callable[[str], str],
+    protected: WhyProtected,
     on_loan: Container[Place],
 ) -> dict[Place, Move]:
-    """Returns the edits that move, by their new place. Orphans `on_loan` are never deleted."""
-    records = job.ledger.records
-    for place in orphans:
-        if records[place].is_seed or place in job.others or protected(place.path):
-            del records[place]
-        elif not _still_ours(job, place):
-            del records[place]
-            job.changes.append(
-                Change(job.ledger.job, place, Action.RELEASE, why=Reason.LINK_CHANGED)
-            )
-    orphans = [place for place in orphans if place in records]
-    moves = _moves(job, orphans, new) if orphans and new else {}
-    moving = {move.old: move for move in moves.values()}
+    """Take the orphans out of the job. Return the edits that follow a rename, by their new place.
 
-    def retire(editor: FileEditor, places: list[Place]) -> None:
+    `new` holds the units that the job wants and has no record of. Orphans that are `on_loan` may be
+    the user's, so they are never deleted.
+    """
+    records = job.ledger.records
+    _forget_untouchable(job, orphans, protected)
+    orphans = [place for place in orphans if place in records]
+    moves = _find_moves(job, orphans, new)
+    moves_by_old_place = {move.old: move for move in moves.values()}
+
+    def retire_all(editor: FileEditor, places: list[Place]) -> None:
         for place in places:
-            if place not in moving:
+            move = moves_by_old_place.get(place)
+            if move is None:
                 _retire(job, editor, place, keep=job.policy.keep or place in on_loan)
-            elif moving[place].goes_ahead(job.policy.on_conflict):
+            elif move.goes_ahead(job.policy.on_conflict):
                 editor.remove(place, records.pop(place))
 
     for places in by_editor(orphans):
-        job.edit(places, retire)
+        job.edit(places, retire_all)
     return moves
 
 
-def take(job: JobState, taken: list[Place], protected: Callable[[str], str]) -> None:
+def take(job: JobState, taken: list[Place], protected: WhyProtected) -> None:
     """Remove the files, keys and items of the user's whose content moves elsewhere."""
 
-    def remove(editor: FileEditor, places: list[Place]) -> None:
-        if why := protected(places[0].path):
+    def remove_all(editor: FileEditor, places: list[Place]) -> None:
+        path = places[0].path
+        if why := protected(path):
             raise user_error(f"is read-only: {why}", "leave it out")
-        if job.workspace.resolve(safe_path(places[0].path)) != places[0].path:
+        if job.workspace.resolve(safe_path(path)) != path:
             raise user_error("is behind a link, so it cannot be moved", "leave it out")
         for place in places:
             if editor.actual(place, None) is not None:
                 editor.remove(place, Record())
-                job.changes.append(
-                    Change(job.ledger.job, place, Action.MOVE, why=Reason.CONTENT_MOVES)
-                )
+                change = Change(job.ledger.job, place, Action.MOVE, why=Reason.CONTENT_MOVES)
+                job.changes.append(change)
 
     for places in by_editor(taken):
-        job.edit(places, remove)
+        job.edit(places, remove_all)
 
 
-def _still_ours(job: JobState, place: Place) -> bool:
+def _forget_untouchable(job: JobState, orphans: list[Place], protected: WhyProtected) -> None:
+    """Drop the records of the orphans that are not this job's to remove."""
+    records = job.ledger.records
+    for place in orphans:
+        if records[place].is_seed or place in job.others or protected(place.path):
+            del records[place]
+        elif _leads_elsewhere(job, place.path):
+            del records[place]
+            change = Change(job.ledger.job, place, Action.RELEASE, why=Reason.LINK_CHANGED)
+            job.changes.append(change)
+
+
+def _leads_elsewhere(job: JobState, path: str) -> bool:
     try:
-        return job.workspace.resolve(place.path) == place.path
+        return job.workspace.is_behind_link(path)
     except TransformError as error:
         job.findings.record(error)
-        return False
+        return True
 
 
 def _retire(job: JobState, editor: FileEditor, place: Place, *, keep: bool) -> None:
+    """Delete one orphan, or release it to the user."""
     record = job.ledger.records[place]
     actual = editor.actual(place, record)
-    action, why = Action.RELEASE, Reason.NONE
-    if actual is None:
-        why = Reason.ALREADY_GONE
-    elif not _is_unedited(job, place, record, actual):
-        why = Reason.EDITED_AND_UNWANTED
-    elif ADOPTED in record.flags:
-        why = Reason.ADOPTED_AND_UNWANTED
-    elif not keep:
+    why = _reason_to_release(job, place, record, actual)
+
+    values = None
+    if why is Reason.NONE and not keep:
         action = Action.DELETE
-    if action is Action.DELETE:
         editor.remove(place, record)
-    elif actual is not None:
-        editor.release(place)
-        job.released.add(place)
+        if place.kind in KEYED:
+            values = (actual, None)
+    else:
+        action = Action.RELEASE
+        if actual is not None:
+            editor.release(place)
+            job.released.add(place)
+
     del job.ledger.records[place]
-    values = (actual, None) if place.kind in KEYED and action is Action.DELETE else None
-    job.changes.append(
-        Change(job.ledger.job, place, action, why=why, values=values, ignored=record.local)
-    )
+    change = Change(job.ledger.job, place, action, why=why, values=values, ignored=record.local)
+    job.changes.append(change)
+
+
+def _reason_to_release(job: JobState, place: Place, record: Record, actual: bytes | None) -> Reason:
+    """Return why an orphan cannot be deleted, or `Reason.NONE` if it can."""
+    if actual is None:
+        return Reason.ALREADY_GONE
+    if not _is_unedited(job, place, record, actual):
+        return Reason.EDITED_AND_UNWANTED
+    if ADOPTED in record.flags:
+        return Reason.ADOPTED_AND_UNWANTED
+    return Reason.NONE
 
 
 def _is_unedited(job: JobState, place: Place, record: Record, actual: bytes) -> bool:
-    if classify(record.base, actual, None, job.edits) is Action.DELETE:
+    if classify(record.base, actual, desired=None, edits=job.edits) is Action.DELETE:
         return True
-    if (
-        is_lfs_pointer(actual)
-        or formatting_of(place, record.base, actual, b"") is Formatting.OUTDATED
-    ):
+    if is_lfs_pointer(actual):
         return True
+    if formatting_of(place, record.base, actual, desired=b"") is Formatting.OUTDATED:
+        return True
+    # Only where edits are merged does going back to an earlier text count as an edit.
     return job.edits is EditPolicy.GUARD and job.history.record_of(place, actual) is not None
 
 
-def _moves(job: JobState, orphans: list[Place], new: Mapping[Place, Unit]) -> dict[Place, Move]:
-    if job.edits is EditPolicy.GUARD:
+def _find_moves(
+    job: JobState, orphans: list[Place], new: Mapping[Place, Unit]
+) -> dict[Place, Move]:
+    """Find the edited orphans that were only renamed, and merge each edit into its new place."""
+    if not orphans or not new or job.edits is EditPolicy.GUARD:
         return {}
-    records = job.ledger.records
-    bases: dict[Place, bytes] = {}
-    edited: dict[Place, bytes] = {}
-    for place, _, actual in _survey(job, orphans):
-        record = records[place]
-        base = record.base.text(actual or b"")
-        if base is not None and ADOPTED not in record.flags:
-            bases[place] = base
-            if actual is not None and not _is_unedited(job, place, record, actual):
-                edited[place] = actual
+    bases, edited = _read_orphans(job, orphans)
     if not edited:
         return {}
-    arriving = _survey(job, [place for place, unit in new.items() if not unit.once])
-    vacant = {place: editor for place, editor, actual in arriving if actual is None}
-    wanted = {place: editor.comparable(new[place].content) for place, editor in vacant.items()}
-    known = by_checksum(wanted.values())
-    bases = {old: filled_in(text, known) for old, text in bases.items()}
+
+    editors = _editors_of_vacant_places(job, new)
+    desired = {place: editor.comparable(new[place].content) for place, editor in editors.items()}
+    # A line that the edit removed from a base may still be in the renamed source.
+    desired_lines = lines_by_checksum(desired.values())
+    bases = {old: fill_stand_ins(text, desired_lines) for old, text in bases.items()}
+
     moves = {}
-    for old, place in renames(bases, set(edited), wanted).items():
-        if records[old].local and place.path not in job.ignored:
+    for old, place in find_renames(bases, set(edited), desired).items():
+        record = job.ledger.records[old]
+        if record.local and place.path not in job.ignored:
             continue  # what was typed into a private file stays there
-        editor = vacant[place]
-        merged = editor.merge(bases[old], edited[old], wanted[place])
-        is_kept = keeps_typed_lines(old, records[old].base, edited[old], merged.content)
-        has_markers = conflict_markers(edited[old]) > conflict_markers(bases[old])
-        if has_markers or not (merged.conflict_hunks or is_kept):
-            merged = Merged(None, editor.merge(None, edited[old], wanted[place]).conflict_hunks)
+        editor = editors[place]
+        actual = edited[old]
+        merged = editor.merge(bases[old], actual, desired[place])
+        is_kept = keeps_typed_lines(old, record.base, actual, merged.content)
+        loses_lines = not is_kept and not merged.conflict_hunks
+        has_unresolved_markers = count_conflict_markers(actual) > count_conflict_markers(bases[old])
+        if loses_lines or has_unresolved_markers:
+            every_difference = editor.merge(None, actual, desired[place])
+            merged = Merged(None, every_difference.conflict_hunks)
         moves[place] = Move(old, merged)
     return moves
 
 
-def _survey(job: JobState, places: list[Place]) -> list[tuple[Place, FileEditor, bytes | None]]:
-    found: list[tuple[Place, FileEditor, bytes | None]] = []
-    for group in by_editor(place for place in places if place.kind is not UnitKind.ITEM):
+def _read_orphans(
+    job: JobState, orphans: list[Place]
+) -> tuple[dict[Place, bytes], dict[Place, bytes]]:
+    """Return the base text of each orphan that we wrote, and the actual text of the edited ones."""
+    bases = {}
+    edited = {}
+    for place, _, actual in _read_places(job, orphans):
+        record = job.ledger.records[place]
+        base_text = record.base.text(actual or b"")
+        if base_text is None or ADOPTED in record.flags:
+            continue
+        bases[place] = base_text
+        if actual is not None and not _is_unedited(job, place, record, actual):
+            edited[place] = actual
+    return bases, edited
+
+
+def _editors_of_vacant_places(job: JobState, new: Mapping[Place, Unit]) -> dict[Place, FileEditor]:
+    """Return an editor for each new place that an edit could move into."""
+    synced = [place for place, unit in new.items() if not unit.once]
+    return {place: editor for place, editor, actual in _read_places(job, synced) if actual is None}
+
+
+def _read_places(
+    job: JobState, places: Iterable[Place]
+) -> list[tuple[Place, FileEditor, bytes | None]]:
+    """Return each place with an editor and its content. List items have no names to change."""
+    named = [place for place in places if place.kind is not UnitKind.ITEM]
+    found = []
+    for group in by_editor(named):
         with job.findings.collecting(group[0].path):
-            editor = job.peek(group[0])
-            found += ((place, editor, editor.actual(place, None)) for place in group)
+            editor = job.open_for_reading(group[0])
+            for place in group:
+                found.append((place, editor, editor.actual(place, None)))
     return found

@@ -1,4 +1,21 @@
-"""Decide what becomes of each unit that a job wants."""
+"""Decide what becomes of each unit that a job wants, and keep the edits made to it by hand.
+
+A unit has three states. Its *base* is what the job last wrote, *actual* is what the file holds now,
+and *desired* is what the source says now. `Reconciler._sync` takes a unit through these steps:
+
+1. Read the three states. The base comes from the job's ledger.
+2. Compare them (`classify.py`). If actual is the base or is already desired, nobody edited the
+   unit, and it gets the desired content.
+3. Otherwise, ask whether git or a formatter made the difference (`authorship.py`). Such a
+   difference is not an edit, and need not be kept.
+4. What is left is a hand edit. If the source has not changed, the edit stays. If it has, rebuild
+   the text of the base from its checksums (`records/base.py`), and merge the three states
+   (`editors/merge.py`).
+5. Check that the merge holds every line that the user typed (`guards/kept.py`). If it does not, or
+   if both sides changed the same lines, the unit is in conflict and `--on-conflict` decides.
+6. Hand the result to the file's editor, and record *desired* as the new base. The base is never the
+   merged text, so the next run still sees the edit as an edit.
+"""
 
 import json
 from collections.abc import Mapping
@@ -6,9 +23,8 @@ from typing import NamedTuple
 
 from transform.core.files import is_lfs_pointer
 from transform.sync.editors.base import FileEditor
-from transform.sync.editors.blocks import BlockEditor
-from transform.sync.editors.items import marked_as
-from transform.sync.editors.merge import Merged, conflict_markers
+from transform.sync.editors.items import with_item_flags
+from transform.sync.editors.merge import Merged, count_conflict_markers
 from transform.sync.editors.opening import open_editor
 from transform.sync.guards.credentials import refuse_credentials
 from transform.sync.guards.kept import keeps_typed_lines
@@ -24,11 +40,12 @@ from transform.sync.records.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEE
 from transform.sync.records.record_files import record_file
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 
-_WRITES_THE_UNIT = Action.CREATE, Action.UPDATE, Action.OVERWRITE
+_NO_EDIT_TO_KEEP = (Action.CREATE, Action.UPDATE, Action.ADOPT, Action.UNCHANGED)
+_WRITES_THE_UNIT_AS_GENERATED = (Action.CREATE, Action.UPDATE, Action.OVERWRITE)
 
 
 class States(NamedTuple):
-    """One unit as we last wrote it, as it is, and as it is wanted."""
+    """The three states of one unit: as the job last wrote it, as it is, and as it is wanted."""
 
     place: Place
     record: Record | None
@@ -43,216 +60,297 @@ class States(NamedTuple):
 class Decision(NamedTuple):
     action: Action
     content: bytes | None
-    """What the place is to hold. None leaves the place and its record as they are."""
+    """This is what the place is to hold. None leaves the place and its record as they are."""
     why: Reason = Reason.NONE
     conflict_hunks: tuple[ConflictHunk, ...] = ()
 
 
 class Reconciler:
-    def __init__(self, job: JobState, units: Mapping[Place, Unit], moves: Mapping[Place, Move]):
-        self._job, self._units, self._moves = job, units, moves
+    """A reconciler brings the units that one job wants into their files."""
+
+    def __init__(
+        self, job: JobState, units: Mapping[Place, Unit], moves: Mapping[Place, Move]
+    ) -> None:
+        self._job = job
+        self._units = units
+        self._moves = moves
 
     def settle(self, editor: FileEditor, places: list[Place]) -> None:
-        if isinstance(editor, BlockEditor):
-            self._job.changes += self._settle_blocks(editor, places)
-        else:
-            self._job.changes += [self._settle(editor, place) for place in places]
-
-    def _settle_blocks(self, editor: BlockEditor, places: list[Place]) -> list[Change]:
+        """Reconcile the units of one file, and add a change for each to the job."""
         job = self._job
-        may_renew = not job.policy.partial and editor.holds_only({it.part for it in places})
-        has_new_header = may_renew and editor.renew_header(self._units[places[0]].placement)
-        editor.line_up([(place.part, self._units[place].placement) for place in places])
-        changes = [self._settle(editor, place) for place in places]
-        unchanged = [n for n, change in enumerate(changes) if change.action is Action.UNCHANGED]
-        if has_new_header and unchanged:
-            first = unchanged[0]
-            changes[first] = changes[first]._replace(action=Action.UPDATE, why=Reason.NEW_HEADER)
-        for anchor in editor.missing_anchors:
+        has_new_header = False
+        if not job.policy.partial:
+            has_new_header = editor.renew_header(places, self._units[places[0]].placement)
+        editor.line_up(places, self._units)
+
+        changes = []
+        for place in places:
+            unit = self._units[place]
+            if unit.once:
+                changes.append(self._seed(editor, place, unit))
+            else:
+                changes.append(self._sync(editor, place, unit))
+
+        if has_new_header:
+            _report_new_header(changes)
+        for anchor in editor.missing_anchors():
             cause = f'has no line "{anchor}", so the block goes at the end'
             job.findings.note("anchor", cause, "move it if you like", places[0].path)
-        return changes
-
-    def _settle(self, editor: FileEditor, place: Place) -> Change:
-        unit = self._units[place]
-        return self._seed(editor, place, unit) if unit.once else self._sync(editor, place, unit)
+        job.changes += changes
 
     def _sync(self, editor: FileEditor, place: Place, unit: Unit) -> Change:
-        states = self._look(editor, place, unit)
-        was_unmarked = states.record is None and states.actual is None
-        is_claimed = was_unmarked and editor.claim(place, states.desired)
+        states = self._read_states(editor, place, unit)
+
+        # The text of a new block may be in the file already, without markers.
+        is_new = states.record is None and states.actual is None
+        is_claimed = is_new and editor.claim(place, states.desired)
         if is_claimed:
             states = states._replace(actual=states.desired)
+
         decision = self._decide(editor, states)
         if decision.content is not None:
-            flags = _flags(states, decision, is_claimed=is_claimed)
+            flags = _flags_to_record(states, decision, is_claimed=is_claimed)
             has_changed = self._carry_out(editor, states, unit, decision, flags)
             if has_changed and decision.content == states.actual:
                 decision = Decision(Action.UPDATE, decision.content, Reason.MODE_OR_MARKERS)
-        shows_values = place.kind in KEYED and decision.content not in (None, states.actual)
-        return Change(
-            self._job.ledger.job,
-            place,
-            decision.action,
-            unit.origin,
-            decision.why,
-            decision.conflict_hunks,
-            values=(states.actual, decision.content) if shows_values else None,
-            ignored=place.path in self._job.ignored,
-            renamed_from=self._moves[place].old if place in self._moves else None,
-            marked=decision.action is Action.CONFLICT and decision.content is not None,
-        )
+        return self._as_change(states, unit, decision)
 
-    def _look(self, editor: FileEditor, place: Place, unit: Unit) -> States:
+    # Reading the three states
+
+    def _read_states(self, editor: FileEditor, place: Place, unit: Unit) -> States:
         desired = editor.comparable(unit.content)
-        record = self._record(place, desired)
+        record = self._find_record(place, desired)
         actual = editor.actual(place, record)
         if record is not None and record.is_seed:
-            record = None
+            record = None  # a seed has no base, and has been the user's since it was written
         elif record is None and actual is not None:
+            # The ledger may have lost the record of text that the job did write.
             record = self._job.history.record_of(place, actual)
         return States(place, record, actual, desired)
 
-    def _record(self, place: Place, desired: bytes) -> Record | None:
+    def _find_record(self, place: Place, desired: bytes) -> Record | None:
+        """Return the record that holds a unit's base. Another job may share the place."""
         own = self._job.ledger.records.get(place)
-        other_owner = self._job.others.get(place)
-        if other_owner is None:
+        other_ledger = self._job.others.get(place)
+        if other_ledger is None:
             return own
-        other = other_owner.records[place]
+        other = other_ledger.records[place]
         if own is None:
             return other
-        # The other job may already have brought this very content in.
+        # The other job may already have written this very content.
         if not own.is_seed and other.base.equals(desired):
             return own._replace(versions=other.versions, entries=other.entries)
         return own
 
-    def _carry_out(
-        self, editor: FileEditor, states: States, unit: Unit, decision: Decision, flags: Flags
-    ) -> bool:
-        """Put the decided content in place, and record the unit. Returns whether it changed."""
-        job, place = self._job, states.place
-        is_local = place.path in job.ignored
-        if not (is_local or job.allow_secrets or _was_shared(states, decision)):
-            refuse_credentials(place, unit, job.source, job.findings)
-        edited = None if decision.action in _WRITES_THE_UNIT else decision.content
-        has_changed, flags = editor.put(place, unit, edited, flags)
-        job.ledger.remember(place, unit, states.desired, flags, job.edits, local=is_local)
-        return has_changed
+    # Deciding
 
     def _decide(self, editor: FileEditor, states: States) -> Decision:
-        place, _, actual, desired = states
-        if move := self._moves.get(place):
-            if move.merged.conflict_hunks:
-                return self._conflict(move.merged, desired, Reason.RENAMED_AND_BOTH_CHANGED)
-            return Decision(Action.MOVE, move.merged.content, Reason.EDIT_FOLLOWS_RENAME)
-        action = classify(states.base, actual, desired, self._job.edits)
-        if action in (Action.CREATE, Action.UPDATE, Action.ADOPT, Action.UNCHANGED):
-            return Decision(action, desired)
-        if actual is None:
+        if states.place in self._moves:
+            return self._decide_renamed(states, self._moves[states.place])
+
+        action = classify(states.base, states.actual, states.desired, self._job.edits)
+        if action in _NO_EDIT_TO_KEEP:
+            return Decision(action, states.desired)
+        if states.actual is None:
             return self._decide_missing(states)
-        if place.path in self._job.policy.reset:
-            return Decision(Action.OVERWRITE, desired)
-        return self._not_an_edit(states, actual) or self._decide_edit(
-            editor, states, actual, action
-        )
+        if states.place.path in self._job.policy.reset:
+            return Decision(Action.OVERWRITE, states.desired)
+
+        decision = self._decide_changed_by_a_tool(states, states.actual)
+        if decision is not None:
+            return decision
+        return self._decide_hand_edit(editor, states, states.actual, action)
+
+    def _decide_renamed(self, states: States, move: Move) -> Decision:
+        """Decide about the new place of an edited unit. Pruning has merged the edit already."""
+        if move.merged.conflict_hunks:
+            return self._conflict(states, move.merged, Reason.RENAMED_AND_BOTH_CHANGED)
+        return Decision(Action.MOVE, move.merged.content, Reason.EDIT_FOLLOWS_RENAME)
 
     def _decide_missing(self, states: States) -> Decision:
-        job, path = self._job, states.place.path
-        # A fresh clone has no ignored files.
-        is_due = path in job.policy.reset or path in job.ignored or path in job.settled
-        if is_due or self._is_stashed(states):
+        """Bring back a unit that is gone, unless the user deleted it."""
+        job = self._job
+        path = states.place.path
+        comes_back = (
+            path in job.policy.reset
+            or path in job.ignored  # a fresh clone has no ignored files
+            or path in job.settled  # it was on the side of a git conflict that was dropped
+            or self._is_stashed(states)
+        )
+        if comes_back:
             return Decision(Action.CREATE, states.desired)
         return Decision(Action.KEEP_DELETED, None, Reason.DELETED)
 
     def _is_stashed(self, states: States) -> bool:
-        """A stash takes a new block or key out of its file, and leaves the new record behind."""
-        place, record = states.place, states.record
+        """Return whether `git stash` took a new block or key away, and left its record behind."""
+        place = states.place
+        record = states.record
         if place.kind is UnitKind.FILE or record is None:
             return False
-        stashed = self._job.history.stashed(place.path, record_file(place, record))
-        return open_editor(place, stashed, {}).actual(place, record) is not None
+        stashed_file = self._job.history.stashed(place.path, record_file(place, record))
+        return open_editor(place, stashed_file, {}).actual(place, record) is not None
 
-    def _not_an_edit(self, states: States, actual: bytes) -> Decision | None:
-        """The decision if git or a formatter, and no person, made the difference."""
-        job, (place, _, _, desired), base = self._job, states, states.base
+    def _decide_changed_by_a_tool(self, states: States, actual: bytes) -> Decision | None:
+        """Decide about a unit that git or a formatter changed. Return None if a person did."""
         if is_lfs_pointer(actual):
-            report_lfs_pointer(place.path, job.findings)
+            report_lfs_pointer(states.place.path, self._job.findings)
             return Decision(Action.UNCHANGED, None)
-        formatting = formatting_of(place, base, actual, desired)
-        if formatting is Formatting.CURRENT and base is not None:
-            return Decision(Action.UNCHANGED, actual)
+
+        base = states.base
+        formatting = formatting_of(states.place, base, actual, states.desired)
         if formatting is Formatting.CURRENT:
-            return Decision(Action.ADOPT, actual)
+            action = Action.ADOPT if base is None else Action.UNCHANGED
+            return Decision(action, actual)
         if base is None:
             return None
-        if formatting is Formatting.OUTDATED:
-            return Decision(Action.UPDATE, desired)
-        # Where edits are merged, going back to an earlier text is an edit like any other.
-        after_a_merge = place.path in job.settled or len(base.versions) > 1
-        if job.edits is EditPolicy.GUARD or after_a_merge:
-            earlier = job.history.base(place)
-            if earlier.equals(actual) or is_only_generated(base, earlier, actual, desired):
-                return Decision(Action.UPDATE, desired)
+        if formatting is Formatting.OUTDATED or self._is_earlier_output(states, base, actual):
+            return Decision(Action.UPDATE, states.desired)
         return None
 
-    def _decide_edit(
+    def _is_earlier_output(self, states: States, base: Base, actual: bytes) -> bool:
+        """Return whether git has put back text that the job wrote before, or on another branch."""
+        job = self._job
+        follows_a_git_merge = states.place.path in job.settled or len(base.versions) > 1
+        if job.edits is EditPolicy.MERGE and not follows_a_git_merge:
+            return False  # going back to an earlier text is then an edit like any other
+        earlier = job.history.base(states.place)
+        return earlier.equals(actual) or is_only_generated(base, earlier, actual, states.desired)
+
+    def _decide_hand_edit(
         self, editor: FileEditor, states: States, actual: bytes, action: Action
     ) -> Decision:
-        base, desired = states.base, states.desired
-        if conflict_markers(actual) > conflict_markers(desired):
-            conflict_hunks = editor.merge(None, actual, desired).conflict_hunks
-            return self._conflict(Merged(None, conflict_hunks), desired, Reason.UNRESOLVED_MARKERS)
+        """Keep an edit, merge it, or call it a conflict. `action` is what `classify` proposed."""
+        if count_conflict_markers(actual) > count_conflict_markers(states.desired):
+            hunks = editor.merge(None, actual, states.desired).conflict_hunks
+            # The content is left out, so that markers are never written around markers.
+            return self._conflict(states, Merged(None, hunks), Reason.UNRESOLVED_MARKERS)
         if action is Action.KEEP_EDIT:
-            return Decision(action, actual, Reason.EDITED)
-        if action is Action.MERGE and base is not None:
-            merged = editor.merge(base.text(actual, desired), actual, desired)
-            if merged.conflict_hunks:
-                return self._conflict(merged, desired, _why(action, base, self._job.edits))
-            if keeps_typed_lines(states.place, base, actual, merged.content):
-                return Decision(Action.MERGE, merged.content)
-        merged = editor.merge(None, actual, desired)
-        return self._conflict(merged, desired, _why(action, base, self._job.edits))
+            return Decision(Action.KEEP_EDIT, actual, Reason.EDITED)
 
-    def _conflict(self, merged: Merged, desired: bytes, why: Reason) -> Decision:
-        policy = self._job.policy.on_conflict
-        if policy is OnConflict.OVERWRITE:
-            return Decision(Action.OVERWRITE, desired, why)
-        if policy is OnConflict.MARKERS and merged.content is not None:
-            return Decision(Action.CONFLICT, merged.content, why, merged.conflict_hunks)
-        return Decision(Action.CONFLICT, None, why, merged.conflict_hunks)
+        base = states.base
+        if base is None:
+            why = Reason.YOURS_DIFFERS
+        elif action is Action.MERGE:
+            return self._merge(editor, states, base, actual)
+        elif self._job.edits is EditPolicy.GUARD:
+            why = Reason.GENERATED_AND_EDITED
+        else:
+            why = Reason.NO_BASE
+        return self._conflict(states, editor.merge(None, actual, states.desired), why)
+
+    def _merge(self, editor: FileEditor, states: States, base: Base, actual: bytes) -> Decision:
+        """Merge a hand edit with a change in the source."""
+        base_text = base.text(actual, states.desired)
+        merged = editor.merge(base_text, actual, states.desired)
+        if merged.conflict_hunks:
+            return self._conflict(states, merged, Reason.BOTH_CHANGED)
+        if not keeps_typed_lines(states.place, base, actual, merged.content):
+            every_difference = editor.merge(None, actual, states.desired)
+            return self._conflict(states, every_difference, Reason.BOTH_CHANGED)
+        return Decision(Action.MERGE, merged.content)
+
+    def _conflict(self, states: States, merged: Merged, why: Reason) -> Decision:
+        """Treat a conflict as `--on-conflict` asks."""
+        on_conflict = self._job.policy.on_conflict
+        if on_conflict is OnConflict.OVERWRITE:
+            return Decision(Action.OVERWRITE, states.desired, why)
+        content = merged.content if on_conflict is OnConflict.MARKERS else None
+        return Decision(Action.CONFLICT, content, why, merged.conflict_hunks)
+
+    # Carrying a decision out
+
+    def _carry_out(
+        self, editor: FileEditor, states: States, unit: Unit, decision: Decision, flags: Flags
+    ) -> bool:
+        """Put the decided content in the file, and record it. Return whether the file changed."""
+        job = self._job
+        place = states.place
+        is_local = place.path in job.ignored
+        may_hold_credentials = is_local or job.allow_secrets or _was_shared(states, decision)
+        if not may_hold_credentials:
+            refuse_credentials(place, unit, job.source, job.findings)
+
+        edited = None if decision.action in _WRITES_THE_UNIT_AS_GENERATED else decision.content
+        has_changed, flags = editor.put(place, unit, edited, flags)
+        job.ledger.remember(place, unit, states.desired, flags, job.edits, local=is_local)
+        return has_changed
+
+    def _as_change(self, states: States, unit: Unit, decision: Decision) -> Change:
+        place = states.place
+        values = None
+        if place.kind in KEYED and decision.content not in (None, states.actual):
+            values = (states.actual, decision.content)
+        move = self._moves.get(place)
+        return Change(
+            job=self._job.ledger.job,
+            place=place,
+            action=decision.action,
+            origin=unit.origin,
+            why=decision.why,
+            conflict_hunks=decision.conflict_hunks,
+            values=values,
+            ignored=place.path in self._job.ignored,
+            renamed_from=move.old if move else None,
+            marked=decision.action is Action.CONFLICT and decision.content is not None,
+        )
+
+    # Seeds
 
     def _seed(self, editor: FileEditor, place: Place, unit: Unit) -> Change:
+        """Write a `once` unit if its place is free, and leave it to the user from then on."""
         job = self._job
-        record, is_local = job.ledger.records.get(place), place.path in job.ignored
-        actual, desired = editor.actual(place, record), editor.comparable(unit.content)
-        is_ours = was_seeded(record, actual, desired)
-        is_due = not record or FOUND in record.flags or place.path in job.policy.reset
-        action, values = Action.UNCHANGED, None
-        if actual is None and (is_due or is_local):
+        record = job.ledger.records.get(place)
+        actual = editor.actual(place, record)
+        desired = editor.comparable(unit.content)
+        is_local = place.path in job.ignored
+
+        action = Action.UNCHANGED
+        values = None
+        # A seed that the user deleted stays deleted, but a fresh clone has no ignored files.
+        was_never_written = record is None or FOUND in record.flags
+        if actual is None and (was_never_written or is_local or place.path in job.policy.reset):
             if not (is_local or job.allow_secrets):
                 refuse_credentials(place, unit, job.source, job.findings)
             editor.put(place, unit, None, NO_FLAGS)
             action = Action.CREATE
-            values = (None, desired) if place.kind in KEYED else None
+            if place.kind in KEYED:
+                values = (None, desired)
+
+        is_ours = was_seeded(record, actual, desired)
         flags = frozenset({SEEDED if is_ours else FOUND})
         if place.kind is UnitKind.ITEM:
-            value = json.loads(desired)
-            flags = marked_as(flags, value, value)
+            item = json.loads(desired)
+            flags = with_item_flags(flags, written=item, generated=item)
         job.ledger.remember_seed(place, unit, flags, local=is_local)
-        why = Reason.SEEDED if is_ours else Reason.YOURS_WAS_FIRST
         return Change(
-            job.ledger.job, place, action, unit.origin, why, values=values, ignored=is_local
+            job=job.ledger.job,
+            place=place,
+            action=action,
+            origin=unit.origin,
+            why=Reason.SEEDED if is_ours else Reason.YOURS_WAS_FIRST,
+            values=values,
+            ignored=is_local,
         )
 
 
 def was_seeded(record: Record | None, actual: bytes | None, desired: bytes) -> bool:
-    """Whether what stands in a seed's place is, or is about to be, the seed."""
+    """Return whether a seed's place holds the seed, or is about to, and not the user's own text."""
     if actual is None:
         return True
-    return FOUND not in record.flags if record else actual == desired
+    if record is None:
+        return actual == desired
+    return FOUND not in record.flags
 
 
-def _flags(states: States, decision: Decision, *, is_claimed: bool) -> Flags:
+def _report_new_header(changes: list[Change]) -> None:
+    """Show a file's new header as an update of its first unchanged block, since it is no unit."""
+    for index, change in enumerate(changes):
+        if change.action is Action.UNCHANGED:
+            changes[index] = change._replace(action=Action.UPDATE, why=Reason.NEW_HEADER)
+            return
+
+
+def _flags_to_record(states: States, decision: Decision, *, is_claimed: bool) -> Flags:
     if is_claimed:
         return frozenset({ADOPTED, CLAIMED})
     if states.record is not None:
@@ -264,17 +362,7 @@ def _flags(states: States, decision: Decision, *, is_claimed: bool) -> Flags:
 
 
 def _was_shared(states: States, decision: Decision) -> bool:
-    """Whether the wanted content already stands in a shared file, by an earlier run."""
+    """Return whether an earlier run already put the desired content in a file that git shares."""
     if states.record is None or states.record.local:
         return False
     return decision.action is Action.UNCHANGED or states.record.base.equals(states.desired)
-
-
-def _why(action: Action, base: Base | None, edits: EditPolicy) -> Reason:
-    if base is None:
-        return Reason.YOURS_DIFFERS
-    if action is Action.MERGE:
-        return Reason.BOTH_CHANGED
-    if edits is EditPolicy.GUARD:
-        return Reason.GENERATED_AND_EDITED
-    return Reason.NO_BASE

@@ -4,8 +4,12 @@ A merge only has to know which lines are equal, so the text itself is not needed
 or a white-space fixer cannot change what a checksum says, and git merges a column of checksums
 exactly as it merges the lines that they stand for.
 
-A row starts with the CRC-32 of its line. In Markdown a second one follows, of the line without its
-markup. In settings the line itself follows, since those are merged by value.
+A *row* stands for one line, and starts with the CRC-32 of that line. In Markdown a second one
+follows, of the line without its markup. In settings the line itself follows, since those are merged
+by value. A *version* is the rows of one text, joined by newlines.
+
+A *listing* is a unit with one line for each of many sources, such as an index. The rows of those
+lines are its *entries*, and its versions hold only the *frame* of lines around them.
 """
 
 import re
@@ -21,178 +25,237 @@ from transform.formats.text import as_text
 from transform.sync.units import digest
 
 DIGEST = "sha256:"
-"""Starts the only row of content that has no lines, or whose lines are not known."""
-_WIDTH = 8
-_UNKNOWN = b"\xef\xbf\xbd"  # the replacement character
-_STAND_IN = re.compile(b"^%s([0-9a-f]{8})$" % _UNKNOWN, re.MULTILINE)
+"""This starts the only row of content that is binary, or whose lines are not known."""
+
+_CHECKSUM_BYTES = 4
+_CHECKSUM_DIGITS = 8
+_STAND_IN_MARK = "\N{REPLACEMENT CHARACTER}".encode()
+_STAND_IN = re.compile(b"^%s([0-9a-f]{8})$" % _STAND_IN_MARK, re.MULTILINE)
 
 
 class Detail(Enum):
-    """What a row holds beside the checksum of its line."""
+    """The detail is what a row holds beside the checksum of its line."""
 
     NONE = "none"
     WITHOUT_MARKUP = "without markup"
     TEXT = "text"
 
 
+class Base(NamedTuple):
+    """A base usually has one version. It has none if it was lost, and several after a git merge."""
+
+    versions: tuple[str, ...] = ()
+    entries: frozenset[str] = frozenset()
+
+    # Comparing
+
+    def equals(self, content: bytes) -> bool:
+        """Return whether `content` is exactly something that we wrote."""
+        frame = self._frame_checksums(content)
+        for version in self.versions:
+            if version.startswith(DIGEST):
+                if version == DIGEST + digest(content):
+                    return True
+            elif frame == _version_checksums(version):
+                return True
+        return False
+
+    @property
+    def has_lines(self) -> bool:
+        """Only a base that knows its lines can be merged from."""
+        return any(not version.startswith(DIGEST) for version in self.versions)
+
+    def checksums(self) -> set[str]:
+        """Return the checksums of all the lines that we wrote, in any version."""
+        return {row[:_CHECKSUM_DIGITS] for row in self._rows()}
+
+    def varying_checksums(self) -> set[str]:
+        """Return the checksums of the lines that we wrote at some times and not at others."""
+        in_every_version = self.checksums()
+        for version in self.versions:
+            in_every_version.intersection_update(_version_checksums(version))
+        return self.checksums() - in_every_version
+
+    def added_lines(self, content: bytes, *, ignore_markup: bool = False) -> list[bytes]:
+        """Return the lines of `content` that we never wrote. Blank ones do not count."""
+        known = self.checksums()
+        added = [line for line in content.split(b"\n") if checksum(line) not in known]
+        if ignore_markup:
+            known_plain = {row[_CHECKSUM_DIGITS:] for row in self._rows()}
+            added = [line for line in added if _checksum_without_markup(line) not in known_plain]
+        return [line for line in added if line.strip()]
+
+    # Rebuilding the text
+
+    def text(self, actual: bytes, desired: bytes = b"") -> bytes | None:
+        """Rebuild the text that we last wrote, or return None if its lines are not known.
+
+        Each line is looked up by its checksum in `actual` and `desired`. A line that neither has
+        any more was changed by both sides. It becomes a stand-in that equals no other line, which
+        is all that a merge needs to know of it.
+        """
+        rows = self._nearest_rows(actual)
+        if rows is None:
+            return None
+        known_lines = lines_by_checksum([actual, desired])
+        return b"\n".join(_rebuild_line(row, known_lines) for row in rows)
+
+    def text_before_formatting(self, actual: bytes, desired: bytes) -> bytes | None:
+        """Rebuild the Markdown that we last wrote, as far as a formatter has left it.
+
+        A line that is gone is looked for in `actual` with other markup. If it is not there either,
+        somebody deleted or reworded it, and the result is None.
+        """
+        rows = self._nearest_rows(actual)
+        if rows is None:
+            return None
+        known_lines = lines_by_checksum([actual, desired])
+        reformatted_lines = _new_prose_by_plain_checksum(actual, self.checksums())
+        lines = []
+        for row in rows:
+            line = known_lines.get(row[:_CHECKSUM_DIGITS])
+            if line is None:
+                line = reformatted_lines.get(row[_CHECKSUM_DIGITS:])
+            if line is None:
+                return None
+            lines.append(line)
+        return b"\n".join(lines)
+
+    def occurrences_in(self, content: bytes) -> Iterator[bytes]:
+        """Yield, for each version that `content` holds somewhere, those lines of `content`."""
+        lines = content.split(b"\n")
+        entries = self._entry_checksums()
+        checksums = [checksum(line) for line in lines]
+        frame_numbers = [number for number, each in enumerate(checksums) if each not in entries]
+        # As one string, the checksums can be searched for a whole version in one call.
+        frame = " ".join(checksums[number] for number in frame_numbers)
+
+        for version in self.versions:
+            wanted = _version_checksums(version)[:-1]  # the last row follows the final newline
+            if not wanted:  # a listing with nothing around its entries
+                yield b"".join(line + b"\n" for line in lines if checksum(line) in entries)
+                continue
+            offset = frame.find(" ".join(wanted))
+            if offset < 0:
+                continue
+            first = offset // (_CHECKSUM_DIGITS + 1)
+            following = first + len(wanted)
+            start = frame_numbers[first]
+            end = frame_numbers[following] if following < len(frame_numbers) else len(lines)
+            yield b"\n".join(lines[start:end]) + b"\n"
+
+    def _rows(self) -> list[str]:
+        rows = list(self.entries)
+        for version in self.versions:
+            rows += version.split("\n")
+        return rows
+
+    def _entry_checksums(self) -> set[str]:
+        return {row[:_CHECKSUM_DIGITS] for row in self.entries}
+
+    def _frame_checksums(self, content: bytes) -> list[str] | None:
+        """Return the checksums of the lines that are not entries, or None if an entry is gone."""
+        checksums = _checksum_column(content.split(b"\n")).split()
+        if not self.entries:
+            return checksums
+        entries = self._entry_checksums()
+        if not entries.issubset(checksums):
+            return None
+        return [each for each in checksums if each not in entries]
+
+    def _nearest_rows(self, content: bytes) -> list[str] | None:
+        """Return the rows of the version that differs from `content` in the fewest lines."""
+        versions = [version for version in self.versions if not version.startswith(DIGEST)]
+        if not versions or self.entries:  # a listing does not record where its entries stood
+            return None
+        present = line_checksums(content)
+
+        def distance(version: str) -> int:
+            return len(present.symmetric_difference(_version_checksums(version)))
+
+        return min(versions, key=distance).split("\n")
+
+
 def rows_of(content: bytes, detail: Detail) -> str:
-    """The stored form of one version of a unit."""
-    if b"\0" in content or not (content.isascii() or as_text(content)):
+    """Return the version that stands for `content` in a record."""
+    is_text = b"\0" not in content and (content.isascii() or as_text(content) is not None)
+    if not is_text:
         return DIGEST + digest(content)
     lines = content.split(b"\n")
     if detail is Detail.TEXT:
         return "\n".join(f"{checksum(line)} {line.decode()}".rstrip() for line in lines)
-    if detail is Detail.NONE:
-        return _column(lines)
-    sums = [0] * (2 * len(lines))
-    sums[0::2] = map(crc32, lines)
-    sums[1::2] = map(crc32, plain_lines(content))
-    return pack(f">{len(sums)}I", *sums).hex("\n", 8)
+    if detail is Detail.WITHOUT_MARKUP:
+        return _two_checksum_columns(lines, plain_lines(content))
+    return _checksum_column(lines)
 
 
 def checksum(line: bytes) -> str:
     return f"{crc32(line):08x}"
 
 
-def _column(lines: list[bytes]) -> str:
-    return pack(f">{len(lines)}I", *map(crc32, lines)).hex("\n", 4)
+def line_checksums(content: bytes) -> set[str]:
+    return set(map(checksum, content.split(b"\n")))
+
+
+def row_checksum(row: str) -> str:
+    """Return the checksum of the line that a row stands for."""
+    return row[:_CHECKSUM_DIGITS]
+
+
+def lines_by_checksum(texts: Iterable[bytes]) -> dict[str, bytes]:
+    """Return every line of these texts by its checksum, and the empty line too."""
+    lines = {checksum(b""): b""}
+    for text in texts:
+        for line in text.split(b"\n"):
+            lines[checksum(line)] = line
+    return lines
+
+
+def fill_stand_ins(text: bytes, known_lines: dict[str, bytes]) -> bytes:
+    """Return a rebuilt base with the real line in place of each stand-in that is now known."""
+    return _STAND_IN.sub(lambda found: known_lines.get(found[1].decode(), found[0]), text)
+
+
+# The next two run for every line of every unit, so they leave the loops to `map`, `pack` and `hex`.
+
+
+def _checksum_column(lines: list[bytes]) -> str:
+    packed = pack(f">{len(lines)}I", *map(crc32, lines))
+    return packed.hex("\n", _CHECKSUM_BYTES)
+
+
+def _two_checksum_columns(left_lines: list[bytes], right_lines: list[bytes]) -> str:
+    interleaved = [0] * (2 * len(left_lines))
+    interleaved[0::2] = map(crc32, left_lines)
+    interleaved[1::2] = map(crc32, right_lines)
+    packed = pack(f">{len(interleaved)}I", *interleaved)
+    return packed.hex("\n", 2 * _CHECKSUM_BYTES)
+
+
+def _version_checksums(version: str) -> list[str]:
+    return [row[:_CHECKSUM_DIGITS] for row in version.split("\n")]
 
 
 def _checksum_without_markup(line: bytes) -> str:
     return checksum(plain_lines(line)[0])
 
 
-class Base(NamedTuple):
-    """It has no version if it was lost, and several if git merged two ledgers."""
-
-    versions: tuple[str, ...] = ()
-    entries: frozenset[str] = frozenset()
-    """The rows of a listing's entries, which the versions leave out."""
-
-    def equals(self, content: bytes) -> bool:
-        """Whether `content` is exactly something that we wrote."""
-        lines = _column(content.split(b"\n")).split()
-        entries = {row[:_WIDTH] for row in self.entries}
-        if entries and entries.issubset(lines):
-            lines = [line for line in lines if line not in entries]
-        elif entries:
-            lines = []
-        for version in self.versions:
-            if version.startswith(DIGEST):
-                if version == DIGEST + digest(content):
-                    return True
-            elif lines == _checksums(version):
-                return True
-        return False
-
-    @property
-    def has_lines(self) -> bool:
-        return any(not version.startswith(DIGEST) for version in self.versions)
-
-    def checksums(self) -> set[str]:
-        """Those of all the lines that any version holds."""
-        return {row[:_WIDTH] for row in self._rows()}
-
-    def varying_checksums(self) -> set[str]:
-        """Those of the lines that we wrote at some times and not at others."""
-        constant = self.checksums()
-        for version in self.versions:
-            constant.intersection_update(_checksums(version))
-        return self.checksums() - constant
-
-    def added_lines(self, content: bytes, *, any_markup: bool = False) -> list[bytes]:
-        """The lines of `content` that no version holds. Blank ones do not count."""
-        known = self.checksums()
-        added = [line for line in content.split(b"\n") if checksum(line) not in known]
-        if any_markup:
-            plain = {row[_WIDTH:] for row in self._rows()}
-            added = [line for line in added if _checksum_without_markup(line) not in plain]
-        return [line for line in added if line.strip()]
-
-    def text(self, actual: bytes, desired: bytes = b"") -> bytes | None:
-        """The version nearest to `actual`, put together from the lines of both texts.
-
-        A line that neither has any more is filled with a stand-in that equals no other line.
-        """
-        lines = by_checksum([actual, desired])
-        rows = self._nearest(actual)
-        if rows is None:
-            return None
-        return b"\n".join(_line(row, lines) for row in rows)
-
-    def text_before_formatting(self, actual: bytes, desired: bytes) -> bytes | None:
-        """Like `text`, but a line that is gone is looked for in `actual` with other markup."""
-        lines, rows = by_checksum([actual, desired]), self._nearest(actual)
-        if rows is None:
-            return None
-        reformatted = _prose_without_markup(actual, self.checksums())
-        found = []
-        for row in rows:
-            line = lines.get(row[:_WIDTH], reformatted.get(row[_WIDTH:]))
-            if line is None:
-                return None  # somebody deleted or reworded it
-            found.append(line)
-        return b"\n".join(found)
-
-    def runs_in(self, content: bytes) -> Iterator[bytes]:
-        """The stretches of whole lines in `content` that have the checksums of a version."""
-        lines = content.split(b"\n")
-        entries = {row[:_WIDTH] for row in self.entries}
-        sums = [checksum(line) for line in lines]
-        frame = [number for number, line in enumerate(sums) if line not in entries]
-        column = " ".join(sums[number] for number in frame)
-        for version in self.versions:
-            wanted = _checksums(version)[:-1]  # the last row is what follows the final newline
-            start = column.find(" ".join(wanted)) // (_WIDTH + 1)
-            if not wanted:  # a listing with nothing around its entries
-                yield b"".join(line + b"\n" for line in lines if checksum(line) in entries)
-            elif start >= 0:
-                after = start + len(wanted)
-                end = frame[after] if after < len(frame) else len(lines)
-                yield b"\n".join(lines[frame[start] : end]) + b"\n"
-
-    def _rows(self) -> list[str]:
-        return [*(row for version in self.versions for row in version.split("\n")), *self.entries]
-
-    def _nearest(self, content: bytes) -> list[str] | None:
-        versions = [version for version in self.versions if not version.startswith(DIGEST)]
-        if not versions or self.entries:
-            return None
-        present = set(map(checksum, content.split(b"\n")))
-        return min(versions, key=lambda it: len(present ^ set(_checksums(it)))).split("\n")
+def _rebuild_line(row: str, known_lines: dict[str, bytes]) -> bytes:
+    wanted = row[:_CHECKSUM_DIGITS]
+    stored_text = row[_CHECKSUM_DIGITS + 1 :].encode()
+    if checksum(stored_text) == wanted:  # stored text is trusted only while it fits its checksum
+        return stored_text
+    return known_lines.get(wanted, _STAND_IN_MARK + wanted.encode())
 
 
-def is_row_of(row: str, line_checksums: set[str]) -> bool:
-    return row[:_WIDTH] in line_checksums
-
-
-def _checksums(version: str) -> list[str]:
-    return [row[:_WIDTH] for row in version.split("\n")]
-
-
-def by_checksum(texts: Iterable[bytes]) -> dict[str, bytes]:
-    return {checksum(line): line for text in texts for line in (b"", *text.split(b"\n"))}
-
-
-def filled_in(text: bytes, lines: dict[str, bytes]) -> bytes:
-    """A base's text, with those of its stand-ins replaced whose lines have turned up."""
-    return _STAND_IN.sub(lambda found: lines.get(found[1].decode(), found[0]), text)
-
-
-def _line(row: str, lines: dict[str, bytes]) -> bytes:
-    wanted, stored = row[:_WIDTH], row[_WIDTH + 1 :].encode()
-    if checksum(stored) == wanted:  # stored text is trusted only while it fits its checksum
-        return stored
-    return lines.get(wanted, _UNKNOWN + wanted.encode())
-
-
-def _prose_without_markup(content: bytes, known: set[str]) -> dict[str, bytes]:
-    """The lines that are new and not code, by the checksum that each has without its markup."""
-    code = markdown.fences(content.decode("latin-1"))
-    found = {}
+def _new_prose_by_plain_checksum(content: bytes, known: set[str]) -> dict[str, bytes]:
+    """Return the lines that are neither `known` nor code, by their checksums without markup."""
+    code = markdown.fences(content.decode("latin-1"))  # in Latin-1, offsets count bytes
+    lines = {}
     offset = 0
     for line in content.split(b"\n"):
         if checksum(line) not in known and offset not in code:
-            found[_checksum_without_markup(line)] = line
+            lines[_checksum_without_markup(line)] = line
         offset += len(line) + 1
-    return found | {_checksum_without_markup(b""): b""}
+    lines[_checksum_without_markup(b"")] = b""
+    return lines

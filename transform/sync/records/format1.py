@@ -1,6 +1,5 @@
 """Read format 1 of the ledger: one line for each unit, and its merge base in a file of its own."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from transform.core.conflicts import MARKER, git_sides
@@ -8,50 +7,66 @@ from transform.core.diagnostics import located
 from transform.formats.text import as_text
 from transform.sync.records.base import DIGEST, Detail, rows_of
 from transform.sync.records.record import Record
-from transform.sync.records.record_files import checked_place, parse_flags, unreadable
+from transform.sync.records.record_files import (
+    NOTHING,
+    checked_place,
+    flat_name,
+    parse_flags,
+    unreadable,
+)
 from transform.sync.units import KEYED, Place, UnitKind, digest
 
-_MARKED = "marked"  # the base rightly holds conflict markers
-_FIELDS = 5
+_MARKED = "marked"  # this flag says that the base rightly holds conflict markers
+_FIELD_COUNT = 5
 
 
 def parse_format1(
     text: str, read_base: Callable[[str], bytes | None], *, local: bool
 ) -> Iterator[tuple[Place, Record]]:
-    """Lines from both sides of a git conflict count. `read_base` takes the name of a file."""
+    """Yield the records in a ledger. If git left a conflict in it, those of both sides count.
+
+    `read_base` returns the content of a base file, given its name.
+    """
     for number, line in enumerate(text.split("\n"), 1):
         if not line or line.startswith("transform ledger ") or MARKER.fullmatch(line):
             continue
-        if line.count("\t") != _FIELDS - 1:
+        fields = line.split("\t")
+        if len(fields) != _FIELD_COUNT:
             raise unreadable(number)
-        path, kind, part, digests, flags = line.split("\t")
+        path, kind, part, digest_list, flag_list = fields
         with located("", number):
-            place = checked_place(path, kind, "" if part == "-" else part)
-        record = Record(flags=parse_flags(flags), local=local)
-        known = [] if digests == "-" else digests.split(",")
+            place = checked_place(path, kind, "" if part == NOTHING else part)
+        record = Record(flags=parse_flags(flag_list), local=local)
+        digests = [] if digest_list == NOTHING else digest_list.split(",")
+
         if place.kind is UnitKind.SCAFFOLD:
-            versions = known
+            versions = digests
         elif record.is_seed:
             versions = []
-        elif known and _MARKED not in record.flags:
-            versions = [DIGEST + each for each in known]
+        elif digests and _MARKED not in record.flags:
+            versions = _digest_versions(digests)
         else:
-            versions = _versions(place, read_base(_base_name(place)), known)
+            versions = _versions_from_base_file(place, read_base(_base_file_name(place)), digests)
         yield place, record._replace(versions=tuple(versions), flags=record.flags - {_MARKED})
 
 
-def _versions(place: Place, data: bytes | None, digests: list[str]) -> list[str]:
+def _digest_versions(digests: list[str]) -> list[str]:
+    return [DIGEST + each for each in digests]
+
+
+def _versions_from_base_file(place: Place, data: bytes | None, digests: list[str]) -> list[str]:
     text = None if data is None else as_text(data)
     if text is None:
-        return [DIGEST + each for each in digests]
+        return _digest_versions(digests)
+
+    # In a file that is still as we wrote it, any conflict markers are part of the base.
     is_as_written = digest(text.content.encode()) in digests
+    sides = [text.content] if is_as_written else git_sides(text.content)
     is_settings = place.kind in KEYED or ".json" in place.path.lower()
     detail = Detail.TEXT if is_settings else Detail.WITHOUT_MARKUP
-    sides = [text.content] if is_as_written else git_sides(text.content)
     return [rows_of(side.encode(), detail) for side in sides]
 
 
-def _base_name(place: Place) -> str:
-    hint = re.sub(r"[^a-z0-9]+", "-", f"{place.path} {place.label}".lower())[-48:].strip("-")
-    identity = digest("\t".join(place).encode())[:10]
-    return f"{hint}-{identity}.base".lstrip("-")
+def _base_file_name(place: Place) -> str:
+    identity = "\t".join(place).encode()
+    return flat_name(f"{place.path} {place.label}", identity) + ".base"

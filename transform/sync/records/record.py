@@ -14,10 +14,12 @@ CLAIMED = "claimed"  # it was there without markers, so the job may read it as t
 SEEDED = "seeded"  # we wrote this seed
 FOUND = "found"  # the user had something in this seed's place
 EXCLUDED = "excluded"  # whoever wrote it has git ignore it, so other clones need not have it
+EXECUTABLE = "x"  # its source is executable
+TWIN = "twin"  # a list item of the user's resembled it, so only its exact value tells them apart
 
 
 class Entry(NamedTuple):
-    """A line of a listing, recorded with the source that it stands for."""
+    """An entry is a line of a listing, recorded with the source that it stands for."""
 
     source: str
     row: str
@@ -25,12 +27,12 @@ class Entry(NamedTuple):
 
 class Record(NamedTuple):
     versions: tuple[str, ...] = ()
-    """What we last wrote, as the rows of a `Base`."""
+    """These say what we last wrote, in the form that `Base` describes."""
     flags: Flags = NO_FLAGS
     local: bool = False
-    """Whether git ignores the unit, so that its record is kept out of the shared tree."""
+    """Git ignores the unit, so its record is kept out of the shared tree."""
     sources: tuple[str, ...] = ()
-    """The one file that the unit is made from, or the folders of several, each with its slash."""
+    """This is the one file that the unit is made from, or the folders of several, ending in /."""
     entries: frozenset[Entry] = frozenset()
 
     @property
@@ -42,29 +44,45 @@ class Record(NamedTuple):
         return SEEDED in self.flags or FOUND in self.flags
 
     def value(self, name: str) -> str:
-        """The value of a flag written `name=value`, or ""."""
+        """Return the value of the flag `name=value`, or "" if there is no such flag."""
         for flag in self.flags:
-            key, _, value = flag.partition("=")
-            if key == name:
+            flag_name, _, value = flag.partition("=")
+            if flag_name == name:
                 return value
         return ""
 
 
 def by_place(found: Iterable[tuple[Place, Record]]) -> dict[Place, Record]:
-    """Several records of one unit become one: the sides of a merge, or a listing's entries."""
+    """Return one record for each place.
+
+    A place is found with several if git has merged two ledgers, or if its unit is a listing.
+    """
     groups: dict[Place, list[Record]] = {}
     for place, record in found:
         groups.setdefault(place, []).append(record)
-    return {place: _joined(records) for place, records in groups.items()}
+    return {place: joined(records) for place, records in groups.items()}
 
 
-def _joined(records: list[Record]) -> Record:
+def joined(records: list[Record]) -> Record:
+    """Return one record with all the versions, flags and entries of one or more records."""
     if len(records) == 1:
         return records[0]
+    versions: list[str] = []
+    flags: set[str] = set()
+    entries: set[Entry] = set()
+    sources: tuple[str, ...] = ()
+    for record in records:
+        for version in record.versions:
+            if version not in versions:
+                versions.append(version)
+        flags |= record.flags
+        entries |= record.entries
+        if not sources:
+            sources = record.sources
     return Record(
-        versions=tuple(dict.fromkeys(version for each in records for version in each.versions)),
-        flags=NO_FLAGS.union(*(each.flags for each in records)),
+        versions=tuple(versions),
+        flags=frozenset(flags),
         local=records[0].local,
-        sources=next((each.sources for each in records if each.sources), ()),
-        entries=frozenset(entry for each in records for entry in each.entries),
+        sources=sources,
+        entries=frozenset(entries),
     )

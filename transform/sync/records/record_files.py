@@ -23,70 +23,124 @@ from transform.sync.records.base import checksum
 from transform.sync.records.record import NO_FLAGS, Entry, Flags, Record
 from transform.sync.units import KEYED, Place, UnitKind, digest
 
-_ENTRY = "entry"
+NOTHING = "-"
+"""This stands in a field that is empty."""
+
+_ENTRY_FLAG = "entry"
 _KINDS = {kind.value: kind for kind in UnitKind}
 _SOURCE = re.compile(r'from "(.*)"\s*')
 _RECORD = re.compile(
     r'(?P<kind>[a-z]+) "(?P<path>.+?)" (?P<check>[0-9a-f]{8}) (?P<flags>\S+)(?: (?P<part>.+))?\n'
     r"(?P<rows>(?:(?:[0-9a-f]{8}|sha256:|empty).*\n)*+)\s*"
 )
-_HINT_LENGTH = 48
+_NAME_HINT_LENGTH = 48
+_NAME_DIGEST_LENGTH = 10
 
 
-class Stored(NamedTuple):
+class StoredRecord(NamedTuple):
     place: Place
     record: Record
     path_checksum: str
-    """It no longer fits the path if a search and replace has changed that."""
+    """The checksum no longer fits the path if a search and replace has changed the path."""
 
 
-def parse_records(text: str, *, local: bool) -> Iterator[Stored]:
-    """Both sides of a git conflict count."""
-    for side in git_sides(text):
-        yield from _parse(side.strip() + "\n", local)
+# Writing
 
 
 def render_records(records: Iterable[tuple[Place, Record]]) -> dict[str, str]:
-    """The text of each file, by its name."""
-    lines: dict[str, list[str]] = {}
+    """Return the text of each file that it takes to store these records, by the file's name."""
+    lines_by_subject: dict[str, list[str]] = {}
 
-    def add(owner: str, sources: Iterable[str], first_line: str, rows: Iterable[str]) -> None:
-        if owner not in lines:
-            lines[owner] = [f'from "{source}"' for source in sources]
-        lines[owner] += [first_line, *rows]
+    def lines_about(subject: str, sources: Iterable[str]) -> list[str]:
+        if subject not in lines_by_subject:
+            lines_by_subject[subject] = [f'from "{source}"' for source in sources]
+        return lines_by_subject[subject]
 
-    for place, record in sorted(records, key=lambda item: item[0]):
-        owner = _owner(place, record)
-        first_line = _first_line(place, record.flags)
-        for version in record.versions or [None]:
-            add(owner, record.sources, first_line, [version] if version else [])
-        for source, row in sorted(record.entries):
-            add(source, [source], _first_line(place, frozenset({_ENTRY})), [row])
-    return {_file_name(owner): "\n".join(text) + "\n" for owner, text in lines.items()}
+    for place, record in sorted(records, key=lambda pair: pair[0]):
+        lines = lines_about(_subject(place, record), record.sources)
+        lines += _record_lines(place, record)
+        for entry in sorted(record.entries):
+            lines = lines_about(entry.source, [entry.source])
+            lines += [_first_line(place, frozenset({_ENTRY_FLAG})), entry.row]
+
+    return {
+        _file_name(subject): "\n".join(lines) + "\n" for subject, lines in lines_by_subject.items()
+    }
 
 
 def record_file(place: Place, record: Record) -> str:
-    """The name of the file that holds a record."""
-    return _file_name(_owner(place, record))
+    """Return the name of the file that holds a record."""
+    return _file_name(_subject(place, record))
+
+
+def flat_name(hint: str, identity: bytes) -> str:
+    """Return a file name that is unique to `identity`, and shows the end of `hint` to people.
+
+    It has no folders and no dots, so that no ignore rule, formatter or agent picks it up.
+    """
+    words = re.sub(r"[^a-z0-9]+", "-", hint.lower())[-_NAME_HINT_LENGTH:].strip("-")
+    return f"{words}-{digest(identity)[:_NAME_DIGEST_LENGTH]}".lstrip("-")
+
+
+def _record_lines(place: Place, record: Record) -> list[str]:
+    """Return a record as lines. Each of several versions repeats the first line."""
+    first_line = _first_line(place, record.flags)
+    if not record.versions:
+        return [first_line]
+    lines = []
+    for version in record.versions:
+        lines.append(first_line)
+        if version:
+            lines.append(version)
+    return lines
+
+
+def _first_line(place: Place, flags: Flags) -> str:
+    path_checksum = checksum(place.path.encode())
+    flag_list = ",".join(sorted(flags)) or NOTHING
+    return f'{place.kind} "{place.path}" {path_checksum} {flag_list} {place.part}'.rstrip()
+
+
+def _subject(place: Place, record: Record) -> str:
+    """Return what a record's file is named after: the unit's only source, or else its place."""
+    has_one_source = len(record.sources) == 1 and not record.sources[0].endswith("/")
+    return record.sources[0] if has_one_source else "\t".join(place)
+
+
+def _file_name(subject: str) -> str:
+    return flat_name(subject, subject.encode(errors="replace"))
+
+
+# Reading
+
+
+def parse_records(text: str, *, local: bool) -> Iterator[StoredRecord]:
+    """Yield the records in a file. If git left a conflict in it, those of both sides count."""
+    for side in git_sides(text):
+        yield from _parse_side(side.strip() + "\n", local=local)
 
 
 def checked_place(path: str, kind: str, part: str) -> Place:
-    """A ledger may come from a stranger, so it is trusted no more than a mapping."""
+    """Return the place that a record names, if it is a safe and valid one.
+
+    A ledger may come from a stranger, so it is trusted no more than a mapping.
+    """
     try:
-        place = Place(safe_path(path), _KINDS[kind], part)
-        names_keys = place.kind in KEYED or (bool(part) and place.kind is not UnitKind.BLOCK)
-        if not names_keys or (place.keys and all(isinstance(key, str) for key in place.keys)):
-            return place
+        path = safe_path(path)
     except TransformError as error:
-        cause = error.diagnostics[0].cause
-        raise user_error(cause, "restore the ledger from git") from None
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise unreadable()
+        raise user_error(error.diagnostics[0].cause, "restore the ledger from git") from None
+    if kind not in _KINDS:
+        raise unreadable()
+
+    place = Place(path, _KINDS[kind], part)
+    part_is_keys = place.kind in KEYED or (bool(part) and place.kind is not UnitKind.BLOCK)
+    if part_is_keys and not _has_valid_keys(place):
+        raise unreadable()
+    return place
 
 
 def parse_flags(text: str) -> Flags:
-    return NO_FLAGS if text == "-" else frozenset(text.split(","))
+    return NO_FLAGS if text == NOTHING else frozenset(text.split(","))
 
 
 def unreadable(line: int = 0) -> TransformError:
@@ -94,46 +148,41 @@ def unreadable(line: int = 0) -> TransformError:
     return user_error(cause, "upgrade transform, or restore the ledger from git", line=line)
 
 
-def _parse(text: str, local: bool) -> Iterator[Stored]:
+def _has_valid_keys(place: Place) -> bool:
+    try:
+        keys = place.keys
+        return bool(keys) and all(isinstance(key, str) for key in keys)
+    except (ValueError, KeyError, TypeError):
+        return False  # the part is not JSON, or not a list
+
+
+def _parse_side(text: str, *, local: bool) -> Iterator[StoredRecord]:
     sources: tuple[str, ...] = ()
     position = 0
-    while position < len(text) - 1:
-        if source := _SOURCE.match(text, position):
-            sources += (source[1],)
-            position = source.end()
+    final_newline = len(text) - 1
+    while position < final_newline:
+        if found := _SOURCE.match(text, position):
+            sources += (found[1],)
         elif found := _RECORD.match(text, position):
-            yield _stored(found, sources, local)
-            position = found.end()
+            yield _stored_record(found, sources, local=local)
         else:
             raise unreadable(line_at(text, position))
+        position = found.end()
 
 
-def _stored(found: re.Match[str], sources: tuple[str, ...], local: bool) -> Stored:
+def _stored_record(found: re.Match[str], sources: tuple[str, ...], *, local: bool) -> StoredRecord:
     kind, path, path_checksum, flags, part, rows = found.groups("")
     try:
         place = checked_place(path, kind, part)
     except TransformError:
+        # Counting lines is slow, so it waits until there is an error.
         with located("", line_at(found.string, found.start())):
             raise
-    if flags == _ENTRY and sources:
+
+    if flags == _ENTRY_FLAG and sources:
         entries = frozenset(Entry(sources[0], row) for row in rows.split())
-        return Stored(place, Record(local=local, entries=entries), path_checksum)
-    versions = (rows[:-1],) if rows else ()
-    return Stored(place, Record(versions, parse_flags(flags), local, sources), path_checksum)
-
-
-def _first_line(place: Place, flags: Flags) -> str:
-    path, kind, part = place
-    marks = ",".join(sorted(flags)) or "-"
-    return f'{kind} "{path}" {checksum(path.encode())} {marks} {part}'.rstrip()
-
-
-def _owner(place: Place, record: Record) -> str:
-    has_one_source = len(record.sources) == 1 and not record.sources[0].endswith("/")
-    return record.sources[0] if has_one_source else "\t".join(place)
-
-
-def _file_name(owner: str) -> str:
-    """Flat and without dots, so that no ignore rule, formatter or agent picks it up."""
-    hint = re.sub(r"[^a-z0-9]+", "-", owner.lower())[-_HINT_LENGTH:].strip("-")
-    return f"{hint}-{digest(owner.encode(errors='replace'))[:10]}".lstrip("-")
+        record = Record(local=local, entries=entries)
+    else:
+        versions = (rows.removesuffix("\n"),) if rows else ()
+        record = Record(versions, parse_flags(flags), local, sources)
+    return StoredRecord(place, record, path_checksum)

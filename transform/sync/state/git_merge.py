@@ -1,4 +1,4 @@
-"""Settle the conflicts that git left in generated text, which the next run writes anew anyway."""
+"""Resolve the conflicts that git left in generated text, which the run writes anew anyway."""
 
 import re
 from collections.abc import Mapping
@@ -23,72 +23,101 @@ _BLOCK_NAME = re.compile(rb"transform:begin (\S+)")
 
 
 def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
-    """Keep the first side wherever the two sides differ only in what we wrote.
+    """Keep the first side of each file whose two sides differ only in what we wrote.
 
-    Returns the paths of the files that this settles.
+    Return the paths of the files that this changes.
     """
-    suspects = {
-        place.path
-        for ledger in jobs
-        for place, record in ledger.records.items()
-        # Git merges a whole file as it merges its record, so most need not be read twice.
-        if place.kind is not UnitKind.FILE or len(record.versions) > 1
-    }
-    settled = set()
-    for path in sorted(suspects):
+    resolved_paths = set()
+    for path in sorted(_paths_that_may_conflict(jobs)):
         with suppress(TransformError):  # whoever plans the file reports what is wrong with it
-            file = workspace.read(path) if workspace.resolve(path) == path else None
-            repaired = file and _repaired(path, file, jobs)
-            if repaired != file:
-                workspace.write(Write(path, file, repaired, holds_user_text=True))
-                settled.add(path)
-    return settled
+            file = None if workspace.is_behind_link(path) else workspace.read(path)
+            if file is None:
+                continue
+            resolved = _resolved(path, file, jobs)
+            if resolved != file:
+                workspace.write(Write(path, file, resolved, holds_user_text=True))
+                resolved_paths.add(path)
+    return resolved_paths
 
 
-def _repaired(path: str, file: File, jobs: Mapping[Ledger, History]) -> File:
-    has_conflicts = b"<<<<<<<" in file.data
-    names = _BLOCK_NAME.findall(file.data)
-    text = as_text(file.data) if has_conflicts or len(set(names)) < len(names) else None
+def _paths_that_may_conflict(jobs: Mapping[Ledger, History]) -> set[str]:
+    paths = set()
+    for ledger in jobs:
+        for place, record in ledger.records.items():
+            # A whole file conflicts only if its record does, so most need not be read twice.
+            if place.kind is not UnitKind.FILE or len(record.versions) > 1:
+                paths.add(place.path)
+    return paths
+
+
+def _resolved(path: str, file: File, jobs: Mapping[Ledger, History]) -> File:
+    """Return the file as its first side has it, or unchanged if that would lose the user's text."""
+    if not _shows_signs_of_a_merge(file.data):
+        return file
+    text = as_text(file.data)
     if text is None:
         return file
+
     syntax = BlockSyntax(path)
     sides = [syntax.without_twins(side) for side in git_sides(text.content)]
-    first, second = (File(text.encode(side), file.mode) for side in (sides[0], sides[-1]))
-    return first if first == second or _differ_by_us(path, first, second, jobs) else file
+    first = File(text.encode(sides[0]), file.mode)
+    second = File(text.encode(sides[-1]), file.mode)
+    if first == second or _differ_only_in_our_text(path, first, second, jobs):
+        return first
+    return file
 
 
-def _differ_by_us(path: str, first: File, second: File, jobs: Mapping[Ledger, History]) -> bool:
+def _shows_signs_of_a_merge(data: bytes) -> bool:
+    """Return whether there are conflict markers, or a block that two branches have each added."""
+    if b"<<<<<<<" in data:
+        return True
+    block_names = _BLOCK_NAME.findall(data)
+    return len(set(block_names)) < len(block_names)
+
+
+def _differ_only_in_our_text(
+    path: str, first: File, second: File, jobs: Mapping[Ledger, History]
+) -> bool:
     records = _known_units(path, jobs)
     if _users_lines(records, first) != _users_lines(records, second):
         return False
     for places in by_editor(records):
-        first_editor, second_editor = (open_editor(places[0], side, {}) for side in (first, second))
+        first_editor = open_editor(places[0], first, {})
+        second_editor = open_editor(places[0], second, {})
         for place in places:
             record = records[place]
-            kept, dropped = first_editor.actual(place, record), second_editor.actual(place, record)
+            kept = first_editor.actual(place, record)
+            dropped = second_editor.actual(place, record)
             if dropped is not None and not _can_drop(record.base, kept, dropped):
                 return False
     return True
 
 
 def _can_drop(base: Base, kept: bytes | None, dropped: bytes) -> bool:
-    """Whether no edit by hand is lost, or mistaken for one, if `kept` wins over `dropped`."""
+    """Return whether `kept` can win over `dropped` with no hand edit lost, and none made up."""
     if kept is None:
         return not base.added_lines(dropped)
-    disputed = set(kept.split(b"\n")) ^ set(dropped.split(b"\n"))
-    return {checksum(line) for line in disputed if line.strip()} <= base.varying_checksums()
+    on_one_side_only = set(kept.split(b"\n")) ^ set(dropped.split(b"\n"))
+    disputed = {checksum(line) for line in on_one_side_only if line.strip()}
+    return disputed <= base.varying_checksums()
 
 
 def _known_units(path: str, jobs: Mapping[Ledger, History]) -> dict[Place, Record]:
-    """Those that either side may hold, each with every version that it has had."""
-    found: list[tuple[Place, Record]] = []
+    """Return the units that either side of a file may hold, each with every version it has had."""
+    found = []
     for ledger, history in jobs.items():
-        found += ledger.records.items()
-        found += ((place, each) for place, records in history.records.items() for each in records)
-    return by_place(item for item in found if item[0].path == path)
+        for place, record in ledger.records.items():
+            if place.path == path:
+                found.append((place, record))
+        for place, records in history.records.items():
+            if place.path == path:
+                found += [(place, record) for record in records]
+    return by_place(found)
 
 
 def _users_lines(records: dict[Place, Record], file: File) -> list[bytes]:
+    """Return the lines of a file that lie outside our units, without the blank ones."""
     rest = without_units(records, file)
-    lines = canonical(rest.data).split(b"\n") if rest else []
-    return [line for line in lines if line.strip()]
+    if rest is None:
+        return []
+    return [line for line in canonical(rest.data).split(b"\n") if line.strip()]

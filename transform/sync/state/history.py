@@ -1,4 +1,4 @@
-"""What a job wrote at earlier times, by the journal and by git's commits.
+"""What a job wrote at earlier times, according to the journal and to git's commits.
 
 The ledger and the files part ways when one of them is stashed, restored, deleted, or taken from the
 other side of a merge. Earlier records then still show which text is ours.
@@ -12,54 +12,54 @@ from transform.core.diagnostics import TransformError
 from transform.core.files import File
 from transform.core.git import git, git_paths, read_blobs
 from transform.formats.text import decode
-from transform.sync.records.base import Base, checksum, is_row_of
-from transform.sync.records.record import EXCLUDED, Record, by_place
+from transform.sync.records.base import Base, line_checksums, row_checksum
+from transform.sync.records.record import EXCLUDED, Record, by_place, joined
 from transform.sync.records.record_files import parse_records
-from transform.sync.target import STATE, TargetFolders
+from transform.sync.state.ledger_files import records_folder
+from transform.sync.target import TargetFolders
 from transform.sync.units import Place
 from transform.sync.writing.journal import Journal, Run
 
-_COMMITS = 300
+_COMMITS_SEARCHED = 300
+_GIT_FATAL = 128
 
 
 class History:
-    """Nothing is read until a question is asked, and most runs ask none."""
+    """A job's history reads nothing until it is asked a question, and most runs ask none."""
 
     def __init__(self, folders: TargetFolders, job: str) -> None:
         self._folders = folders
-        self._job = job
-        self._folder = f"{STATE}/{job}/units"
+        self._records_folder = records_folder(job)
 
     @cached_property
     def records(self) -> dict[Place, list[Record]]:
-        """All that are known of each unit, roughly the newest first."""
+        """These are all the known records of each unit, with roughly the newest first."""
         records: dict[Place, list[Record]] = {}
-        journal = Journal(self._folders)
-        # Undoing `adopt` makes a hand edit of its text again, even if a commit has the record.
-        adoptions = [run for run in journal.undone() if _displaces_text(journal, run)]
-        undone = set(self._written_by(journal, adoptions))
-        committed = (text for text in self._from_git() if text not in undone)
-        for text in dict.fromkeys([*self._written_by(journal, journal.in_effect()), *committed]):
-            with suppress(TransformError):  # a damaged file proves nothing
-                stored = (each[:2] for each in parse_records(text, local=False))
-                for place, record in by_place(stored).items():
-                    if EXCLUDED not in record.flags:
-                        records.setdefault(place, []).append(record)
+        for text in self._record_texts():
+            for place, record in _parse_if_intact(text).items():
+                if EXCLUDED not in record.flags:
+                    records.setdefault(place, []).append(record)
         return records
 
     def base(self, place: Place) -> Base:
-        """Every version that the unit is known to have had."""
-        records = self.records.get(place, [])
-        versions = tuple(version for record in records for version in record.versions)
-        return Base(versions, frozenset(e.row for record in records for e in record.entries))
+        """Return a base with every version that the unit is known to have had."""
+        if place not in self.records:
+            return Base()
+        return joined(self.records[place]).base
 
     def record_of(self, place: Place, content: bytes) -> Record | None:
-        """The record that we made when we wrote exactly `content`."""
+        """Return the record that we made when we wrote exactly `content`, if we ever did."""
         records = self.records.get(place, [])
-        present = set(map(checksum, content.split(b"\n")))
-        entries = frozenset(
-            entry for record in records for entry in record.entries if is_row_of(entry.row, present)
-        )
+
+        # The entries of a listing are stored one by one, so any choice of them may be ours.
+        present = line_checksums(content)
+        found_entries = set()
+        for record in records:
+            for entry in record.entries:
+                if row_checksum(entry.row) in present:
+                    found_entries.add(entry)
+        entries = frozenset(found_entries)
+
         for record in records:
             candidate = record._replace(entries=entries)
             if record.versions and candidate.base.equals(content):
@@ -67,39 +67,70 @@ class History:
         return None
 
     def stashed(self, path: str, record_file: str) -> File | None:
-        """The newest stash's copy of a file, if the stash left an untracked record behind."""
-        root = self._folders.root
+        """Return the newest stash's copy of a file, if the stash left its record behind.
+
+        A stash does that when git does not track the file of records yet.
+        """
         if not self._folders.git_root:
             return None
-        name = f"refs/stash:./{path}"
-        data = read_blobs(root, [name]).get(name)
-        if data is None or git_paths(root, "ls-files", "-z", "--", f"{self._folder}/{record_file}"):
+        root = self._folders.root
+        blob_name = f"refs/stash:./{path}"
+        data = read_blobs(root, [blob_name]).get(blob_name)
+        if data is None:
             return None
-        return File(data)
+        tracked = git_paths(root, "ls-files", "-z", "--", f"{self._records_folder}/{record_file}")
+        return None if tracked else File(data)
 
-    def _written_by(self, journal: Journal, runs: list[Run]) -> Iterator[str]:
+    def _record_texts(self) -> list[str]:
+        """Return each text that a file of records has had, once, from the journal and then git."""
+        journal = Journal(self._folders)
+        # Undoing `adopt` makes a hand edit of its text again, even if a commit has the record.
+        undone_adoptions = [run for run in journal.undone() if _displaces_user_text(journal, run)]
+        revoked = set(self._texts_written_by(journal, undone_adoptions))
+
+        texts = list(self._texts_written_by(journal, journal.in_effect()))
+        texts += [text for text in self._committed_texts() if text not in revoked]
+        return list(dict.fromkeys(texts))
+
+    def _texts_written_by(self, journal: Journal, runs: list[Run]) -> Iterator[str]:
         for run in runs:
             for path, text in journal.records(run).items():
-                if path.startswith(f"{self._folder}/"):
+                if path.startswith(f"{self._records_folder}/"):
                     yield text
 
-    def _from_git(self) -> Iterator[str]:
+    def _committed_texts(self) -> Iterator[str]:
+        if not self._folders.git_root:
+            return
         root = self._folders.root
-        commits = self._folders.git_root and git(root, "rev-list", "--all", f"-{_COMMITS}")
+        commits = git(root, "rev-list", "--all", f"-{_COMMITS_SEARCHED}")
         if not commits:
             return
-        limits = "--no-renames", "--no-abbrev", "--", self._folder
-        changes = git(root, "diff-index", "HEAD", *limits, fine=(0, 128))  # HEAD may be unborn
-        changes += git(root, "diff-tree", "--stdin", "-r", "-m", "--root", *limits, stdin=commits)
-        blobs = []
-        for change in changes.split("\n"):
-            if change.startswith(":"):
-                _, _, old, new, *_ = change.split(" ", 4)
-                blobs += [new, old]
-        for data in read_blobs(root, blobs).values():
+
+        scope = ("--no-renames", "--no-abbrev", "--", self._records_folder)
+        # This fails on a branch that has no commit yet.
+        diff = git(root, "diff-index", "HEAD", *scope, fine=(0, _GIT_FATAL))
+        diff += git(root, "diff-tree", "--stdin", "-r", "-m", "--root", *scope, stdin=commits)
+        for data in read_blobs(root, _blobs_in(diff)).values():
             with suppress(TransformError):
                 yield decode(data)
 
 
-def _displaces_text(journal: Journal, run: Run) -> bool:
+def _parse_if_intact(text: str) -> dict[Place, Record]:
+    try:
+        return by_place((each.place, each.record) for each in parse_records(text, local=False))
+    except TransformError:
+        return {}  # a damaged file proves nothing
+
+
+def _blobs_in(raw_diff: str) -> list[str]:
+    """Return the ids of the blobs in git's raw diff format, each new one before the old one."""
+    blobs = []
+    for line in raw_diff.split("\n"):
+        if line.startswith(":"):
+            _old_mode, _new_mode, old_blob, new_blob, _rest = line.split(" ", 4)
+            blobs += [new_blob, old_blob]
+    return blobs
+
+
+def _displaces_user_text(journal: Journal, run: Run) -> bool:
     return any(step.displaces for step in journal.steps(run.number))

@@ -1,6 +1,6 @@
-"""What each run did, with the bytes that it replaced: the log, the undo and the recovery.
+"""What each run did, with the bytes that it replaced. The log, undo and recovery all read this.
 
-An entry is three lines of JSON: the run, its steps, and the records that it wrote.
+Each run has a file with three lines of JSON: the run, its steps, and the records that it wrote.
 """
 
 import json
@@ -17,39 +17,52 @@ from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 
 KEPT_RUNS = 50
-PENDING = "pending"
-_DRAFT = "draft"
-_STAGING = "staging"
-_VERSION = 2
-_RUN, _STEPS, _RECORDS = range(3)
+
+# Beside the numbered files of finished runs, the journal's folder may hold these.
+PENDING = "pending"  # the run that has begun and not finished
+_DRAFT = "draft"  # that run's file, while it is being written
+_STAGING = "staging"  # an empty file, there while that run has touched only temporary files
+
+_FORMAT = 2
+_KNOWN_FORMATS = (1, 2)
+_RUN_LINE = 0
+_STEPS_LINE = 1
+_RECORDS_LINE = 2
 
 
 class JournalStep(NamedTuple):
+    """A step is what a run did to one file."""
+
     path: str
     before: File | None
     after: str | None
-    """The digest of what was written. None if the file was deleted."""
-    entry: str
-    """The path, or the topmost folder above it that the run created."""
+    """This is the digest of what was written, or None if the file was deleted."""
+    new_root: str
+    """This is the topmost folder that the run created for the file, or else the file's own path."""
     displaces: bool = False
-    """Whether the step takes text of the user's out of the file."""
+    """The step takes text of the user's out of the file."""
     written: bytes | None = None
-    """What such a step put there, so that a later edit can be told from it."""
+    """A step that displaces text keeps what it wrote, so that a later edit can be told from it."""
     copied_from: str = ""
-    """The source of a new file that no job keeps in sync, and that may outlive that source."""
+    """This is the source of a new file that no job keeps in sync, and that may outlive it."""
     private: bool = False
 
     def current(self, folders: TargetFolders) -> File | None:
-        """The file as it is now. A folder may have taken a deleted file's place."""
+        """Return the file as it is now, or None if it is gone."""
         location = folders.locate(self.path)
-        return None if os.path.isdir(location) else read_file(location, self.path)
+        if os.path.isdir(location):
+            return None  # a folder has taken a deleted file's name
+        return read_file(location, self.path)
 
     def wrote(self, file: File | None) -> bool:
-        return self.after == fingerprint(file)
+        """Return whether this is the file as the step left it, apart from line ends."""
+        return self.after == file_digest(file)
 
     def outlived_its_source(self, folders: TargetFolders) -> bool:
-        source = os.path.join(folders.root, self.copied_from)
-        return bool(self.copied_from) and not os.path.lexists(source)
+        """Return whether the step copied a file that is gone now."""
+        if not self.copied_from:
+            return False
+        return not os.path.lexists(os.path.join(folders.root, self.copied_from))
 
 
 class Run(NamedTuple):
@@ -63,14 +76,18 @@ class Run(NamedTuple):
 
 
 class Position(NamedTuple):
+    """A position tells how far the journal has got. It changes when a run begins or ends."""
+
     last: int
-    """The number of the last finished run."""
+    """This is the number of the last finished run."""
     pending: bool
-    """Whether another has begun since."""
+    """Another run has begun since."""
 
 
-def fingerprint(file: File | None) -> str | None:
-    return file and digest(canonical(file.data))
+def file_digest(file: File | None) -> str | None:
+    if file is None:
+        return None
+    return digest(canonical(file.data))
 
 
 class Journal:
@@ -79,99 +96,145 @@ class Journal:
     def __init__(self, folders: TargetFolders) -> None:
         self._folder = f"{folders.local}/journal"
 
+    # Reading
+
     def position(self) -> Position:
-        pending = os.path.exists(self._path(PENDING))  # first, as finishing renames it
-        return Position(max(self._numbers(), default=0), pending)
-
-    def runs(self) -> list[Run]:
-        """Newest first."""
-        numbers = sorted(self._numbers(), reverse=True)
-        return [Run(*self._line(number, _RUN)[1:]) for number in numbers]
-
-    def in_effect(self) -> list[Run]:
-        """The runs that were not undone, newest first."""
-        runs = self.runs()
-        undone = {run.undoes for run in runs}
-        return [run for run in runs if not run.undoes and run.number not in undone]
-
-    def steps(self, run: int | str) -> list[JournalStep]:
-        return [_step(*row) for row in self._line(run, _STEPS)]
-
-    def records(self, run: Run) -> dict[str, str]:
-        """The text of each file of records that a run wrote, by its path."""
-        return dict(self._line(run.number, _RECORDS))
-
-    def undone(self) -> list[Run]:
-        runs = self.runs()
-        numbers = {run.undoes for run in runs}
-        return [run for run in runs if run.number in numbers]
-
-    def begin(self, run: Run, steps: list[JournalStep], records: Mapping[str, str]) -> None:
-        os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets
-        self.set_staging(True)
-        with open(self._path(_DRAFT), "w", encoding="ascii") as file:
-            for line in ([_VERSION, *run], [_row(step) for step in steps], list(records.items())):
-                file.write(json.dumps(line) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(self._path(_DRAFT), self._path(PENDING))
+        # This is asked first. A run that finishes in between is then still seen, by its number.
+        pending = os.path.exists(self._location(PENDING))
+        return Position(last=max(self._numbers(), default=0), pending=pending)
 
     @property
     def is_staging(self) -> bool:
-        """Whether the pending run has changed nothing but its temporary files."""
-        return os.path.exists(self._path(_STAGING))
+        """A run that is still staging has changed nothing but its temporary files."""
+        return os.path.exists(self._location(_STAGING))
 
-    def set_staging(self, is_staging: bool) -> None:
-        if is_staging:
-            os.close(os.open(self._path(_STAGING), os.O_WRONLY | os.O_CREAT, 0o600))
-        else:
-            os.unlink(self._path(_STAGING))
+    def runs(self) -> list[Run]:
+        """Return the finished runs, newest first."""
+        runs = []
+        for number in sorted(self._numbers(), reverse=True):
+            _format, *fields = self._read_line(number, _RUN_LINE)
+            runs.append(Run(*fields))
+        return runs
+
+    def in_effect(self) -> list[Run]:
+        """Return the runs that can still be undone, newest first."""
+        runs = self.runs()
+        undone_numbers = {run.undoes for run in runs}
+        return [run for run in runs if not run.undoes and run.number not in undone_numbers]
+
+    def undone(self) -> list[Run]:
+        """Return the runs that were undone, newest first."""
+        runs = self.runs()
+        undone_numbers = {run.undoes for run in runs}
+        return [run for run in runs if run.number in undone_numbers]
+
+    def steps(self, run: int | str) -> list[JournalStep]:
+        """Return the steps of a run, given its number or `PENDING`."""
+        return [_step_from_json(*fields) for fields in self._read_line(run, _STEPS_LINE)]
+
+    def records(self, run: Run) -> dict[str, str]:
+        """Return the text of each file of records that a run wrote, by its path."""
+        return dict(self._read_line(run.number, _RECORDS_LINE))
+
+    # Writing
+
+    def begin(self, run: Run, steps: list[JournalStep], records: Mapping[str, str]) -> None:
+        """Put a run safely on disk as the pending one, in its staging phase."""
+        os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets
+        self.start_staging()
+        lines = (
+            [_FORMAT, *run],
+            [_step_as_json(step) for step in steps],
+            list(records.items()),
+        )
+        with open(self._location(_DRAFT), "w", encoding="ascii") as file:
+            for line in lines:
+                file.write(json.dumps(line) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(self._location(_DRAFT), self._location(PENDING))
+
+    def start_staging(self) -> None:
+        descriptor = os.open(self._location(_STAGING), os.O_WRONLY | os.O_CREAT, 0o600)
+        os.close(descriptor)
+
+    def end_staging(self) -> None:
+        os.unlink(self._location(_STAGING))
 
     def finish(self, run: Run) -> None:
-        os.replace(self._path(PENDING), self._path(run.number))
+        """Give the pending run its number, and forget the oldest runs."""
+        os.replace(self._location(PENDING), self._location(run.number))
         for number in self._numbers():
             if number <= run.number - KEPT_RUNS:
-                os.unlink(self._path(number))
+                os.unlink(self._location(number))
 
     def abandon(self) -> None:
+        """Forget the pending run, if there is one."""
         for name in (_DRAFT, PENDING, _STAGING):
             with suppress(FileNotFoundError):
-                os.unlink(self._path(name))
+                os.unlink(self._location(name))
 
-    def _path(self, name: int | str) -> str:
+    def _location(self, name: int | str) -> str:
         return f"{self._folder}/{name}"
 
     def _numbers(self) -> list[int]:
-        names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
-        return [int(name) for name in names if name.isdecimal()]
+        if not os.path.isdir(self._folder):
+            return []
+        return [int(name) for name in os.listdir(self._folder) if name.isdecimal()]
 
-    def _line(self, name: int | str, index: int) -> list[Any]:
+    def _read_line(self, name: int | str, index: int) -> list[Any]:
+        """Parse one line of a run's file. Later lines can be large, and are not read."""
+        location = self._location(name)
         with suppress(ValueError, LookupError, TypeError):
-            with open(self._path(name), encoding="ascii") as file:
+            with open(location, encoding="ascii") as file:
                 lines = [file.readline() for _ in range(index + 1)]
-            if json.loads(lines[_RUN])[0] in (1, _VERSION):
+            file_format = json.loads(lines[_RUN_LINE])[0]
+            if file_format in _KNOWN_FORMATS:
                 return list(json.loads(lines[index] or "[]"))  # format 1 has no records
         cause = "is damaged, or was written by a newer transform"
-        raise user_error(cause, "upgrade transform, or delete this file", self._path(name))
+        raise user_error(cause, "upgrade transform, or delete this file", location)
 
 
-def _row(step: JournalStep) -> list[Any]:
-    before = step.before and (b64encode(step.before.data).decode(), step.before.mode)
-    written = None if step.written is None else b64encode(step.written).decode()
-    details = step.displaces, written, step.copied_from, step.private
-    return [step.path, before, step.after, step.entry, *details]
+def _step_as_json(step: JournalStep) -> list[Any]:
+    before = None
+    if step.before is not None:
+        before = [b64encode(step.before.data).decode(), step.before.mode]
+    written = None
+    if step.written is not None:
+        written = b64encode(step.written).decode()
+    return [
+        step.path,
+        before,
+        step.after,
+        step.new_root,
+        step.displaces,
+        written,
+        step.copied_from,
+        step.private,
+    ]
 
 
-def _step(
+def _step_from_json(
     path: str,
     before: tuple[str, int] | None,
     after: str | None,
-    entry: str,
-    displaces: bool = True,  # format 1 does not say, so any step may have
+    new_root: str,
+    displaces: bool = True,  # format 1 does not say, so any step may have displaced text
     written: str | None = None,
     copied_from: str = "",
     private: bool = False,
 ) -> JournalStep:
-    file = File(b64decode(before[0]), before[1]) if before else None
-    data = None if written is None else b64decode(written)
-    return JournalStep(path, file, after, entry, displaces, data, copied_from, private)
+    file_before = None
+    if before:
+        data, mode = before
+        file_before = File(b64decode(data), mode)
+    return JournalStep(
+        path=path,
+        before=file_before,
+        after=after,
+        new_root=new_root,
+        displaces=displaces,
+        written=None if written is None else b64decode(written),
+        copied_from=copied_from,
+        private=private,
+    )

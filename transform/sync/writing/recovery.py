@@ -15,16 +15,16 @@ from transform.sync.writing.journal import PENDING, Journal, JournalStep
 
 
 def rollback(folders: TargetFolders) -> list[Write]:
-    """The writes that take an interrupted run back, and keep what was edited since."""
+    """Return the writes that take an interrupted run back, and keep what was edited since."""
     journal = Journal(folders)
     if not journal.position().pending or journal.is_staging:
         return []
     steps = journal.steps(PENDING)
-    temporary = temporaries(folders, steps)
+    temporaries = temporary_locations(folders, steps)
     writes = []
     for step in steps:
-        if step.after is not None and os.path.lexists(temporary[step.entry]):
-            continue  # the run did not get to it
+        if step.after is not None and os.path.lexists(temporaries[step.new_root]):
+            continue  # the run did not get as far as renaming it into place
         write = _take_back(step, folders)
         if write is not None and write.before != write.after:
             writes.append(write)
@@ -32,64 +32,86 @@ def rollback(folders: TargetFolders) -> list[Write]:
 
 
 def reversal(step: JournalStep, current: File | None) -> Write:
+    """Return the write that puts a file back as it was before a step."""
     role = role_of(step.path)
     is_local = role is Role.LOCAL
     return Write(
         step.path,
-        current,
-        step.before,
-        role,
+        before=current,
+        after=step.before,
+        role=role,
         ignored=is_local,
         holds_user_text=True,
         private=is_local or step.private,
     )
 
 
-def temporaries(folders: TargetFolders, steps: Iterable[JournalStep]) -> dict[str, str]:
-    """Each entry is built beside its place, so that one rename brings in a whole new folder."""
-    entries = dict.fromkeys(step.entry for step in steps)
-    return {
-        entry: f"{parent(folders.locate(entry))}/{TEMPORARY}{number}"
-        for number, entry in enumerate(entries)
-    }
+def temporary_locations(folders: TargetFolders, steps: Iterable[JournalStep]) -> dict[str, str]:
+    """Return where each step's `new_root` is built: beside it, so that one rename brings it in."""
+    locations: dict[str, str] = {}
+    for step in steps:
+        if step.new_root not in locations:
+            folder = parent(folders.locate(step.new_root))
+            locations[step.new_root] = f"{folder}/{TEMPORARY}{len(locations)}"
+    return locations
 
 
 def _take_back(step: JournalStep, folders: TargetFolders) -> Write | None:
-    holds_the_only_copy = step.displaces and role_of(step.path) is Role.CONTENT
+    """Return the write that takes one step back, or None to leave its file as it is."""
+    # If the step took text of the user's out of the file, the journal may have the only copy.
+    displaced = None
+    if step.displaces and role_of(step.path) is Role.CONTENT:
+        displaced = step.before
+
     try:
         current = step.current(folders)
     except TransformError:
-        if holds_the_only_copy and step.before:
+        if displaced is not None:
             raise
         return None
+
     if step.wrote(current):
-        return None if step.outlived_its_source(folders) else reversal(step, current)
-    if not holds_the_only_copy or step.before is None or current == step.before:
+        if step.outlived_its_source(folders):
+            return None  # the file is the last copy
+        return reversal(step, current)
+
+    # The file is not as the step left it, so it is touched only to bring displaced text back.
+    if displaced is None or current == displaced:
         return None
     if current is None:
         return reversal(step, None)
-    return reversal(step, current)._replace(after=_with_later_edit(step, step.before, current))
+    return reversal(step, current)._replace(after=_with_later_edit(step, displaced, current))
 
 
 def _with_later_edit(step: JournalStep, before: File, current: File) -> File:
-    """The file as it was before the run, with what was typed into it after the run."""
-    saved = as_text(before.data)
-    if step.written is not None and saved and as_text(current.data):
-        written, edited = canonical(step.written), canonical(current.data)
-        merged = WholeFileEditor(step.path, None).merge(written, edited, saved.content.encode())
-        if merged.content is not None and not merged.conflict_hunks:
-            return File(saved.encode(merged.content.decode()), before.mode)
-        if not structured.is_structured(step.path):
-            text = _with_new_lines(saved.content, written.decode(), edited.decode())
-            return File(saved.encode(text), before.mode)
-    cause = "was replaced by a run that was interrupted, and has changed since"
-    fix = "move it away and run again, which brings back its earlier text"
-    raise user_error(cause, fix, step.path)
+    """Return the file as it was before the run, with what was typed into it after the run."""
+    old_text = as_text(before.data)
+    if step.written is None or old_text is None or as_text(current.data) is None:
+        raise _cannot_merge(step.path)
+
+    written = canonical(step.written)
+    edited = canonical(current.data)
+    editor = WholeFileEditor(step.path, None)
+    merged = editor.merge(base=written, actual=edited, desired=old_text.content.encode())
+    if merged.content is not None and not merged.conflict_hunks:
+        text = merged.content.decode()
+    elif structured.is_structured(step.path):
+        raise _cannot_merge(step.path)  # lines at the end would break it
+    else:
+        text = _with_typed_lines_appended(old_text.content, written.decode(), edited.decode())
+    return File(old_text.encode(text), before.mode)
 
 
-def _with_new_lines(before: str, written: str, edited: str) -> str:
+def _with_typed_lines_appended(before: str, written: str, edited: str) -> str:
     known = {*before.split("\n"), *written.split("\n")}
     typed = [line for line in edited.split("\n") if line.strip() and line not in known]
     if not typed:
         return before
-    return "\n".join([before.removesuffix("\n"), *typed, ""])
+    lines = [before.removesuffix("\n"), *typed]
+    return "\n".join(lines) + "\n"
+
+
+def _cannot_merge(path: str) -> TransformError:
+    cause = "was replaced by a run that was interrupted, and has changed since"
+    fix = "move it away and run again, which brings back its earlier text"
+    return user_error(cause, fix, path)

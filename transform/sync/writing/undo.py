@@ -2,7 +2,7 @@
 
 from transform.core.diagnostics import Findings, user_error
 from transform.core.files import File
-from transform.sync.plan import Change, Plan, Role
+from transform.sync.plan import Change, Plan, Role, Write
 from transform.sync.target import TargetFolders
 from transform.sync.units import Place
 from transform.sync.writing.journal import Journal, JournalStep, Run
@@ -10,29 +10,43 @@ from transform.sync.writing.recovery import reversal, rollback
 
 
 def plan_undo(folders: TargetFolders) -> tuple[Run, Plan]:
-    """Refused unless every file that the run wrote is still as the run left it."""
-    journal, findings = Journal(folders), Findings()
+    """Return the last run that is in effect, and the plan that undoes it.
+
+    This is refused unless every file that the run wrote is still as the run left it.
+    """
+    journal = Journal(folders)
     runs = journal.in_effect()
     if not runs:
         raise user_error("there is no run to undo here", "runs are recorded per checkout; try git")
-    run, steps = runs[0], journal.steps(runs[0].number)
+    run = runs[0]
+    writes = _reversals(folders, run, journal.steps(run.number))
+
+    content = [write for write in writes if write.role is Role.CONTENT]
+    changes = tuple(Change("", Place(write.path), write.action) for write in content)
+    ignored = folders.checkout.gitignore.ignored([write.path for write in content])
+    for index, write in enumerate(writes):
+        if write.path in ignored:
+            writes[index] = write._replace(private=True)
+    return run, Plan(folders.root, changes=changes, writes=tuple(writes))
+
+
+def _reversals(folders: TargetFolders, run: Run, steps: list[JournalStep]) -> list[Write]:
+    """Return the write that reverses each step, or report all that cannot be reversed."""
+    # A later run that was interrupted is taken back first.
     recovered = {write.path: write.after for write in rollback(folders)}
-    restored = {step.path for step in steps if step.before}
+    restored_paths = {step.path for step in steps if step.before}
+    findings = Findings()
     writes = []
     for step in steps:
         with findings.collecting(step.path):
             current = recovered[step.path] if step.path in recovered else step.current(folders)
             _refuse_changed(step, current, run)
-            if step.outlived_its_source(folders) and step.copied_from not in restored:
+            if step.outlived_its_source(folders) and step.copied_from not in restored_paths:
                 cause = f"is the last copy of {step.copied_from}, and undoing would delete it"
                 raise user_error(cause, "put that file back, or delete the run's files yourself")
             writes.append(reversal(step, current))
     findings.raise_errors()
-    content = [write for write in writes if write.role is Role.CONTENT]
-    ignored = folders.checkout.gitignore.ignored([write.path for write in content])
-    writes = [write._replace(private=True) if write.path in ignored else write for write in writes]
-    changes = tuple(Change("", Place(write.path), write.action) for write in content)
-    return run, Plan(folders.root, changes=changes, writes=tuple(writes))
+    return writes
 
 
 def _refuse_changed(step: JournalStep, current: File | None, run: Run) -> None:
@@ -40,8 +54,8 @@ def _refuse_changed(step: JournalStep, current: File | None, run: Run) -> None:
         return
     if current is None or current == step.before:
         cause = f'is no longer as "{run.command}" left it'
-        raise user_error(
-            cause, "go back to the branch or stash of that run, or use transform remove"
-        )
-    cause = f'was edited after "{run.command}", and undoing would discard that'
-    raise user_error(cause, "revert the edit, or use transform remove")
+        fix = "go back to the branch or stash of that run, or use transform remove"
+    else:
+        cause = f'was edited after "{run.command}", and undoing would discard that'
+        fix = "revert the edit, or use transform remove"
+    raise user_error(cause, fix)
