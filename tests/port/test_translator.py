@@ -123,6 +123,7 @@ def test_long_lines_are_broken():
         ("import yaml\nyaml.load('')", "m.py:2: yaml.load is in none of the ported modules"),
         ("import plugins", "m.py:1: the module plugins is not among those that are ported"),
         ("'a'.swapcase()", "m.py:1: str.swapcase cannot be ported"),
+        ("def f(x: str): abs(x)", "m.py:1: abs(str) cannot be ported"),
         ("open('a', 'rb')", "m.py:1: open('a', 'rb') cannot be ported"),
         ("open('a', encoding='gbk')", "m.py:1: open('a', encoding='gbk') cannot be ported"),
         ("import subprocess\nsubprocess.run('ls', shell=True)", "m.py:2: subprocess.run("),

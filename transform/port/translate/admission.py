@@ -54,6 +54,10 @@ class Argument:
     _code: Code | None = None
 
     @property
+    def is_translated(self) -> bool:
+        return self._code is not None
+
+    @property
     def code(self) -> Code:
         # Not a cached_property, whose lock in Python 3.11 would block the threads of deep code.
         if self._code is None:

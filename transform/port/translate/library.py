@@ -153,5 +153,5 @@ def _shown(argument: Argument) -> str:
     if isinstance(argument.node, ast.Lambda | ast.Constant):
         shown = ast.unparse(argument.node)[:30]
     else:
-        shown = described(argument.code.type if "code" in vars(argument) else Type()) or "..."
+        shown = described(argument.code.type if argument.is_translated else Type()) or "..."
     return f"{argument.keyword}={shown}" if argument.keyword else shown
