@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tests.support import snapshot
 from transform.core.diagnostics import Findings
-from transform.port.model.symbols import Source
+from transform.port.model.symbols import PythonSource
 from transform.port.translator import translate
 
 _STRICT = "--strict --target es2022 --lib es2022 --module nodenext --declaration --skipLibCheck"
@@ -56,5 +56,5 @@ def script(root, code, **options):
 def translated(text, **options):
     """The TypeScript for one module, and the messages about it."""
     findings = Findings()
-    source = Source("m.py", "m.py", dedent(text).lstrip("\n"), "m.ts", **options)
+    source = PythonSource("m.py", "m.py", dedent(text).lstrip("\n"), "m.ts", **options)
     return translate([source], "runtime.ts", findings)[0], list(map(str, findings))

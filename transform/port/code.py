@@ -9,7 +9,7 @@ from transform.port.layout import SPACE, chained, listed
 from transform.port.model.types import BOOL, Type
 
 
-class Binding(IntEnum):
+class Precedence(IntEnum):
     """How tightly an expression holds together."""
 
     ARROW = 0
@@ -27,13 +27,13 @@ class Binding(IntEnum):
 OPERATORS = {
     operator: binding
     for binding, operators in {
-        Binding.CONDITIONAL: "??",  # it may not stand beside || or && without parentheses
-        Binding.OR: "||",
-        Binding.AND: "&&",
-        Binding.EQUALITY: "=== !==",
-        Binding.RELATION: "< <= > >= as in instanceof",
-        Binding.SUM: "+ -",
-        Binding.PRODUCT: "* / %",
+        Precedence.CONDITIONAL: "??",  # it may not stand beside || or && without parentheses
+        Precedence.OR: "||",
+        Precedence.AND: "&&",
+        Precedence.EQUALITY: "=== !==",
+        Precedence.RELATION: "< <= > >= as in instanceof",
+        Precedence.SUM: "+ -",
+        Precedence.PRODUCT: "* / %",
     }.items()
     for operator in operators.split()
 }
@@ -42,7 +42,7 @@ OPERATORS = {
 class Code(NamedTuple):
     text: str
     type: Type
-    binding: Binding = Binding.MEMBER
+    binding: Precedence = Precedence.MEMBER
     bare: str = ""
     """A simpler form, for where the value is only looped over, or is None and thrown away."""
     needs_context: bool = False
@@ -50,12 +50,12 @@ class Code(NamedTuple):
 
     def at(self, binding: int) -> str:
         """The text, for a place that needs it to bind so tightly."""
-        is_number = binding == Binding.MEMBER and self.text[:1].isdigit()
+        is_number = binding == Precedence.MEMBER and self.text[:1].isdigit()
         return self.text if self.binding >= binding and not is_number else f"({self.text})"
 
     @property
     def tight(self) -> str:
-        return self.at(Binding.MEMBER)
+        return self.at(Precedence.MEMBER)
 
 
 def called(function: str, *arguments: str) -> str:
@@ -68,18 +68,18 @@ def infix(operator: str, operands: Iterable[Code], result: Type) -> Code:
     texts = [first.at(binding), *(operand.at(binding + 1) for operand in rest)]
     if not rest:
         return first
-    is_long = binding <= Binding.AND or len(rest) > 1
+    is_long = binding <= Precedence.AND or len(rest) > 1
     text = chained(f" {operator}{SPACE}".join(texts)) if is_long else f" {operator} ".join(texts)
     return Code(text, result, binding)
 
 
 def negated(code: Code) -> Code:
-    return Code(f"!{code.at(Binding.UNARY)}", BOOL, Binding.UNARY)
+    return Code(f"!{code.at(Precedence.UNARY)}", BOOL, Precedence.UNARY)
 
 
 def choice(test: Code, yes: Code, no: Code, result: Type) -> Code:
-    branches = f"{SPACE}? {yes.at(Binding.OR)}{SPACE}: {no.at(Binding.CONDITIONAL)}"
-    return Code(chained(test.at(Binding.OR) + branches), result, Binding.CONDITIONAL)
+    branches = f"{SPACE}? {yes.at(Precedence.OR)}{SPACE}: {no.at(Precedence.CONDITIONAL)}"
+    return Code(chained(test.at(Precedence.OR) + branches), result, Precedence.CONDITIONAL)
 
 
 _RESERVED = """

@@ -9,7 +9,7 @@ from transform.core.paths import basename, join, parent, safe_path
 from transform.core.patterns import pattern
 from transform.formats.text import decode
 from transform.port import runtime
-from transform.port.model.symbols import Source
+from transform.port.model.symbols import PythonSource
 from transform.port.translator import translate
 from transform.sync.units import Inputs, Origin, Output, Unit
 
@@ -26,7 +26,7 @@ def port(paths: Sequence[str], to: str, inputs: Inputs) -> Output:
             if text.strip() or basename(path) != "__init__.py":
                 place = join(folder, module_path(path[len(common) :].lstrip("/")))
                 unit = Unit(place, b"", Origin("port", 0, (path,)))
-                modules.append((Source(path, shown, text, place), unit))
+                modules.append((PythonSource(path, shown, text, place), unit))
     output = Output(list(ported(modules, join(folder, runtime.NAME), inputs.findings)))
     output.coverage.mapped.update(found)
     output.named = tuple(paths)
@@ -34,7 +34,7 @@ def port(paths: Sequence[str], to: str, inputs: Inputs) -> Output:
 
 
 def ported(
-    modules: Sequence[tuple[Source, Unit]], runtime_path: str, findings: Findings
+    modules: Sequence[tuple[PythonSource, Unit]], runtime_path: str, findings: Findings
 ) -> Iterator[Unit]:
     """Each unit with its module's TypeScript in it, and one for the runtime."""
     texts = translate([source for source, _ in modules], runtime_path, findings)

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from transform.core.diagnostics import Findings
 from transform.port.code import Names
 from transform.port.model.program import Program
-from transform.port.model.symbols import Function, Module, Source
+from transform.port.model.symbols import Function, Module, PythonSource
 from transform.port.model.types import Stage
 from transform.port.translate import data_classes, grammar, modules
 from transform.port.translate.context import Shared
 
 
-def translate(sources: Sequence[Source], runtime: str, findings: Findings) -> list[str]:
+def translate(sources: Sequence[PythonSource], runtime: str, findings: Findings) -> list[str]:
     """The TypeScript for each source, "" if it is not Python. `runtime` is where that will be."""
     program = Program(sources, Findings())
     taken = program.member_names.union(*({*each.names, *each.symbols} for each in program.modules))

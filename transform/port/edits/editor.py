@@ -58,7 +58,7 @@ def _meaning(expression: str) -> str:
 
 class _Editor(cst.CSTTransformer):
     def __init__(self, edits: Edits) -> None:
-        self._edits, self._imports = edits, imports.Imports(edits.moved_module)
+        self._edits, self._imports = edits, imports.ImportRewriter(edits.moved_module)
         self._by_meaning = {_meaning(old): old for old in edits.expressions}
         self._kinds = {type(cst.parse_expression(old.strip())) for old in edits.expressions}
         self._chosen: dict[cst.CSTNode, str] = {}

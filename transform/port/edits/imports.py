@@ -13,7 +13,7 @@ def _dotted(node: cst.CSTNode | None) -> str:
     return (node and get_full_name_for_node(node)) or ""
 
 
-class Imports:
+class ImportRewriter:
     def __init__(self, moved: Callable[[str], str]) -> None:
         self._moved = moved
         self._spelled_out: dict[str, str] = {}

@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Hashable
 
-from transform.port.model.imports import Imports
+from transform.port.model.imports import ImportResolver
 from transform.port.model.kinds import CLASSES, ERRORS
 from transform.port.model.solver import Solver
 from transform.port.model.source import is_none, literal_text, unsupported
-from transform.port.model.symbols import Class, Library, Module
+from transform.port.model.symbols import Class, LibraryName, Module
 from transform.port.model.types import (
     ANY,
     BOOL,
@@ -42,7 +42,7 @@ _TYPE_MODULES = ("typing.", "collections.abc.", "collections.")
 
 
 class Annotations:
-    def __init__(self, solver: Solver, imports: Imports) -> None:
+    def __init__(self, solver: Solver, imports: ImportResolver) -> None:
         self._solver, self._imports = solver, imports
         self._open: set[ast.expr] = set()
 
@@ -63,7 +63,7 @@ class Annotations:
         symbol = self._imports.resolve(module, head)
         if isinstance(symbol, Class):
             return symbol.instance
-        if isinstance(symbol, Library):
+        if isinstance(symbol, LibraryName):
             found = self._library(module, symbol.name, arguments, (site, node))
             if found is not None:
                 return found

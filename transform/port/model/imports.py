@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 
 from transform.core.paths import basename, join, parent
-from transform.port.model.symbols import Import, Library, Module, Symbol
+from transform.port.model.symbols import Import, LibraryName, Module, Symbol
 
 
-class Imports:
+class ImportResolver:
     def __init__(self, modules: Sequence[Module]) -> None:
         self._by_path = {_stem(module.source.path): module for module in modules}
         self._by_ending: dict[str, list[Module]] = {}
@@ -24,7 +24,7 @@ class Imports:
             return module.symbols[name]
         if name in module.imports:
             return self.follow(module, module.imports[name])
-        return Library(name) if hasattr(builtins, name) or name == "__file__" else None
+        return LibraryName(name) if hasattr(builtins, name) or name == "__file__" else None
 
     def resolve(self, module: Module, node: ast.expr) -> Symbol | None:
         """What a dotted name stands for, unless it leads through a value."""
@@ -33,7 +33,7 @@ class Imports:
         if not isinstance(node, ast.Attribute):
             return None
         outer = self.resolve(module, node.value)
-        if isinstance(outer, Library):
+        if isinstance(outer, LibraryName):
             return self.follow(module, Import(outer.name, 0, node.attr))
         if isinstance(outer, Module):
             inner = self._by_path.get(join(_stem(outer.source.path), node.attr))
@@ -52,7 +52,7 @@ class Imports:
         if outer and outer is not module and (member := self._member(outer, wanted.name, depth)):
             return member
         found = self.find(module, dotted, wanted.level)
-        return found or (None if outer else Library("." * wanted.level + dotted))
+        return found or (None if outer else LibraryName("." * wanted.level + dotted))
 
     def find(self, importer: Module, dotted: str, level: int) -> Module | None:
         path, folder = dotted.replace(".", "/"), parent(importer.source.path)

@@ -13,10 +13,10 @@ from transform.port.model.source import FunctionNode, Refusal, comments, is_none
 from transform.port.model.symbols import (
     Class,
     Function,
-    Library,
+    LibraryName,
     Module,
     Parameter,
-    Source,
+    PythonSource,
     Variable,
 )
 from transform.port.model.types import ANY, BROKEN, NONE, Cell, Stage, Type, join
@@ -28,7 +28,7 @@ _OPTIONS_FROM = 3
 
 
 class Program:
-    def __init__(self, sources: Sequence[Source], findings: Findings) -> None:
+    def __init__(self, sources: Sequence[PythonSource], findings: Findings) -> None:
         self.findings, self.solver = findings, Solver()
         self.is_tolerant = False
         self.modules: list[Module] = []
@@ -36,7 +36,7 @@ class Program:
             with findings.collecting():
                 tree, lines = parse(source.text, source.shown), source.text.split("\n")
                 self.modules.append(Module(source, tree, lines, list(comments(source.text))))
-        self.imports = imports.Imports(self.modules)
+        self.imports = imports.ImportResolver(self.modules)
         self._annotations = Annotations(self.solver, self.imports)
         self._functions: dict[FunctionNode, Function] = {}
         self._variables: dict[tuple[ast.AST, str], Variable] = {}
@@ -70,7 +70,7 @@ class Program:
 
     def library_name(self, module: Module, node: ast.expr) -> str:
         symbol = self.imports.resolve(module, node)
-        return symbol.name if isinstance(symbol, Library) else ""
+        return symbol.name if isinstance(symbol, LibraryName) else ""
 
     def declared(self, module: Module, annotation: ast.expr | None) -> Type | None:
         if annotation is None or self.library_name(module, annotation) == "typing.Final":

@@ -12,7 +12,7 @@ from transform.port.model.types import Atom, Cell, Type
 MAIN = "__main__"
 
 
-class Source(NamedTuple):
+class PythonSource(NamedTuple):
     """A module to port."""
 
     path: str
@@ -128,7 +128,7 @@ class Class:
         return list(found.values())
 
 
-class Library(NamedTuple):
+class LibraryName(NamedTuple):
     """Anything that is not ported, by its dotted name."""
 
     name: str
@@ -142,7 +142,7 @@ class Import(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Module:
-    source: Source
+    source: PythonSource
     tree: ast.Module
     lines: list[str]
     comments: list[Comment]
@@ -159,4 +159,7 @@ class Module:
     """Names for types."""
 
 
-Symbol = Variable | Function | Class | Module | Library
+Symbol = Variable | Function | Class | Module | LibraryName
+
+# The name under which mapping/porting.py imports it.
+Source = PythonSource

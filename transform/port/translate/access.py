@@ -2,12 +2,12 @@
 
 import ast
 
-from transform.port.code import Binding, Code, called, key, quoted
+from transform.port.code import Code, Precedence, called, key, quoted
 from transform.port.model.source import Refusal, is_none
 from transform.port.model.types import BOOL, NONE, STR, Fields, join
 from transform.port.translate import conversions, displays, library
-from transform.port.translate.admission import Argument
 from transform.port.translate.context import Context
+from transform.port.translate.matching import Argument
 
 
 def _record(value: Code, index: ast.expr) -> tuple[Fields, str] | None:
@@ -98,4 +98,4 @@ def get(context: Context, value: Code, node: ast.Call) -> Code | None:
         return found._replace(type=found.type if found.type.atoms else result)
     if "None" in found.type.kinds or "Any" in found.type.kinds:
         return Code(called("py.either", found.text, default.text), result)
-    return Code(f"{found.text} ?? {default.at(Binding.UNARY)}", result, Binding.CONDITIONAL)
+    return Code(f"{found.text} ?? {default.at(Precedence.UNARY)}", result, Precedence.CONDITIONAL)

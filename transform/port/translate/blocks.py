@@ -8,7 +8,7 @@ from transform.port.code import remark
 from transform.port.layout import WIDTH, flat
 from transform.port.model.source import FunctionNode, Refusal, first_line, last_line, unsupported
 from transform.port.translate import variables
-from transform.port.translate.context import Context, Known, Pending
+from transform.port.translate.context import Context, Narrowing, Pending
 
 _NAMES = {
     ast.AsyncFor: "async for",
@@ -27,7 +27,7 @@ def block(context: Context, body: Sequence[ast.stmt]) -> str:
         return spaced(context, body, partial(_statement, context))
 
 
-def branch(context: Context, known: Known, body: Sequence[ast.stmt]) -> tuple[str, Known]:
+def branch(context: Context, known: Narrowing, body: Sequence[ast.stmt]) -> tuple[str, Narrowing]:
     """A block that starts with this knowledge, and what is known at its end."""
     context.known = known
     return block(context, body), context.known

@@ -7,7 +7,7 @@ from functools import partial
 from transform.port.code import Code, called
 from transform.port.model.kinds import ERRORS
 from transform.port.model.source import Refusal, literal_text, unsupported
-from transform.port.model.symbols import Class, Function, Library
+from transform.port.model.symbols import Class, Function, LibraryName
 from transform.port.model.types import ANY, BROKEN, Type, join, of
 from transform.port.translate import (
     access,
@@ -21,8 +21,8 @@ from transform.port.translate import (
     strings,
     table,
 )
-from transform.port.translate.admission import Argument
 from transform.port.translate.context import Context, Pending, settled
+from transform.port.translate.matching import Argument
 
 _STOP_EARLY = ("any", "all", "next", "zip", "enumerate")
 _MAY_BE_CALLBACKS = ast.Name | ast.Attribute | ast.Lambda | ast.Starred
@@ -47,7 +47,7 @@ def _call(context: Context, node: ast.Call) -> Code:
         return _ported(context, node, context.reference(members.available(symbol, node)), [symbol])
     if isinstance(symbol, Class):
         return _construction(context, node, symbol)
-    if isinstance(symbol, Library):
+    if isinstance(symbol, LibraryName):
         return _library(context, node, symbol.name)
     if symbol is None and isinstance(node.func, ast.Attribute):
         return _method(context, node, node.func)
@@ -58,7 +58,7 @@ def _is_dict_of_keywords(context: Context, node: ast.Call) -> bool:
     """`dict(a=1)`, or the same with the name of a TypedDict."""
     name = getattr(node.func, "id", "")
     alias = context.program.imports.alias(context.module, name)
-    is_dict = context.symbol(node.func) == Library("dict") or (
+    is_dict = context.symbol(node.func) == LibraryName("dict") or (
         alias and ast.unparse(alias[1]) == "dict"
     )
     return bool(is_dict and node.keywords and not node.args)

@@ -2,12 +2,12 @@
 
 import ast
 
-from transform.port.code import Binding, Code, called, infix, quoted
+from transform.port.code import Code, Precedence, called, infix, quoted
 from transform.port.model.kinds import CLASSES, ERROR_KINDS, ERRORS, NUMBERS
 from transform.port.model.source import unsupported
-from transform.port.model.symbols import Class, Library
+from transform.port.model.symbols import Class, LibraryName
 from transform.port.model.types import ANY, BOOL, STR, WHOLE, Atom, Type, join, of
-from transform.port.translate.context import Context, Known
+from transform.port.translate.context import Context, Narrowing
 
 Wanted = Class | str
 """A ported class, or a kind."""
@@ -24,7 +24,7 @@ def classes(context: Context, node: ast.expr) -> list[Wanted]:
         return [each for part in parts for each in classes(context, part)]
     if isinstance(symbol := context.symbol(node), Class):
         return [symbol]
-    name = symbol.name if isinstance(symbol, Library) else ""
+    name = symbol.name if isinstance(symbol, LibraryName) else ""
     kind = CLASSES.get(name) or ERRORS.get(name) or name
     if kind not in (*_TYPEOF, *_NATIVE, *_ARRAYS, *CLASSES.values(), *ERROR_KINDS):
         raise unsupported(node, f"a test for {ast.unparse(node)}")
@@ -58,14 +58,14 @@ def _test(context: Context, value: Code, wanted: Wanted) -> Code:
         if not is_possible:
             return Code("false", BOOL)
     if wanted in _TYPEOF:
-        name = Code(f"typeof {value.at(Binding.UNARY)}", STR, Binding.UNARY)
+        name = Code(f"typeof {value.at(Precedence.UNARY)}", STR, Precedence.UNARY)
         return infix("===", [name, Code(quoted(_TYPEOF[wanted]), STR)], BOOL)
     if wanted in _ARRAYS:
         return Code(called("Array.isArray", value.text), BOOL)
     return infix("instanceof", [value, Code(_NATIVE.get(wanted, f"py.{wanted}"), ANY)], BOOL)
 
 
-def outcomes(context: Context, node: ast.Call) -> tuple[Known, Known]:
+def outcomes(context: Context, node: ast.Call) -> tuple[Narrowing, Narrowing]:
     wanted, (variable, whole) = classes(context, node.args[1]), context.subject(node.args[0])
     if variable is None:
         return context.known, context.known

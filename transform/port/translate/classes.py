@@ -5,7 +5,7 @@ import ast
 from transform.port.code import Code, called, quoted
 from transform.port.layout import braced, paragraphs
 from transform.port.model.source import unsupported, without_docstring
-from transform.port.model.symbols import Attribute, Class, Function, Library
+from transform.port.model.symbols import Attribute, Class, Function, LibraryName
 from transform.port.model.types import INT
 from transform.port.translate import blocks, control, data_classes, functions, variables
 from transform.port.translate.context import Context
@@ -83,7 +83,7 @@ def _check_enum(context: Context, each: Class) -> None:
 
 
 def _is_auto(context: Context, value: ast.expr | None) -> bool:
-    return isinstance(value, ast.Call) and context.symbol(value.func) == Library("enum.auto")
+    return isinstance(value, ast.Call) and context.symbol(value.func) == LibraryName("enum.auto")
 
 
 def _enum_member(context: Context, attribute: Attribute, node: ast.stmt) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from transform.port.code import Binding, Code, called, choice, infix
+from transform.port.code import Code, Precedence, called, choice, infix
 from transform.port.layout import TIGHT, chained, listed
 from transform.port.model.source import is_none, unsupported
 from transform.port.model.types import BOOL, NONE, UNKNOWN, Type, join, of
@@ -157,7 +157,7 @@ def _search(context: Context, clause: _Clause) -> Code:
     if clause.is_lazy:
         return Code(called("py.nextOr", _generated(context, clause), "null"), result)
     found = _by_test(context, clause, "find", clause.test)
-    return Code(f"{found} ?? null", result, Binding.CONDITIONAL)
+    return Code(f"{found} ?? null", result, Precedence.CONDITIONAL)
 
 
 def _quantified(context: Context, name: str, clause: _Clause) -> Code:

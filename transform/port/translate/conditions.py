@@ -8,18 +8,18 @@ from typing import NamedTuple
 from transform.port.code import Code, called, choice, infix, negated
 from transform.port.model.kinds import CLASSES
 from transform.port.model.source import is_none
-from transform.port.model.symbols import Library
+from transform.port.model.symbols import LibraryName
 from transform.port.model.types import BOOL, INT, Atom, Type, join
 from transform.port.translate import class_tests, conversions, lambdas
-from transform.port.translate.context import Context, Known, merged
+from transform.port.translate.context import Context, Narrowing, merged
 
 _ALWAYS_TRUE = {"object", *CLASSES.values()} - {"TimeDelta"}
 
 
 class Test(NamedTuple):
     code: Code
-    yes: Known
-    no: Known
+    yes: Narrowing
+    no: Narrowing
 
 
 def test(context: Context, node: ast.expr) -> Test:
@@ -47,7 +47,7 @@ def _value(context: Context, node: ast.expr) -> Test:
         present, absent = _by_presence(context, node.left)
         is_equal = isinstance(node.ops[0], ast.Is | ast.Eq)
         return Test(code, absent, present) if is_equal else Test(code, present, absent)
-    if isinstance(node, ast.Call) and context.symbol(node.func) == Library("isinstance"):
+    if isinstance(node, ast.Call) and context.symbol(node.func) == LibraryName("isinstance"):
         return Test(code, *class_tests.outcomes(context, node))
     return Test(code, _by_presence(context, node)[0] if _is_followed(code) else known, known)
 
@@ -57,7 +57,7 @@ def _is_followed(code: Code) -> bool:
     return not conversions.truthy(code).text.startswith("py.truthy")
 
 
-def _by_presence(context: Context, node: ast.expr) -> tuple[Known, Known]:
+def _by_presence(context: Context, node: ast.expr) -> tuple[Narrowing, Narrowing]:
     variable, whole = context.subject(node)
     if variable is None or "None" not in whole.kinds:
         return context.known, context.known
@@ -71,7 +71,7 @@ def _operator(node: ast.BoolOp) -> str:
 
 def _in_turn(
     context: Context, node: ast.BoolOp, translate: Callable[[ast.expr], Test]
-) -> tuple[list[Code], Known, Known]:
+) -> tuple[list[Code], Narrowing, Narrowing]:
     """Each operand is reached only if those before it did not decide."""
     is_and = isinstance(node.op, ast.And)
     codes, decided = [], []

@@ -18,7 +18,7 @@ from transform.port.model.symbols import (
     Attribute,
     Class,
     Function,
-    Library,
+    LibraryName,
     Module,
     Symbol,
     Variable,
@@ -28,7 +28,7 @@ from transform.port.spelling import spelled
 
 _LEVELS_ON_A_STACK = 16
 
-Known = Mapping[Variable, Type] | None
+Narrowing = Mapping[Variable, Type] | None
 """The variables whose type is narrower here than declared. None where no path leads."""
 Exported = Variable | Function | Class
 _ACTING = re.compile(
@@ -73,7 +73,7 @@ class Shared(NamedTuple):
 @dataclass(slots=True)
 class Loop:
     label: str = ""
-    exits: list[Known] = field(default_factory=list)
+    exits: list[Narrowing] = field(default_factory=list)
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Context:
         self.findings = Findings()
         self.references: dict[Exported, str] = {}
         self.scope: ChainMap[str, Exported | Attribute] = ChainMap()
-        self.known: Known = {}
+        self.known: Narrowing = {}
         self.frame = Frame(module.tree)
         self.method: Function | None = None
         self.statement: ast.stmt | None = None
@@ -178,7 +178,7 @@ class Context:
         """Whether working it out may change something, so that when and how often matters."""
         for call in (inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call)):
             symbol, name = self.symbol(call), getattr(call, "attr", "")
-            if isinstance(symbol, Library):
+            if isinstance(symbol, LibraryName):
                 if symbol.name in ("next", "print"):
                     return True
             elif not name or _ACTING.match(name) or name in self.program.member_names:
@@ -242,7 +242,7 @@ class Context:
             return None, UNKNOWN
         return variable, self.known.get(variable, variable.cell.type)
 
-    def knowing(self, variable: Variable, narrowed: Type) -> Known:
+    def knowing(self, variable: Variable, narrowed: Type) -> Narrowing:
         return None if self.known is None else {**self.known, variable: narrowed}
 
     def forget(self, statements: Iterable[ast.stmt]) -> None:
@@ -259,7 +259,7 @@ class Context:
         return found
 
 
-def merged(*paths: Known) -> Known:
+def merged(*paths: Narrowing) -> Narrowing:
     if not (live := [path for path in paths if path is not None]):
         return None
     first, *others = live

@@ -5,7 +5,7 @@ import ast
 from transform.port.code import Code, called, negated, remark
 from transform.port.layout import braced, enclosed
 from transform.port.model.source import Refusal, is_main_block, is_none, literal_text, unsupported
-from transform.port.model.symbols import Library
+from transform.port.model.symbols import LibraryName
 from transform.port.model.types import BOOL, NONE
 from transform.port.translate import conditions, conversions
 from transform.port.translate.blocks import block, branch
@@ -48,7 +48,7 @@ def _yield(context: Context, node: ast.Yield | ast.YieldFrom) -> str:
 
 
 def if_(context: Context, node: ast.If) -> str:
-    if context.symbol(node.test) == Library("typing.TYPE_CHECKING"):
+    if context.symbol(node.test) == LibraryName("typing.TYPE_CHECKING"):
         return block(context, node.orelse)
     if is_main_block(node):
         test, yes, no = Code("py.isMain(import.meta.url)", BOOL), context.known, context.known

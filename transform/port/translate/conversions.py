@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from transform.port.code import Binding, Code, called
+from transform.port.code import Code, Precedence, called
 from transform.port.model.kinds import ARRAYS, ERROR_KINDS, NUMBERS, PRIMITIVES
 from transform.port.model.source import Refusal
 from transform.port.model.types import ANY, BOOL, BROKEN, INT, STR, Atom, Cell, Type, join, link
@@ -20,7 +20,9 @@ _PRINTED_ALIKE = {"str", "int", "Path", "CalendarDate", "DateTime", "TimeDelta"}
 def cast(context: Context, code: Code, target: Type) -> Code:
     if code.type.present.atoms == target.atoms and code.type != target:
         return Code(f"{code.tight}!", target)
-    return Code(f"{code.at(Binding.UNARY)} as {context.spell(target)}", target, Binding.RELATION)
+    return Code(
+        f"{code.at(Precedence.UNARY)} as {context.spell(target)}", target, Precedence.RELATION
+    )
 
 
 def typed(context: Context, code: Code) -> Code:
@@ -146,8 +148,8 @@ class Items(NamedTuple):
     item: Type
 
     @property
-    def binding(self) -> Binding:
-        return self.array.binding if self.stream == self.array.text else Binding.MEMBER
+    def binding(self) -> Precedence:
+        return self.array.binding if self.stream == self.array.text else Precedence.MEMBER
 
 
 def item_type(value: Type) -> Type | None:

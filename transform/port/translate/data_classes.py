@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from transform.port.code import Code, called, entry, quoted
 from transform.port.layout import braced, lines, listed, paragraphs
 from transform.port.model.source import unsupported
-from transform.port.model.symbols import Attribute, Class, Library
+from transform.port.model.symbols import Attribute, Class, LibraryName
 from transform.port.spelling import Shape
 from transform.port.translate import conversions, lambdas
 from transform.port.translate.context import Context
@@ -27,7 +27,9 @@ def additions(context: Context, each: Class) -> str:
 
 def _option(context: Context, node: ast.expr | None) -> ast.keyword | None:
     """The one argument of `field(...)`."""
-    if not isinstance(node, ast.Call) or context.symbol(node.func) != Library("dataclasses.field"):
+    if not isinstance(node, ast.Call) or context.symbol(node.func) != LibraryName(
+        "dataclasses.field"
+    ):
         return None
     if [keyword.arg for keyword in node.keywords] not in (["default"], ["default_factory"]):
         raise unsupported(node, "a field with other options than one default")

@@ -7,17 +7,17 @@ from transform.port.code import Code, called
 from transform.port.layout import braced, lines
 from transform.port.model.kinds import ERROR_KINDS, ERRORS
 from transform.port.model.source import Refusal, is_none, unsupported
-from transform.port.model.symbols import Class, Library
+from transform.port.model.symbols import Class, LibraryName
 from transform.port.model.types import join, of
 from transform.port.translate import assignments, class_tests, variables
 from transform.port.translate.blocks import block, branch
-from transform.port.translate.context import Context, Known, merged
+from transform.port.translate.context import Context, Narrowing, merged
 
 
 class _Handler(NamedTuple):
     test: str
     body: str
-    after: Known
+    after: Narrowing
 
 
 def try_(context: Context, node: ast.Try) -> str:
@@ -51,7 +51,7 @@ def _name_for_error(context: Context, handlers: list[ast.ExceptHandler]) -> str:
 
 
 def _handler(
-    context: Context, node: ast.ExceptHandler, known: Known, caught: str, label: str
+    context: Context, node: ast.ExceptHandler, known: Narrowing, caught: str, label: str
 ) -> _Handler:
     wanted = class_tests.classes(context, node.type) if node.type else []
     types = [each.instance if isinstance(each, Class) else of(each) for each in wanted]
@@ -95,7 +95,7 @@ def raise_(context: Context, node: ast.Raise) -> str:
 
 def _error(context: Context, node: ast.expr) -> Code:
     symbol = context.symbol(node)
-    if isinstance(symbol, Class) or (isinstance(symbol, Library) and symbol.name in ERRORS):
+    if isinstance(symbol, Class) or (isinstance(symbol, LibraryName) and symbol.name in ERRORS):
         return context.expression(ast.copy_location(ast.Call(node, [], []), node))
     return context.expression(node)
 

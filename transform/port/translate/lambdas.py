@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from transform.port.code import Binding, Code
+from transform.port.code import Code, Precedence
 from transform.port.layout import SPACE, chained
 from transform.port.model.scopes import parameter_names
 from transform.port.model.source import Refusal, unsupported
@@ -37,7 +37,7 @@ def lambda_(context: Context, node: ast.Lambda) -> Code:
         ]
         body = context.expression(node.body)
     result = of("function", *cells.values(), context.solver.holding(node, body.type))
-    return Code(arrow(context, ", ".join(typed), body), result, Binding.ARROW)
+    return Code(arrow(context, ", ".join(typed), body), result, Precedence.ARROW)
 
 
 def callback(context: Context, node: ast.expr, given: Sequence[Type], is_test: bool) -> Code:
@@ -52,7 +52,7 @@ def callback(context: Context, node: ast.expr, given: Sequence[Type], is_test: b
         names = [context.reference(context.local(node, name, cell)) for name, cell in cells.items()]
         body = context.expression(written.body)
     body = conversions.truthy(body) if is_test else body
-    return Code(arrow(context, ", ".join(names), body), body.type, Binding.ARROW)
+    return Code(arrow(context, ", ".join(names), body), body.type, Precedence.ARROW)
 
 
 def called_without_arguments(function: ast.expr) -> ast.expr:

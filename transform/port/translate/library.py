@@ -5,14 +5,14 @@ import re
 import sys
 from collections.abc import Sequence
 
-from transform.port.code import Binding, Code
+from transform.port.code import Code, Precedence
 from transform.port.model.kinds import ERROR_KINDS
 from transform.port.model.source import Refusal, unsupported
 from transform.port.model.types import ANY, UNKNOWN, Type
 from transform.port.spelling import described
 from transform.port.translate import conversions, table
-from transform.port.translate.admission import Argument, accepts, parts
 from transform.port.translate.context import Context, settled
+from transform.port.translate.matching import Argument, accepts, parts
 from transform.port.translate.signatures import Instance
 
 _Matched = list[tuple[ast.arg, list[Argument]]]
@@ -65,8 +65,8 @@ def member_of(context: Context, receiver: Code, node: ast.Attribute) -> tuple[st
     settled(receiver.type)
     if receiver.type is ANY:
         kind = _guessed(node)
-        text = f"{receiver.at(Binding.UNARY)} as {_OF_PARSED_DATA[kind]}"
-        return f"{kind}.{node.attr}", given(node.value, Code(text, ANY, Binding.RELATION))
+        text = f"{receiver.at(Precedence.UNARY)} as {_OF_PARSED_DATA[kind]}"
+        return f"{kind}.{node.attr}", given(node.value, Code(text, ANY, Precedence.RELATION))
     names = {
         atom: _name(atom.owner.origin if atom.owner else atom.kind, node)
         for atom in receiver.type.atoms
@@ -123,7 +123,9 @@ def _matched(parameters: ast.arguments, passed: Sequence[Argument]) -> _Matched 
     return None if by_position or by_name else matched
 
 
-def _filled(context: Context, node: ast.AST, name: str, row: table.Row, matched: _Matched) -> Code:
+def _filled(
+    context: Context, node: ast.AST, name: str, row: table.TableRow, matched: _Matched
+) -> Code:
     instance, values = Instance(context, node, name), {}
     # A lambda's parameters take their types from the other arguments.
     for parameter, group in sorted(matched, key=lambda pair: _is_callback(pair[0])):

@@ -10,7 +10,7 @@ from transform.core.paths import basename, parent
 from transform.port.code import Names, quoted
 from transform.port.layout import listed
 from transform.port.model.source import Refusal, unsupported
-from transform.port.model.symbols import Import, Library, Module, Symbol
+from transform.port.model.symbols import Import, LibraryName, Module, Symbol
 from transform.port.translate.context import Context, Exported
 
 
@@ -35,7 +35,7 @@ def _check(context: Context, node: ast.stmt, alias: ast.alias, wanted: Import) -
     # A use of such a module is an error in its own place. Without one, it is there for its effect.
     is_used = (alias.asname or alias.name).partition(".")[0] in module.names
     is_standard = not wanted.level and wanted.module.partition(".")[0] in sys.stdlib_module_names
-    if isinstance(symbol, Library) and not is_standard and not is_used:
+    if isinstance(symbol, LibraryName) and not is_standard and not is_used:
         cause = f"the module {'.' * wanted.level}{wanted.module} is not among those that are ported"
         raise Refusal(node, cause, "port it too, or drop the import", lasting=True)
 

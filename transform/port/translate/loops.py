@@ -8,7 +8,7 @@ from transform.port.layout import braced, enclosed
 from transform.port.model.scopes import target_names
 from transform.port.translate import conditions, patterns, variables
 from transform.port.translate.blocks import block, branch
-from transform.port.translate.context import Context, Known, Loop, merged
+from transform.port.translate.context import Context, Loop, Narrowing, merged
 
 
 def while_(context: Context, node: ast.While) -> str:
@@ -36,7 +36,7 @@ def for_(context: Context, node: ast.For) -> str:
     return braced("", "\n".join([*above, loop])) if above else loop
 
 
-def _loop(context: Context, node: ast.For | ast.While, header: str, finished: Known) -> str:
+def _loop(context: Context, node: ast.For | ast.While, header: str, finished: Narrowing) -> str:
     """With an `else`, it stands in a labelled block, which `break` leaves."""
     loop = Loop(context.frame.label("search") if node.orelse else "")
     context.frame.loops.append(loop)

@@ -10,7 +10,7 @@ from transform.port.model.symbols import (
     Attribute,
     Class,
     Function,
-    Library,
+    LibraryName,
     Module,
     Symbol,
     Variable,
@@ -58,9 +58,9 @@ def _value(context: Context, node: ast.expr, symbol: Symbol | Attribute) -> Code
     if isinstance(symbol, Class) and symbol.origin == "Enum":
         members = context.container("list", node, symbol.instance)
         return Code(called("py.members", context.reference(symbol)), members)
-    if isinstance(symbol, Library) and table.is_value(symbol.name):
+    if isinstance(symbol, LibraryName) and table.is_value(symbol.name):
         return library.call(context, node, symbol.name, [])
-    if isinstance(symbol, Library) and not table.has(symbol.name):
+    if isinstance(symbol, LibraryName) and not table.has(symbol.name):
         raise library.unknown(node, symbol.name)
     raise unsupported(node, f"{ast.unparse(node)} as a value", "call it in a lambda")
 
@@ -93,7 +93,7 @@ def _signature(function: Function, node: ast.expr) -> Type:
 def named(context: Context, node: ast.expr) -> Symbol | Attribute | None:
     """The symbol that a name stands for. None for an attribute of a value, even the library's."""
     symbol = context.symbol(node)
-    if isinstance(symbol, Library) and not table.has(symbol.name):
+    if isinstance(symbol, LibraryName) and not table.has(symbol.name):
         steps = symbol.name.split(".")
         if any(table.is_value(".".join(steps[:end])) for end in range(1, len(steps))):
             return None
@@ -115,7 +115,7 @@ def attribute(context: Context, node: ast.Attribute) -> Code:
     if (
         node.attr == "__name__"
         and isinstance(inner, ast.Call)
-        and context.symbol(inner.func) == Library("type")
+        and context.symbol(inner.func) == LibraryName("type")
     ):
         return Code(called("py.typeName", *(context.expression(a).text for a in inner.args)), STR)
     found = member(context, node)
@@ -146,7 +146,7 @@ def _read(context: Context, node: ast.Attribute, found: Member) -> Code:
 def member(context: Context, node: ast.Attribute) -> Member | Code:
     """A member of a ported class, or else the value whose attribute is the library's."""
     inner, name = node.value, context.names.member(node.attr)
-    if isinstance(inner, ast.Call) and context.symbol(inner.func) == Library("super"):
+    if isinstance(inner, ast.Call) and context.symbol(inner.func) == LibraryName("super"):
         base = context.method and context.method.owner and context.method.owner.base
         return Member(f"super.{name}", _find([base] if base else [], node))
     if isinstance(owner := context.symbol(inner), Class):

@@ -4,14 +4,14 @@ import ast
 from itertools import pairwise
 from typing import TypeGuard
 
-from transform.port.code import Binding, Code, called, infix, negated
+from transform.port.code import Code, Precedence, called, infix, negated
 from transform.port.model.kinds import NUMBERS, PRIMITIVES
 from transform.port.model.source import Refusal, is_none, literal_text, unsupported
 from transform.port.model.types import BOOL, STR, Type
 from transform.port.spelling import Shape
 from transform.port.translate import access, conditions, conversions, library, strings
-from transform.port.translate.admission import Argument
 from transform.port.translate.context import Context
+from transform.port.translate.matching import Argument
 
 NAMES = {
     ast.Add: "add",
@@ -108,4 +108,4 @@ def _ordered(operator: str, left: Argument, right: Argument) -> Code:
     if kinds <= NUMBERS or kinds in ({"CalendarDate"}, {"DateTime"}, {"TimeDelta"}):
         return infix(operator, map(conversions.present, (left.code, right.code)), BOOL)
     order = called("py.compare", left.code.text, right.code.text)
-    return Code(f"{order} {operator} 0", BOOL, Binding.RELATION)
+    return Code(f"{order} {operator} 0", BOOL, Precedence.RELATION)

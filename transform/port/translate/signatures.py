@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from transform.port.code import Binding, Code, called
+from transform.port.code import Code, Precedence, called
 from transform.port.layout import SPACE, listed, unlisted
 from transform.port.model.types import (
     ANY,
@@ -21,7 +21,8 @@ from transform.port.model.types import (
 )
 from transform.port.spelling import Shape
 from transform.port.translate import conversions, lambdas, regexes
-from transform.port.translate.admission import (
+from transform.port.translate.context import Context
+from transform.port.translate.matching import (
     ANYTHING,
     LITERALS,
     VARIABLES,
@@ -29,7 +30,6 @@ from transform.port.translate.admission import (
     admits,
     parts,
 )
-from transform.port.translate.context import Context
 
 _MUTABLE = {"list", "dict", "set", "object", "Any"}
 
@@ -94,7 +94,7 @@ class Instance:
         if head == "Regex":
             self._bind_groups(code, node)
         if head == "Bound" and "None" in code.type.kinds:
-            return Code(f"{code.tight} ?? undefined", INT, Binding.CONDITIONAL)
+            return Code(f"{code.tight} ?? undefined", INT, Precedence.CONDITIONAL)
         if head in VARIABLES:
             code = conversions.typed(self._context, code)
         elif head not in ANYTHING and head not in (*LITERALS, "Literal", "Data"):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from string import Formatter
 
-from transform.port.code import Binding, Code, called, escaped, infix, quoted
+from transform.port.code import Code, Precedence, called, escaped, infix, quoted
 from transform.port.layout import flat
 from transform.port.model.source import Refusal, literal_text, unsupported
 from transform.port.model.types import BOOL, FLOAT, INT, NONE, STR, of
@@ -151,5 +151,5 @@ def _fields(
             if "{" in (spec or "") or (name in used and isinstance(named[name], ast.Call)):
                 raise ValueError(name)
             used.append(name)
-            written = Code(quoted(spec), STR, Binding.MEMBER) if spec else None
+            written = Code(quoted(spec), STR, Precedence.MEMBER) if spec else None
             yield _field(context, context.expression(named[name]), conversion or "", written, node)

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from transform.port.code import OPERATORS, Binding, Code
+from transform.port.code import OPERATORS, Code, Precedence
 from transform.port.layout import listed
 from transform.port.model.types import Type
 
@@ -18,7 +18,7 @@ PLACEHOLDER = re.compile(r'(\$\w+|(?<!")#\w+)')
 _OPERATOR = "|".join(map(re.escape, sorted(OPERATORS, key=len, reverse=True)))
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     parameters: ast.arguments
     result: ast.expr
     template: str
@@ -50,19 +50,19 @@ def is_value(name: str) -> bool:
 
 
 @cache
-def rows(name: str) -> list[Row]:
+def rows(name: str) -> list[TableRow]:
     found = []
     for signature, template in _written()[name]:
         written = signature if signature[0] == "(" else f"(self: Self[T] = ...){signature}"
         definition = ast.parse(f"def row{written}: ...").body[0]
         assert isinstance(definition, ast.FunctionDef) and definition.returns
-        found.append(Row(definition.args, definition.returns, template))
+        found.append(TableRow(definition.args, definition.returns, template))
     return found
 
 
 class _Form(NamedTuple):
     template: str
-    binding: Binding
+    binding: Precedence
     is_spread: bool
 
 
@@ -87,7 +87,7 @@ def _form(template: str, given: frozenset[str], short: frozenset[str]) -> _Form:
         template = re.sub(rf"\b{name}: \${name}\b", name, template)
     outline = _outline(template)
     bindings = [OPERATORS[found] for found in re.findall(f" ({_OPERATOR}) ", outline)]
-    binding = min(bindings, default=Binding.UNARY if template[0] in "!-" else Binding.MEMBER)
+    binding = min(bindings, default=Precedence.UNARY if template[0] in "!-" else Precedence.MEMBER)
     is_array = template.startswith("[...") and not outline.strip("[_]")
     return _Form(template, binding, is_array and "," not in _outline(template[1:-1]))
 
@@ -112,13 +112,13 @@ def _pieces(template: str, values: Mapping[str, Code]) -> Iterator[str]:
 def _needed(before: str, after: str) -> int:
     """How tightly what stands between these two has to bind."""
     if after[:1] in (".", "[", "(", "!"):
-        return Binding.MEMBER
-    needs: list[int] = [Binding.UNARY] if before[-1:] in ("!", "-") else []
+        return Precedence.MEMBER
+    needs: list[int] = [Precedence.UNARY] if before[-1:] in ("!", "-") else []
     if operator := re.search(f" ({_OPERATOR}) $", before):
-        needs.append(Binding.UNARY if operator[1] == "??" else OPERATORS[operator[1]] + 1)
+        needs.append(Precedence.UNARY if operator[1] == "??" else OPERATORS[operator[1]] + 1)
     if operator := re.match(f" ({_OPERATOR}) ", after):
         needs.append(OPERATORS[operator[1]])
-    return max(needs, default=Binding.ARROW)
+    return max(needs, default=Precedence.ARROW)
 
 
 @cache

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from transform.port.code import Binding, Code
+from transform.port.code import Code, Precedence
 from transform.port.model.kinds import PRIMITIVES
 from transform.port.model.scopes import Declaration
 from transform.port.model.source import unsupported
@@ -59,8 +59,8 @@ def widened(context: Context, value: Code, declared: Type) -> Code:
     is_narrower = len(value.type.atoms) < len(declared.atoms) or value.text in ("true", "false")
     if not is_narrower or not value.text:
         return value
-    text = f"{value.at(Binding.UNARY)} as {context.spell(declared)}"
-    return Code(text, declared, Binding.RELATION)
+    text = f"{value.at(Precedence.UNARY)} as {context.spell(declared)}"
+    return Code(text, declared, Precedence.RELATION)
 
 
 def bind(context: Context, target: ast.expr, value: Type) -> str:
