@@ -23,13 +23,14 @@ def test_both_languages_agree(built, tmp_path, name):
 
 
 def test_the_programs_use_every_row_of_the_library_table(monkeypatch):
-    used, fill = set(), library._filled
+    used = set()
+    apply_row = library._apply_row
 
-    def noting(context, node, name, row, matched):
+    def apply_and_record(context, node, name, row, bound):
         used.add((name, table.rows(name).index(row)))
-        return fill(context, node, name, row, matched)
+        return apply_row(context, node, name, row, bound)
 
-    monkeypatch.setattr(library, "_filled", noting)
+    monkeypatch.setattr(library, "_apply_row", apply_and_record)
     for program in (FIXTURES / "port/programs").glob("*.py"):
         translated(program.read_text("utf-8"))
 

@@ -7,7 +7,7 @@ import pytest
 from tests.port.support import translated
 from transform.core import limits
 from transform.port.layout import WIDTH
-from transform.port.translate import table
+from transform.port.translate import table, templates
 
 
 def typescript(python, **options):
@@ -203,5 +203,5 @@ def test_an_override_passes_on_the_types_of_its_python():
 
 def test_no_row_of_the_table_works_an_argument_out_twice():
     for row in (row for name in table.names() for row in table.rows(name)):
-        used = table.PLACEHOLDER.findall(row.template)
+        used = templates.PLACEHOLDER.findall(row.template)
         assert len(used) == len(set(used)), row.template

@@ -15,20 +15,23 @@ from transform.sync.units import Inputs, Origin, Output, Unit
 
 
 def port(paths: Sequence[str], to: str, inputs: Inputs) -> Output:
-    """Each path is a file, a folder or a pattern."""
+    """Port the Python that some files, folders or patterns name into the folder `to`."""
     folder = "" if to in ("", ".") else safe_path(to)
-    found = list(dict.fromkeys(path for given in paths for path in _files(given, inputs)))
-    common, modules = _common_folder(found), []
-    for path in found:
+    files = _python_files(paths, inputs)
+    common_folder = _common_folder(files)
+    modules = []
+    for path in files:
         shown = inputs.source.shown(path)
         with inputs.findings.collecting(shown):
             text = decode(inputs.source.read(path).data)
-            if text.strip() or basename(path) != "__init__.py":
-                place = join(folder, module_path(path[len(common) :].lstrip("/")))
-                unit = Unit(place, b"", Origin("port", 0, (path,)))
-                modules.append((PythonSource(path, shown, text, place), unit))
+            if basename(path) == "__init__.py" and not text.strip():
+                continue
+            destination = join(folder, module_path(path.removeprefix(common_folder).lstrip("/")))
+            source = PythonSource(path, shown, text, to=destination)
+            unit = Unit(destination, b"", Origin("port", 0, (path,)))
+            modules.append((source, unit))
     output = Output(list(ported(modules, join(folder, runtime.NAME), inputs.findings)))
-    output.coverage.mapped.update(found)
+    output.coverage.mapped.update(files)
     output.named = tuple(paths)
     return output
 
@@ -36,33 +39,50 @@ def port(paths: Sequence[str], to: str, inputs: Inputs) -> Output:
 def ported(
     modules: Sequence[tuple[PythonSource, Unit]], runtime_path: str, findings: Findings
 ) -> Iterator[Unit]:
-    """Each unit with its module's TypeScript in it, and one for the runtime."""
-    texts = translate([source for source, _ in modules], runtime_path, findings)
-    for (_, unit), text in zip(modules, texts, strict=True):
+    """Yield each unit with its module's TypeScript in it, and then one for the runtime."""
+    sources = [source for source, _ in modules]
+    units = [unit for _, unit in modules]
+    texts = translate(sources, runtime_path, findings)
+    for unit, text in zip(units, texts, strict=True):
         yield unit._replace(content=text.encode())
-    if needed := runtime.runtime_for(texts):
-        yield Unit(runtime_path, needed.encode(), modules[0][1].origin._replace(sources=()))
+    if runtime_text := runtime.runtime_for(texts):
+        origin = units[0].origin._replace(sources=())
+        yield Unit(runtime_path, runtime_text.encode(), origin)
 
 
 def module_path(path: str) -> str:
-    *folders, name = posixpath.splitext(path)[0].split("/")
-    name = "index" if name == "__init__" else kebab(name) or name
-    return "/".join([*(kebab(folder) or folder for folder in folders), f"{name}.ts"])
+    """Return the path of the TypeScript module for that of a Python module."""
+    segments = posixpath.splitext(path)[0].split("/")
+    if segments[-1] == "__init__":
+        segments[-1] = "index"
+    return "/".join(kebab(segment) or segment for segment in segments) + ".ts"
 
 
-def _files(given: str, inputs: Inputs) -> list[str]:
+def _python_files(paths: Sequence[str], inputs: Inputs) -> list[str]:
+    files = []
+    for given in paths:
+        found = _files_named_by(given, inputs)
+        if not found:
+            raise user_error("holds no Python file", "correct the path", inputs.source.shown(given))
+        files += found
+    return list(dict.fromkeys(files))  # each once, in order
+
+
+def _files_named_by(given: str, inputs: Inputs) -> list[str]:
     source = inputs.source
     if given == ".":
-        wanted = "**/*.py"
+        prefix = ""
+    elif source.has(given) and not source.has(given, folders=False):
+        prefix = f"{given}/"
     else:
-        is_folder = source.has(given) and not source.has(given, folders=False)
-        wanted = f"{given}/**/*.py" if is_folder else given
-    found = [path for path, _ in source.glob(pattern(wanted))]
+        return [path for path, _ in source.glob(pattern(given))]
+    found = [path for path, _ in source.glob(pattern(f"{prefix}**/*.py"))]
     # Hidden folders below the one given hold environments and caches.
-    found = [path for path in found if wanted == given or "/." not in f"/{path[len(wanted) - 7 :]}"]
-    if not found:
-        raise user_error("holds no Python file", "correct the path", source.shown(given))
-    return found
+    return [path for path in found if not _is_hidden(path[len(prefix) :])]
+
+
+def _is_hidden(path: str) -> bool:
+    return any(segment.startswith(".") for segment in path.split("/"))
 
 
 def _common_folder(paths: Sequence[str]) -> str:

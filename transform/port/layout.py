@@ -1,102 +1,132 @@
 """Line breaking. Code is plain text in which control characters mark what may be broken.
 
-Strings and comments never hold such characters: `quoted` and `remark` see to that.
+A group runs from an opening mark to `_END`. If it does not fit on its line, it is broken at all
+of its own breaks. Strings and comments never hold marks: `quoting` sees to that.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 WIDTH = 100
-_LIST, _CHAIN, _WHOLE, _END, SPACE, TIGHT, NEWLINE = map(chr, range(1, 8))
-_MARK = re.compile("([\x01-\x07])")
-_FLAT = {ord(mark): "" for mark in (_LIST, _CHAIN, _WHOLE, _END, TIGHT)} | {ord(SPACE): " "}
+_INDENT = "  "
+
+_LIST = "\x01"
+"""This opens a group that is broken onto lines of its own, with a comma at the end."""
+_CHAIN = "\x02"
+"""This opens a group that starts on the current line, even if it is broken."""
+_BLOCK = "\x03"
+"""This opens a group that is broken onto lines of its own."""
+_END = "\x04"
+SPACE = "\x05"
+"""This break is a space if its group fits on the line."""
+SOFT_BREAK = "\x06"
+"""This break is nothing if its group fits on the line."""
+NEWLINE = "\x07"
+"""This break is always taken, and so are those of the groups around it."""
+INTERFACE_MARK = "\x10"
+"""Two of these enclose the number of an interface that has no name yet."""
+
+_OPENINGS = (_LIST, _CHAIN, _BLOCK)
+_BREAKS = (SPACE, SOFT_BREAK, NEWLINE)
+_MARK = re.compile(f"([{_LIST}-{NEWLINE}])")
+_FLAT = str.maketrans({_LIST: "", _CHAIN: "", _BLOCK: "", _END: "", SOFT_BREAK: "", SPACE: " "})
 
 
-def listed(opening: str, items: Iterable[str], closing: str) -> str:
-    """On one line if that fits, or else an item to a line."""
+def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
+    """Return a list that stands on one line if it fits, and otherwise has an item to a line."""
     items = list(items)
-    if not items or (opening == "(" and _breaks_at_its_end(items)):
+    if not items or (opening == "(" and _breaks_in_last_argument(items)):
         return opening + ", ".join(items) + closing
     return opening + _LIST + f",{SPACE}".join(items) + _END + closing
 
 
-def _breaks_at_its_end(arguments: list[str]) -> bool:
-    """A call reads best if only a list or an object at its end is broken."""
+def _breaks_in_last_argument(arguments: list[str]) -> bool:
+    """Return whether a call reads best with only the array or object at its end broken."""
     *others, last = arguments
-    is_display = last[:2] in ("[" + _LIST, "{" + _LIST) and last[-2:-1] == _END
-    return is_display and len(text := "".join(others)) < WIDTH // 2 and not _MARK.search(text)
+    if not last.startswith(("[" + _LIST, "{" + _LIST)) or not last[:-1].endswith(_END):
+        return False
+    before = "".join(others)
+    return len(before) < WIDTH // 2 and not _MARK.search(before)
 
 
-def unlisted(text: str) -> str:
-    """The items of what `listed` made, to be put in another list."""
-    return text[2:-2]
+def without_brackets(text: str) -> str:
+    """Return the items of what `bracketed` made, to be put into another list."""
+    return text[2:-2]  # each end has a bracket and a mark
 
 
-def enclosed(text: str) -> str:
-    """In parentheses, which get lines of their own if it is broken."""
-    if not text.startswith(_CHAIN) or _parsed(text).parts[1:]:
-        return f"({text})"
-    return f"({_WHOLE}{text[1:]})"
+def parenthesized(text: str) -> str:
+    """Put text in parentheses, which get lines of their own if it is broken."""
+    is_one_chain = text.startswith(_CHAIN) and len(_parse(text).parts) == 1
+    if is_one_chain:
+        return f"({_BLOCK}{text.removeprefix(_CHAIN)})"
+    return f"({text})"
 
 
 def chained(text: str) -> str:
-    """Broken at all of its own `SPACE` and `TIGHT` marks, or at none."""
+    """Make text a group, which is broken at all of its own breaks or at none."""
     return _CHAIN + text + _END
 
 
 def flat(text: str) -> str:
+    """Return text as it reads on one line."""
     return text.replace("{" + _LIST, "{ ").replace(_END + "}", " }").translate(_FLAT)
 
 
-def unmarked(text: str) -> str:
-    return re.sub("[\x01-\x07\x10]", "", text)
+def without_marks(text: str) -> str:
+    return _MARK.sub("", text).replace(INTERFACE_MARK, "")
 
 
-def lines(*texts: str) -> str:
+def join_lines(*texts: str) -> str:
     return "\n".join(filter(None, texts))
 
 
-def paragraphs(*texts: str) -> str:
+def join_paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
 def braced(header: str, body: str) -> str:
     opening = f"{header} {{".lstrip()
-    return opening + f"\n{body}".replace("\n", "\n  ") + "\n}" if body else opening + "}"
+    if not body:
+        return opening + "}"
+    indented = _INDENT + body.replace("\n", "\n" + _INDENT)
+    return f"{opening}\n{indented}\n}}"
 
 
-@dataclass(slots=True)
-class _Group:
-    mark: str
-    parts: list["str | _Group"] = field(default_factory=list)
-    text: str = ""
-
-
-def laid_out(code: str) -> str:
-    broken = (line if _fits(line, 0) else _broken(line) for line in code.split("\n"))
-    return "".join(flat(line).rstrip(" ") + "\n" for line in broken)
+def lay_out(code: str) -> str:
+    """Break the lines that are too long, and remove all marks."""
+    lines = []
+    for line in code.split("\n"):
+        if not _fits(line, used=0):
+            broken = [""]
+            _write_broken(_parse(line), broken, following=0)
+            line = "\n".join(broken)
+        lines.append(flat(line).rstrip(" ") + "\n")
+    return "".join(lines)
 
 
 def _fits(text: str, used: int) -> bool:
     return NEWLINE not in text and used + len(flat(text)) <= WIDTH
 
 
-def _broken(line: str) -> str:
-    written = [""]
-    _write(_parsed(line), written, 0)
-    return "\n".join(written)
+@dataclass(slots=True)
+class _Group:
+    mark: str
+    start: int
+    parts: list["str | _Group"] = field(default_factory=list)
+    text: str = ""
 
 
-def _parsed(line: str) -> _Group:
-    stack, starts, offset = [_Group("")], [], 0
+def _parse(line: str) -> _Group:
+    """Return a line as a tree of groups. The root has no mark."""
+    stack = [_Group(mark="", start=0)]
+    offset = 0
     for piece in _MARK.split(line):
-        if piece in (_LIST, _CHAIN, _WHOLE):
-            stack.append(_Group(piece))
-            starts.append(offset)
+        if piece in _OPENINGS:
+            stack.append(_Group(piece, start=offset))
         elif piece == _END:
             group = stack.pop()
-            group.text = line[starts.pop() : offset + 1]
+            group.text = line[group.start : offset + 1]
             stack[-1].parts.append(group)
         elif piece:
             stack[-1].parts.append(piece)
@@ -104,33 +134,38 @@ def _parsed(line: str) -> _Group:
     return stack[0]
 
 
-def _write(group: _Group, written: list[str], following: int) -> None:
-    outer = " " * (len(written[-1]) - len(written[-1].lstrip(" ")))
-    indent = outer + "  " * bool(group.mark)
-    if group.mark in (_LIST, _WHOLE):
-        written.append(indent)
+def _write_broken(group: _Group, lines: list[str], following: int) -> None:
+    """Add a group to the lines. `following` is the width of what must stay on its last line."""
+    outer_indent = " " * (len(lines[-1]) - len(lines[-1].lstrip(" ")))
+    indent = outer_indent + _INDENT if group.mark else outer_indent
+    has_own_lines = group.mark in (_LIST, _BLOCK)
+    if has_own_lines:
+        lines.append(indent)
     for index, part in enumerate(group.parts):
         if isinstance(part, _Group):
-            after = sum(_unbreakable(group, index + 1, following))
-            used = len(flat(written[-1])) + after
-            if _fits(part.text, used):
-                written[-1] += part.text
+            after = _width_until_break(group, index + 1, following)
+            if _fits(part.text, used=len(flat(lines[-1])) + after):
+                lines[-1] += part.text
             else:
-                _write(part, written, after)
-        elif part in (SPACE, TIGHT, NEWLINE):
-            written.append(indent)
+                _write_broken(part, lines, after)
+        elif part in _BREAKS:
+            lines.append(indent)
         else:
-            written[-1] += part
-    if group.mark in (_LIST, _WHOLE):
-        written[-1] += "," * (group.mark == _LIST)
-        written.append(outer)
+            lines[-1] += part
+    if group.mark == _LIST:
+        lines[-1] += ","
+    if has_own_lines:
+        lines.append(outer_indent)
 
 
-def _unbreakable(group: _Group, start: int, following: int) -> Iterator[int]:
-    """The widths of what has to stay on the line, from a part onwards."""
-    for index in range(start, len(group.parts)):
+def _width_until_break(group: _Group, start: int, following: int) -> int:
+    """Return the width of what has to stay on the line, from a part of a group onwards."""
+    width = 0
+    for index in range(start, len(group.parts)):  # a slice would copy the rest of a long list
         part = group.parts[index]
-        if isinstance(part, _Group) or part in (SPACE, TIGHT, NEWLINE):
-            return
-        yield len(part)
-    yield 1 if group.mark == _LIST else following
+        if isinstance(part, _Group) or part in _BREAKS:
+            return width
+        width += len(part)
+    if group.mark == _LIST:
+        return width + len(",")
+    return width + following

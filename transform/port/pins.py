@@ -8,6 +8,8 @@ from typing import NamedTuple
 from transform.port.model.source import FunctionNode, first_line, is_main_block, last_line, parse
 from transform.port.model.symbols import MAIN
 
+_HASH_LENGTH = 12
+
 
 class Pin(NamedTuple):
     line: int
@@ -15,28 +17,35 @@ class Pin(NamedTuple):
 
 
 def pins(text: str, shown: str) -> dict[str, Pin]:
-    """By the name of a function, a `Class.method` or `__main__`.
-
-    Blank lines and lines of comment do not count. The text is hashed, and not its tree, which
-    differs between versions of Python.
-    """
-    lines, parts = text.split("\n"), dict[str, list[ast.stmt]]()
-    for title, node in _parts(parse(text, shown)):
-        parts.setdefault(title, []).append(node)
-    found = {}
-    for title, nodes in parts.items():
-        own = (line for node in nodes for line in lines[first_line(node) - 1 : last_line(node)])
-        code = "\n".join(line.rstrip() for line in own if line.strip()[:1] not in ("", "#"))
-        found[title] = Pin(nodes[0].lineno, sha256(code.encode()).hexdigest()[:12])
-    return found
+    """Return the pin of each `function`, `Class.method` and `__main__` in a module."""
+    # A property and its setter share a name, and so a pin.
+    definitions: dict[str, list[ast.stmt]] = {}
+    for name, node in _definitions(parse(text, shown)):
+        definitions.setdefault(name, []).append(node)
+    lines = text.split("\n")
+    return {name: Pin(nodes[0].lineno, _hash(nodes, lines)) for name, nodes in definitions.items()}
 
 
-def _parts(module: ast.Module) -> Iterator[tuple[str, ast.stmt]]:
+def _definitions(module: ast.Module) -> Iterator[tuple[str, ast.stmt]]:
     for node in module.body:
         if isinstance(node, FunctionNode):
             yield node.name, node
         elif isinstance(node, ast.ClassDef):
-            methods = (member for member in node.body if isinstance(member, FunctionNode))
-            yield from ((f"{node.name}.{method.name}", method) for method in methods)
+            for member in node.body:
+                if isinstance(member, FunctionNode):
+                    yield f"{node.name}.{member.name}", member
         elif is_main_block(node):
             yield MAIN, node
+
+
+def _hash(nodes: list[ast.stmt], lines: list[str]) -> str:
+    """Hash the lines of some statements, without blank lines and lines of comment.
+
+    Their syntax tree would not do, since it differs between versions of Python.
+    """
+    code = []
+    for node in nodes:
+        for line in lines[first_line(node) - 1 : last_line(node)]:
+            if line.strip() and not line.lstrip().startswith("#"):
+                code.append(line.rstrip())
+    return sha256("\n".join(code).encode()).hexdigest()[:_HASH_LENGTH]

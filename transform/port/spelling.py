@@ -1,13 +1,15 @@
-"""Types as TypeScript writes them, as Python does, and as hints for the runtime."""
+"""Types as TypeScript writes them, and as Python does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Protocol
 
-from transform.port.code import entry, key
-from transform.port.layout import listed
 from transform.port.model.kinds import ARRAYS
-from transform.port.model.symbols import Class
+from transform.port.model.symbols import Class, class_of
 from transform.port.model.types import Atom, Fields, Type
+from transform.port.quoting import property_key
+
+MAX_TYPE_DEPTH = 6
+"""Below this depth a type is left open, as one that holds itself has to be."""
 
 _PLAIN = {
     "Any": "any",
@@ -30,102 +32,76 @@ _GENERIC = {
     "iterable": "Iterable",
     "CompletedProcess": "py.CompletedProcess",
 }
-_IN_PYTHON = {"tuples": "tuple", "whole": "float"}
-_NAMED_FROM = 3
-"""An object with so many fields gets an interface."""
-_DEEPEST = 6
-"""Below this a type is left open, as one that holds itself has to be."""
+_PYTHON_NAMES = {"tuples": "tuple", "whole": "float"}
+_MIN_FIELDS_FOR_INTERFACE = 3
 
 
 class Namer(Protocol):
+    """A namer knows what classes and interfaces are called in one module."""
+
     def reference(self, symbol: Class) -> str: ...
 
     def interface(self, fields: Fields) -> str: ...
 
 
-def spelled(written: Type, namer: Namer, depth: int = 0) -> str:
-    if not written.atoms or depth > _DEEPEST:
+def in_typescript(union: Type, namer: Namer, depth: int = 0) -> str:
+    if not union.atoms or depth > MAX_TYPE_DEPTH:
         return "any"
-    texts = (
-        _atom(atom, namer, lambda inner: spelled(inner, namer, depth + 1))
-        for atom in sorted(written.atoms, key=lambda atom: atom.kind == "None")
-    )
-    first, *rest = dict.fromkeys(texts)
-    return " | ".join(f"({t})" if rest and t.startswith("(") else t for t in (first, *rest))
+    texts = []
+    for atom in sorted(union.atoms, key=lambda atom: atom.kind == "None"):  # null goes last
+        text = _atom_in_typescript(atom, namer, depth + 1)
+        if text not in texts:
+            texts.append(text)
+    if len(texts) == 1:
+        return texts[0]
+    # The result of a function type would swallow the members after it.
+    return " | ".join(f"({text})" if text.startswith("(") else text for text in texts)
 
 
-def _atom(atom: Atom, namer: Namer, spell: Callable[[Type], str]) -> str:
-    if atom.owner:
-        return namer.reference(atom.owner)
-    if atom.fields and (record := atom.fields.record) is not None:
-        if len(record) >= _NAMED_FROM:
+def _atom_in_typescript(atom: Atom, namer: Namer, depth: int) -> str:
+    if owner := class_of(atom):
+        return namer.reference(owner)
+    if atom.fields and atom.fields.record is not None:
+        if len(atom.fields.record) >= _MIN_FIELDS_FOR_INTERFACE:
             return namer.interface(atom.fields.root)
-        return "{ " + "; ".join(members(atom.fields, spell)) + " }"
+        return "{ " + "; ".join(record_members(atom.fields, namer, depth)) + " }"
     if atom.kind not in (*_GENERIC, *ARRAYS, "function"):
-        return _PLAIN.get(atom.kind) or f"py.{atom.kind}"
-    *others, last = inner = [spell(cell.type) for cell in atom.cells]
+        return _PLAIN.get(atom.kind, f"py.{atom.kind}")
+    arguments = [in_typescript(cell.type, namer, depth) for cell in atom.cells]
     if atom.kind in _GENERIC:
-        return f"{_GENERIC[atom.kind]}<{', '.join(inner)}>"
+        return f"{_GENERIC[atom.kind]}<{', '.join(arguments)}>"
     if atom.kind == "function":
-        parameters = ", ".join(f"arg{index}: {each}" for index, each in enumerate(others))
-        return f"({parameters}) => {'void' if last == 'null' else last}"
+        return _function_type(parameters=arguments[:-1], result=arguments[-1])
     if atom.kind == "tuple":
-        return f"[{', '.join(inner)}]"
-    return f"Array<{last}>" if " | " in last or "=>" in last else f"{last}[]"
+        return f"[{', '.join(arguments)}]"
+    item = arguments[-1]
+    is_compound = " | " in item or "=>" in item
+    return f"Array<{item}>" if is_compound else f"{item}[]"
 
 
-def members(fields: Fields, spell: Callable[[Type], str]) -> Iterator[str]:
-    required = fields.root.required or ()
+def _function_type(parameters: list[str], result: str) -> str:
+    listing = ", ".join(f"arg{index}: {parameter}" for index, parameter in enumerate(parameters))
+    if result == "null":
+        result = "void"
+    return f"({listing}) => {result}"
+
+
+def record_members(fields: Fields, namer: Namer, depth: int = 0) -> Iterator[str]:
+    """Yield `key: type` for each field of a dict that becomes an object."""
     for name, cell in list((fields.record or {}).items()):
-        yield f"{key(name)}{'' if name in required else '?'}: {spell(cell.type)}"
+        optional = "" if fields.is_required(name) else "?"
+        yield f"{property_key(name)}{optional}: {in_typescript(cell.type, namer, depth)}"
 
 
-def described(written: Type, depth: int = 0) -> str:
-    """For messages."""
-
-    def atom_text(atom: Atom) -> str:
-        name = atom.owner.name if atom.owner else _IN_PYTHON.get(atom.kind, atom.kind)
-        if atom.kind not in (*ARRAYS, "set", "dict") or depth > 1:
-            return name
-        return f"{name}[{', '.join(described(cell.type, depth + 1) for cell in atom.cells)}]"
-
-    return " | ".join(dict.fromkeys(map(atom_text, written.atoms)))
-
-
-class Shape:
-    """What a value does not show at run time: which numbers are floats, and which arrays tuples."""
-
-    def __init__(self, shown: Type) -> None:
-        self.doubt = ""
-        """Two kinds that a part of it may be of, and that look alike when it runs."""
-        self.text = self._of(shown, 0)
-
-    def _of(self, shown: Type, depth: int) -> str:
-        is_mixed = "float" in shown.kinds and bool(shown.kinds & {"int", "whole"})
-        if is_mixed or ("list" in shown.kinds and shown.kinds & ARRAYS != {"list"}):
-            self.doubt = "an int or a float" if is_mixed else "a list or a tuple"
-        # A lone number is mostly a sum that started at 0, and one among others mostly an int.
-        is_float = "float" in shown.kinds and not (is_mixed and depth)
-        hints = {"float": "true"} if is_float else {}
-        for atom in shown.atoms if depth <= _DEEPEST else ():
-            hints |= self._hints(atom, depth + 1)
-        if hints == {"float": "true"}:
-            return '"float"'
-        return listed("{", (entry(*hint) for hint in hints.items()), "}") if hints else ""
-
-    def _hints(self, atom: Atom, depth: int) -> dict[str, str]:
-        for each in (atom.owner, *atom.owner.descendants()) if atom.owner else ():
-            each.is_inspected = True
-        if atom.fields and (record := atom.fields.record) is not None:
-            shapes = {name: self._of(cell.type, depth) for name, cell in record.items()}
-            fields = [entry(name, shape) for name, shape in shapes.items() if shape]
-            return {"fields": listed("{", fields, "}")} if fields else {}
-        if atom.kind not in ("tuple", "tuples", "list", "set", "dict"):
-            return {}
-        inner = [self._of(cell.type, depth) for cell in atom.cells]
-        if atom.kind == "tuple":
-            return {"tuple": listed("[", [shape or "{}" for shape in inner] * any(inner), "]")}
-        hints = {"each": inner[-1], "keys": inner[0] * (atom.kind == "dict")}
-        return {name: hint for name, hint in hints.items() if hint} | (
-            {"tuple": "[]"} if atom.kind == "tuples" else {}
-        )
+def in_python(union: Type, levels: int = 2) -> str:
+    """Return a type as messages show it, with so many levels of type arguments."""
+    texts = []
+    for atom in union.atoms:
+        owner = class_of(atom)
+        text = owner.name if owner else _PYTHON_NAMES.get(atom.kind, atom.kind)
+        if levels and atom.kind in (*ARRAYS, "set", "dict"):
+            arguments = [in_python(cell.type, levels - 1) for cell in atom.cells]
+            text += f"[{', '.join(arguments)}]"
+        if text not in texts:
+            texts.append(text)
+    return " | ".join(texts)

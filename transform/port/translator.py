@@ -7,52 +7,75 @@ widened. What it yields the last time is the result.
 from collections.abc import Sequence
 
 from transform.core.diagnostics import Findings
-from transform.port.code import Names
 from transform.port.model.program import Program
 from transform.port.model.symbols import Function, Module, PythonSource
 from transform.port.model.types import Stage
+from transform.port.names import Names
 from transform.port.translate import data_classes, grammar, modules
-from transform.port.translate.context import Shared
+from transform.port.translate.context import ProgramState
 
 
-def translate(sources: Sequence[PythonSource], runtime: str, findings: Findings) -> list[str]:
-    """The TypeScript for each source, "" if it is not Python. `runtime` is where that will be."""
+def translate(sources: Sequence[PythonSource], runtime_path: str, findings: Findings) -> list[str]:
+    """Return the TypeScript for each source, or "" for one that is not Python."""
     program = Program(sources, Findings())
-    taken = program.member_names.union(*({*each.names, *each.symbols} for each in program.modules))
-    imported_as = {
-        module: {program.imports.lookup(module, name): name for name in module.imports}
+    state = _initial_state(program)
+    _infer_types(state)
+    data_classes.spread_inspection(program.classes)
+    # Only now can each module take in the final text of its functions.
+    for module in program.modules:
+        modules.translate(state, module)
+    findings.add(*sorted(_all_findings(state), key=lambda found: (found.file, found.line)))
+    # A source holds dicts, so it cannot be a key itself.
+    texts = {
+        id(module.source): modules.assemble(state, module, runtime_path)
         for module in program.modules
     }
-    shared = Shared(program, Names(taken), grammar.EXPRESSIONS, grammar.STATEMENTS, {}, imported_as)
-    _settle(shared)
-    data_classes.spread_inspection(program.classes)
-    for module in program.modules:
-        modules.translate(shared, module)
-    findings.add(*sorted(_findings(shared), key=lambda found: (found.file, found.line)))
-    texts = {id(each.source): modules.assembled(shared, each, runtime) for each in program.modules}
     return [texts.get(id(source), "") for source in sources]
 
 
-def _settle(shared: Shared) -> None:
-    solver = shared.program.solver
-    for module in shared.program.modules:
-        solver.stale |= dict.fromkeys([module, *modules.functions_of(module)])
+def _initial_state(program: Program) -> ProgramState:
+    taken = set(program.member_names)
+    imported_as = {}
+    for module in program.modules:
+        taken.update(module.names, module.symbols)
+        imported_as[module] = {
+            program.imports.lookup(module, name): name for name in module.imports
+        }
+    return ProgramState(
+        program=program,
+        names=Names(taken),
+        expressions=grammar.EXPRESSIONS,
+        statements=grammar.STATEMENTS,
+        translations={},
+        imported_as=imported_as,
+    )
+
+
+def _infer_types(state: ProgramState) -> None:
+    """Translate all functions and modules until no type changes any more."""
+    solver = state.program.solver
+    stale = solver.worklist.stale
+    for module in state.program.modules:
+        for part in (module, *modules.functions_of(module)):
+            stale[part] = None
     for stage in Stage:
         solver.advance(stage)
-        solver.stale |= {part: None for part, done in shared.translations.items() if done.gaps}
-        while solver.stale:
-            for part in list(solver.stale):
-                del solver.stale[part]
-                if isinstance(part, Function | Module):
-                    modules.translate(shared, part)
+        for part, translation in state.translations.items():
+            if translation.gaps:
+                stale[part] = None
+        while stale:
+            for reader in list(stale):
+                del stale[reader]
+                if isinstance(reader, Function | Module):
+                    modules.translate(state, reader)
 
 
-def _findings(shared: Shared) -> Findings:
-    findings = shared.program.findings
-    for translation in shared.translations.values():
+def _all_findings(state: ProgramState) -> Findings:
+    findings = state.program.findings
+    for translation in state.translations.values():
         findings.add(*translation.findings)
     # A gap mostly follows from an error elsewhere. Without one, it must not pass for code.
     if not findings.errors:
-        for translation in shared.translations.values():
+        for translation in state.translations.values():
             findings.add(*translation.gaps)
     return findings

@@ -12,13 +12,14 @@ from transform.port.edits import imports, paths
 from transform.port.model.source import parse
 
 _ATOMS = cst.Name | cst.Attribute | cst.Call | cst.Subscript | cst.BaseString | cst.BaseNumber
-_NAMED_PARTS = {
+_LABELS = {
     cst.Attribute: "attr",
     cst.Arg: "keyword",
     cst.Param: "name",
     cst.FunctionDef: "name",
     cst.ClassDef: "name",
 }
+"""These children are names but not expressions, so they are never replaced."""
 _NOT_ENTERED = cst.Import | cst.ImportFrom | cst.BaseParenthesizableWhitespace | cst.EmptyLine
 
 
@@ -26,75 +27,91 @@ class Edits(NamedTuple):
     expressions: Mapping[str, str]
     added_imports: Sequence[str]
     moved_module: Callable[[str], str]
-    """Gives the new dotted name of a module. A relative one starts with its dots."""
+    """This gives the new dotted name of a module. A relative one starts with its dots."""
     moved_path: Callable[[str], str]
 
 
 def edited(text: str, shown: str, edits: Edits) -> tuple[str, set[str]]:
-    """The new text, and which of the expressions it had."""
-    parse(text, shown)
-    try:
-        module = cst.parse_module(text)
-    except cst.ParserSyntaxError as error:
-        raise user_error(
-            "cannot be edited as Python", "simplify it", shown, error.raw_line
-        ) from None
+    """Return the edited text, and those of the old expressions that were found in it."""
     editor = _Editor(edits)
-    module = module.visit(editor)
-    used = set(re.findall(r"\w+", " ".join(edits.expressions[old] for old in editor.found)))
-    needed = [line for line in edits.added_imports if used & imports.bound_by(line)]
-    new = imports.added(module, needed).code
+    module = _parse_losslessly(text, shown).visit(editor)
+    new_text = imports.add_imports(module, _needed_imports(edits, editor.found)).code
     try:
-        ast.parse(new)
+        ast.parse(new_text)
     except SyntaxError as error:
         raise user_error(f"the edits break {shown}: {error.msg}", "correct them") from None
-    return new, editor.found
+    return new_text, editor.found
 
 
-def _meaning(expression: str) -> str:
-    """The same however it is spaced, quoted and bracketed."""
+def _parse_losslessly(text: str, shown: str) -> cst.Module:
+    parse(text, shown)  # for Python's own error messages, and the limit on nesting
+    try:
+        return cst.parse_module(text)
+    except cst.ParserSyntaxError as error:
+        line = error.raw_line
+        raise user_error("cannot be edited as Python", "simplify it", shown, line) from None
+
+
+def _needed_imports(edits: Edits, replaced: set[str]) -> list[str]:
+    used: set[str] = set()
+    for old in replaced:
+        used.update(re.findall(r"\w+", edits.expressions[old]))
+    return [line for line in edits.added_imports if used & imports.names_bound_by(line)]
+
+
+def _normalized(expression: str) -> str:
+    """Return a text that is the same however an expression is spaced, quoted and bracketed."""
     return ast.dump(ast.parse(f"({expression}\n)", mode="eval"))
 
 
 class _Editor(cst.CSTTransformer):
     def __init__(self, edits: Edits) -> None:
-        self._edits, self._imports = edits, imports.ImportRewriter(edits.moved_module)
-        self._by_meaning = {_meaning(old): old for old in edits.expressions}
-        self._kinds = {type(cst.parse_expression(old.strip())) for old in edits.expressions}
-        self._chosen: dict[cst.CSTNode, str] = {}
-        self._mere_names: set[cst.CSTNode] = set()
-        self._within_paths: set[cst.CSTNode] = set()
         self.found: set[str] = set()
+        self._edits = edits
+        self._imports = imports.ImportRewriter(edits.moved_module)
+        self._old_expressions = {_normalized(old): old for old in edits.expressions}
+        # Normalizing is slow, so it is done only for the types of node that can match.
+        self._old_types = {type(cst.parse_expression(old.strip())) for old in edits.expressions}
+        self._to_replace: dict[cst.CSTNode, str] = {}
+        self._labels: set[cst.CSTNode] = set()
+        self._path_parts: set[cst.CSTNode] = set()
 
     def on_visit(self, node: cst.CSTNode) -> bool:
-        if type(node) in self._kinds and node not in self._mere_names:
-            meaning = _meaning(cst.Module([]).code_for_node(node))
-            if old := self._by_meaning.get(meaning):
-                self._chosen[node] = old
+        if type(node) in self._old_types and node not in self._labels:
+            normalized = _normalized(cst.Module([]).code_for_node(node))
+            if old := self._old_expressions.get(normalized):
+                self._to_replace[node] = old
                 return False
-        if part := _NAMED_PARTS.get(type(node)):
-            self._mere_names.add(getattr(node, part))
-        self._within_paths.update(paths.parts(node))
+        if label := _LABELS.get(type(node)):
+            self._labels.add(getattr(node, label))
+        self._path_parts.update(paths.parts(node))
         return not isinstance(node, _NOT_ENTERED)
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
-        if old := self._chosen.get(original_node):
+        if old := self._to_replace.get(original_node):
             self.found.add(old)
             new = cst.parse_expression(self._edits.expressions[old].strip())
-            return _in_place_of(original_node, new)
-        if original_node in self._within_paths or original_node in self._mere_names:
+            return _parenthesized_to_replace(original_node, new)
+        if original_node in self._path_parts or original_node in self._labels:
             return updated_node
-        return self._imports.followed(paths.followed(updated_node, self._edits.moved_path))
+        return self._imports.rewrite(paths.rewrite(updated_node, self._edits.moved_path))
 
     def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
-        """Not needed, and the default looks up a method for each attribute of each node."""
+        """Skip the default, which looks up a method for each attribute of each node."""
 
     def on_leave_attribute(self, original_node: cst.CSTNode, attribute: str) -> None:
-        """Likewise."""
+        """Skip the default, which is as slow as that of `on_visit_attribute`."""
 
 
-def _in_place_of(old: cst.BaseExpression, new: cst.BaseExpression) -> cst.BaseExpression:
-    operators = {type(getattr(each, "operator", each)) for each in (old, new)}
-    if old.lpar or isinstance(new, _ATOMS) or len(operators) == 1:
+def _parenthesized_to_replace(
+    old: cst.BaseExpression, new: cst.BaseExpression
+) -> cst.BaseExpression:
+    """Return `new` with the parentheses that it needs where `old` stood."""
+    if old.lpar or isinstance(new, _ATOMS) or _operation(old) is _operation(new):
         return new.with_changes(lpar=old.lpar or new.lpar, rpar=old.rpar or new.rpar)
     return new.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
+
+
+def _operation(node: cst.BaseExpression) -> type:
+    """Return the type of a node's operator, or its own type if it has none."""
+    return type(getattr(node, "operator", node))

@@ -1,4 +1,4 @@
-"""Make imports follow a move."""
+"""Make imports follow a move, and add new ones."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -9,87 +9,111 @@ from libcst.helpers import get_full_name_for_node
 from transform.core.diagnostics import user_error
 
 
-def _dotted(node: cst.CSTNode | None) -> str:
-    return (node and get_full_name_for_node(node)) or ""
-
-
 class ImportRewriter:
     def __init__(self, moved: Callable[[str], str]) -> None:
         self._moved = moved
-        self._spelled_out: dict[str, str] = {}
-        """After `import a.b`, the code says `a.b` too."""
+        self._renamed_in_code: dict[str, str] = {}
+        """After `import a.b` the code says `a.b` too, and has to follow."""
 
-    def followed(self, node: cst.CSTNode) -> cst.CSTNode:
+    def rewrite(self, node: cst.CSTNode) -> cst.CSTNode:
         if isinstance(node, cst.Import):
-            return node.with_changes(names=[self._alias(each) for each in node.names])
+            return node.with_changes(names=[self._rewrite_alias(alias) for alias in node.names])
         if isinstance(node, cst.ImportFrom):
-            return self._import_from(node)
-        is_name = self._spelled_out and isinstance(node, cst.Name | cst.Attribute)
-        new = is_name and self._spelled_out.get(cst.Module([]).code_for_node(node))
-        return cst.parse_expression(new) if isinstance(new, str) else node
+            return self._rewrite_import_from(node)
+        if self._renamed_in_code and isinstance(node, cst.Name | cst.Attribute):
+            old = cst.Module([]).code_for_node(node)
+            if old in self._renamed_in_code:
+                return cst.parse_expression(self._renamed_in_code[old])
+        return node
 
-    def _alias(self, alias: cst.ImportAlias) -> cst.ImportAlias:
-        if (new := self._moved(old := _dotted(alias.name))) == old:
+    def _rewrite_alias(self, alias: cst.ImportAlias) -> cst.ImportAlias:
+        old = _dotted_name(alias.name)
+        new = self._moved(old)
+        if new == old:
             return alias
-        if alias.asname is None and "." in old:
-            self._spelled_out[old] = new
         renamed = alias.with_changes(name=cst.parse_expression(new))
-        is_bound = alias.asname is None and "." not in old
-        return renamed.with_changes(asname=cst.AsName(cst.Name(old))) if is_bound else renamed
+        if alias.asname is not None:
+            return renamed
+        if "." in old:
+            self._renamed_in_code[old] = new
+            return renamed
+        return renamed.with_changes(asname=cst.AsName(cst.Name(old)))
 
-    def _import_from(self, node: cst.ImportFrom) -> cst.ImportFrom:
-        """What is imported may be a module itself, and have moved on its own."""
-        old = "." * len(node.relative) + _dotted(node.module)
+    def _rewrite_import_from(self, node: cst.ImportFrom) -> cst.ImportFrom:
+        old = "." * len(node.relative) + _dotted_name(node.module)
         if isinstance(node.names, cst.ImportStar):
-            return _from(node, old, self._moved(old))
+            return _with_module(node, old, self._moved(old))
+        # What is imported may be a module itself, and have moved on its own.
         prefix = old if old.endswith(".") else f"{old}."
-        moves = [_split(self._moved(prefix + _dotted(each.name))) for each in node.names]
-        if len({package for package, _ in moves}) > 1 or not moves[0][0]:
-            raise user_error(
-                f'what is imported from "{old}" goes separate ways', "import each by itself"
-            )
-        names = [_named(each, name) for each, (_, name) in zip(node.names, moves, strict=True)]
-        return _from(node, old, moves[0][0]).with_changes(names=names)
+        packages = set()
+        aliases = []
+        for alias in node.names:
+            package, name = _split_last_name(self._moved(prefix + _dotted_name(alias.name)))
+            packages.add(package)
+            aliases.append((alias, name))
+        if len(packages) > 1 or "" in packages:
+            cause = f'what is imported from "{old}" no longer comes from one module'
+            raise user_error(cause, "import each by itself")
+        names = [_with_name(alias, name) for alias, name in aliases]
+        return _with_module(node, old, packages.pop()).with_changes(names=names)
 
 
-def _split(dotted: str) -> tuple[str, str]:
+def _dotted_name(node: cst.CSTNode | None) -> str:
+    if node is None:
+        return ""
+    return get_full_name_for_node(node) or ""
+
+
+def _split_last_name(dotted: str) -> tuple[str, str]:
+    """Split "a.b" into "a" and "b", and "..b" into ".." and "b"."""
     package, dot, name = dotted.rpartition(".")
-    return package if package.strip(".") else package + dot, name
+    if not package.strip("."):
+        package += dot
+    return package, name
 
 
-def _named(alias: cst.ImportAlias, name: str) -> cst.ImportAlias:
-    if name == (old := _dotted(alias.name)):
+def _with_name(alias: cst.ImportAlias, name: str) -> cst.ImportAlias:
+    """Import another name, and bind it as before."""
+    old = _dotted_name(alias.name)
+    if name == old:
         return alias
     return alias.with_changes(name=cst.Name(name), asname=alias.asname or cst.AsName(cst.Name(old)))
 
 
-def _from(node: cst.ImportFrom, old: str, new: str) -> cst.ImportFrom:
+def _with_module(node: cst.ImportFrom, old: str, new: str) -> cst.ImportFrom:
     if new == old:
         return node
     name = new.lstrip(".")
-    dots = [cst.Dot()] * (len(new) - len(name))
-    return node.with_changes(relative=dots, module=cst.parse_expression(name) if name else None)
+    level = len(new) - len(name)
+    module = cst.parse_expression(name) if name else None
+    return node.with_changes(relative=[cst.Dot()] * level, module=module)
 
 
-def bound_by(statement: str) -> set[str]:
-    aliases = (
-        node for node in ast.walk(ast.parse(statement.strip())) if isinstance(node, ast.alias)
-    )
-    return {alias.asname or alias.name.partition(".")[0] for alias in aliases}
+def names_bound_by(statement: str) -> set[str]:
+    names = set()
+    for node in ast.walk(ast.parse(statement.strip())):
+        if isinstance(node, ast.alias):
+            names.add(node.asname or node.name.partition(".")[0])
+    return names
 
 
-def added(module: cst.Module, lines: Sequence[str]) -> cst.Module:
-    """Below the imports at the top, unless the module has them."""
-    end = 0
-    for statement in module.body:
-        first = statement.body[0] if isinstance(statement, cst.SimpleStatementLine) else None
-        is_docstring = not end and isinstance(getattr(first, "value", None), cst.BaseString)
-        if not isinstance(first, cst.Import | cst.ImportFrom) and not (
-            is_docstring and isinstance(first, cst.Expr)
-        ):
-            break
-        end += 1
+def add_imports(module: cst.Module, lines: Sequence[str]) -> cst.Module:
+    """Add import statements below those at the top of a module, unless they are among them."""
+    end = _end_of_imports(module)
     head = module.body[:end]
-    present = {module.code_for_node(each.with_changes(leading_lines=[])).strip() for each in head}
+    present = {module.code_for_node(line.with_changes(leading_lines=[])).strip() for line in head}
     new = [cst.parse_statement(line.strip()) for line in lines if line.strip() not in present]
     return module.with_changes(body=[*head, *new, *module.body[end:]])
+
+
+def _end_of_imports(module: cst.Module) -> int:
+    """Return the index of the first statement that is neither an import nor the docstring."""
+    for index, statement in enumerate(module.body):
+        if not isinstance(statement, cst.SimpleStatementLine):
+            return index
+        first = statement.body[0]
+        is_string = isinstance(first, cst.Expr) and isinstance(first.value, cst.BaseString)
+        is_docstring = index == 0 and is_string
+        if not is_docstring and not isinstance(first, cst.Import | cst.ImportFrom):
+            return index
+    return len(module.body)

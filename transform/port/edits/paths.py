@@ -1,33 +1,37 @@
 """Make paths follow a move, also where they are written a segment at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
+from typing import TypeGuard
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
 Moved = Callable[[str], str]
-_JOINERS = ("Path", "path.join", ".joinpath")
+_JOINING_FUNCTIONS = ("Path", "path.join", ".joinpath")
 
 
 def parts(node: cst.CSTNode) -> list[cst.CSTNode]:
-    """The children that mean something only as part of this path."""
-    if isinstance(node, cst.BinaryOperation) and _is_division(node):
-        is_chained = _is_division(node.left) and not node.left.lpar
-        sides = [side for side in (node.left, node.right) if _text(side) is not None]
-        return [*sides, node.left] if is_chained else [*sides]
-    if isinstance(node, cst.Call) and _is_joiner(node):
-        return [each.value for each in node.args if _text(each.value) is not None]
+    """Return the children that are rewritten as parts of this path, and not by themselves."""
+    if _is_division(node):
+        children: list[cst.CSTNode] = [
+            side for side in (node.left, node.right) if _is_path_literal(side)
+        ]
+        if _continues_division(node.left):
+            children.append(node.left)
+        return children
+    if _is_joining_call(node):
+        return [argument.value for argument in node.args if _is_path_literal(argument.value)]
     return []
 
 
-def followed(node: cst.CSTNode, moved: Moved) -> cst.CSTNode:
-    if isinstance(node, cst.BinaryOperation) and _is_division(node):
-        return _division(node, moved)
-    if isinstance(node, cst.Call) and _is_joiner(node):
-        return _call(node, moved)
-    if isinstance(node, cst.SimpleString):
-        return next(_segments([node], moved))
+def rewrite(node: cst.CSTNode, moved: Moved) -> cst.CSTNode:
+    if _is_division(node):
+        return _rewrite_division(node, moved)
+    if _is_joining_call(node):
+        return _rewrite_call(node, moved)
+    if _is_path_literal(node):
+        return _rewrite_literals([node], moved)[0]
     if isinstance(node, cst.FormattedString) and node.parts:
         first, *rest = node.parts
         if isinstance(first, cst.FormattedStringText):
@@ -35,68 +39,93 @@ def followed(node: cst.CSTNode, moved: Moved) -> cst.CSTNode:
     return node
 
 
-def _is_division(node: cst.CSTNode) -> bool:
-    return isinstance(getattr(node, "operator", None), cst.Divide)
+def _is_division(node: cst.CSTNode) -> TypeGuard[cst.BinaryOperation]:
+    return isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Divide)
 
 
-def _is_joiner(node: cst.Call) -> bool:
-    is_plain = not any(each.keyword or each.star for each in node.args)
-    return is_plain and (get_full_name_for_node(node.func) or "").endswith(_JOINERS)
+def _continues_division(left: cst.CSTNode) -> TypeGuard[cst.BinaryOperation]:
+    return _is_division(left) and not left.lpar
 
 
-def _text(node: cst.CSTNode) -> str | None:
-    """A literal of one line without escapes, which is what a path is written as."""
+def _is_joining_call(node: cst.CSTNode) -> TypeGuard[cst.Call]:
+    if not isinstance(node, cst.Call):
+        return False
+    if any(argument.keyword or argument.star for argument in node.args):
+        return False
+    return (get_full_name_for_node(node.func) or "").endswith(_JOINING_FUNCTIONS)
+
+
+def _is_path_literal(node: cst.CSTNode) -> TypeGuard[cst.SimpleString]:
+    """Return whether a node is text of one line without escapes, which is how paths are written."""
     if not isinstance(node, cst.SimpleString) or "b" in node.prefix:
-        return None
-    return None if "\\" in node.raw_value or "\n" in node.raw_value else node.raw_value
+        return False
+    return "\\" not in node.raw_value and "\n" not in node.raw_value
 
 
-def _segments(nodes: Sequence[cst.BaseExpression], moved: Moved) -> Iterator[cst.BaseExpression]:
-    for is_literal, group in groupby(nodes, lambda node: _text(node) is not None):
-        run = list(group)
-        old = "/".join(_text(node) or "" for node in run)
-        if not is_literal or (new := moved(old)) == old or not isinstance(run[0], cst.SimpleString):
-            yield from run
-            continue
-        start, end = run[0].prefix + run[0].quote, run[0].quote
-        names = new.split("/") if len(run) > 1 and not new.startswith("/") else [new]
-        yield from (run[0].with_changes(value=start + name + end) for name in names)
+def _rewrite_segments(
+    segments: Sequence[cst.BaseExpression], moved: Moved
+) -> list[cst.BaseExpression]:
+    """Rewrite each run of literals among the segments of a path."""
+    rewritten: list[cst.BaseExpression] = []
+    for is_literal, run in groupby(segments, _is_path_literal):
+        if is_literal:
+            literals = [cst.ensure_type(node, cst.SimpleString) for node in run]
+            rewritten += _rewrite_literals(literals, moved)
+        else:
+            rewritten += run
+    return rewritten
 
 
-def _division(node: cst.BinaryOperation, moved: Moved) -> cst.BaseExpression:
-    steps = [node]
-    while isinstance(left := steps[0].left, cst.BinaryOperation) and left in parts(steps[0]):
-        steps.insert(0, left)
-    old = [steps[0].left, *(step.right for step in steps)]
-    if _is_path_of_text(old[0]):  # as in Path("a") / "b"
-        joined = _segments([_only_argument(old[0]), *old[1:]], moved)
-        call = cst.ensure_type(old[0], cst.Call)
-        new = [call.with_deep_changes(call.args[0], value=next(joined)), *joined]
-    else:
-        new = list(_segments(old, moved))
-    if len(new) == len(old) and all(a.deep_equals(b) for a, b in zip(new, old, strict=True)):
+def _rewrite_literals(literals: list[cst.SimpleString], moved: Moved) -> list[cst.SimpleString]:
+    old = "/".join(literal.raw_value for literal in literals)
+    new = moved(old)
+    if new == old:
+        return literals
+    is_split = len(literals) > 1 and not new.startswith("/")
+    texts = new.split("/") if is_split else [new]
+    first = literals[0]
+    return [
+        first.with_changes(value=f"{first.prefix}{first.quote}{text}{first.quote}")
+        for text in texts
+    ]
+
+
+def _rewrite_division(node: cst.BinaryOperation, moved: Moved) -> cst.BaseExpression:
+    """Rewrite a chain such as `root / "a" / "b"`."""
+    divisions = [node]
+    while _continues_division(left := divisions[0].left):
+        divisions.insert(0, left)
+    old = [divisions[0].left] + [division.right for division in divisions]
+    new = _rewrite_operands(old, moved)
+    if len(new) == len(old) and all(map(cst.CSTNode.deep_equals, new, old)):
         return node
-    result, *rest = new
-    for index, operand in enumerate(rest):
-        result = cst.BinaryOperation(result, steps[min(index, len(steps) - 1)].operator, operand)
+    result, *operands = new
+    for index, operand in enumerate(operands):
+        # An added segment is spaced like the last one.
+        model = divisions[min(index, len(divisions) - 1)]
+        result = cst.BinaryOperation(result, model.operator, operand)
     return result.with_changes(lpar=node.lpar, rpar=node.rpar)
 
 
-def _is_path_of_text(node: cst.BaseExpression) -> bool:
-    is_call = isinstance(node, cst.Call) and _is_joiner(node) and len(node.args) == 1
-    return is_call and _text(_only_argument(node)) is not None
+def _rewrite_operands(operands: list[cst.BaseExpression], moved: Moved) -> list[cst.BaseExpression]:
+    first, *rest = operands
+    if _is_joining_call(first) and len(first.args) == 1 and _is_path_literal(first.args[0].value):
+        # In Path("a") / "b", the argument is the first segment.
+        argument = first.args[0]
+        new_value, *new_rest = _rewrite_segments([argument.value, *rest], moved)
+        return [first.with_deep_changes(argument, value=new_value), *new_rest]
+    return _rewrite_segments(operands, moved)
 
 
-def _only_argument(node: cst.BaseExpression) -> cst.BaseExpression:
-    return cst.ensure_type(node, cst.Call).args[0].value
-
-
-def _call(node: cst.Call, moved: Moved) -> cst.Call:
-    values = list(_segments([each.value for each in node.args], moved))
+def _rewrite_call(node: cst.Call, moved: Moved) -> cst.Call:
+    """Rewrite a call such as `Path(root, "a", "b")`, and keep its commas and spacing."""
+    values = _rewrite_segments([argument.value for argument in node.args], moved)
     if not values:
         return node
-    *others, last = node.args
-    spacing = [*(others + others[-1:] * len(values))[: len(values) - 1], last]
-    return node.with_changes(
-        args=[each.with_changes(value=value) for each, value in zip(spacing, values, strict=True)]
-    )
+    *leading, last = node.args
+    arguments = []
+    for index, value in enumerate(values[:-1]):
+        model = leading[min(index, len(leading) - 1)]
+        arguments.append(model.with_changes(value=value))
+    arguments.append(last.with_changes(value=values[-1]))
+    return node.with_changes(args=arguments)

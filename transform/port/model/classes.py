@@ -1,112 +1,154 @@
 """What a class declares: its base, its methods, and the attributes that its code sets."""
 
 import ast
-from typing import TYPE_CHECKING
 
+from transform.port.model.declarer import Declarer
 from transform.port.model.kinds import ERRORS
 from transform.port.model.solver import FloatCell
-from transform.port.model.source import FunctionNode, unsupported
-from transform.port.model.symbols import Attribute, Class, Function
-from transform.port.model.types import Stage
-
-if TYPE_CHECKING:
-    from transform.port.model.program import Program
+from transform.port.model.source import FunctionNode, plain_name, unsupported
+from transform.port.model.symbols import Attribute, Class, Function, FunctionRole
+from transform.port.model.types import Cell, Stage
 
 _DATACLASS_OPTIONS = ("frozen", "slots", "kw_only", "order")
+_BASES_WITHOUT_EFFECT = ("object", "abc.ABC")
+_ROLES_WITH_SELF = (FunctionRole.METHOD, FunctionRole.PROPERTY, FunctionRole.SETTER)
 
 
-def describe(program: "Program", each: Class) -> None:
-    if each.is_described:
+def describe(declarer: Declarer, class_: Class) -> None:
+    """Fill in the base and the members of a class, and before that those of its base."""
+    if class_.is_described:
         return
-    each.is_described = True
-    with program.reporting(each.module):
-        each.is_refused = True
-        _read_header(program, each)
-        each.is_refused = bool(each.base and each.base.is_refused)
-    for node in each.node.body:
+    class_.is_described = True
+    with declarer.reporting(class_.module):
+        class_.is_refused = True  # it stays so if one of the next two steps raises
+        _read_decorators(declarer, class_)
+        _read_base(declarer, class_)
+        class_.is_refused = class_.base is not None and class_.base.is_refused
+    for node in class_.node.body:
         if isinstance(node, FunctionNode):
-            each.methods[node] = method = program.function(each.module, node, each)
-            if isinstance(inherited := each.member(node.name), Function):
-                _share_types(method, inherited)
-            each.members.setdefault(node.name, method)
+            _add_method(declarer, class_, node)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            _add_class_attribute(program, each, node)
-    for method in each.methods.values():
-        if method.role in ("method", "setter", "property") and method.node.args.args:
-            _add_instance_attributes(program, each, method.node)
+            _add_class_attribute(declarer, class_, node)
+    for method in class_.methods.values():
+        if method.role in _ROLES_WITH_SELF and method.node.args.args:
+            _add_instance_attributes(declarer, class_, method.node)
 
 
-def _read_header(program: "Program", each: Class) -> None:
-    node, module = each.node, each.module
-    for decorator in node.decorator_list:
+def _read_decorators(declarer: Declarer, class_: Class) -> None:
+    for decorator in class_.node.decorator_list:
         call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
-        known = all(keyword.arg in _DATACLASS_OPTIONS for keyword in call.keywords)
-        if program.library_name(module, call.func) != "dataclasses.dataclass" or not known:
+        name = declarer.imports.library_name(class_.module, call.func)
+        has_known_options = all(keyword.arg in _DATACLASS_OPTIONS for keyword in call.keywords)
+        if name != "dataclasses.dataclass" or not has_known_options:
             raise unsupported(decorator, f"the decorator @{ast.unparse(decorator)}")
-        each.is_dataclass = True
-        each.is_ordered = each.is_inspected = "order=True" in map(ast.unparse, call.keywords)
-    bases = [b for b in node.bases if program.library_name(module, b) not in ("object", "abc.ABC")]
-    if len(bases) > 1 or node.keywords:
-        raise unsupported(node, "a class with several bases or a metaclass", "keep one base")
-    for base in bases:
-        symbol, name = program.imports.resolve(module, base), program.library_name(module, base)
-        if isinstance(symbol, Class) and each not in symbol.lineage:
-            describe(program, symbol)
-            each.base = symbol
-            symbol.subclasses.append(each)
-        elif name in ERRORS or name == "enum.Enum":
-            each.library_base = ERRORS.get(name, "Enum")
-        else:
-            raise unsupported(base, f"a subclass of {ast.unparse(base)}", "drop the base")
+        class_.is_dataclass = True
+        class_.is_ordered = any(ast.unparse(keyword) == "order=True" for keyword in call.keywords)
+        class_.is_inspected = class_.is_ordered
 
 
-def _add_class_attribute(program: "Program", each: Class, node: ast.Assign | ast.AnnAssign) -> None:
-    annotation = node.annotation if isinstance(node, ast.AnnAssign) else None
-    name = ast.unparse(node.target if isinstance(node, ast.AnnAssign) else node.targets[0])
-    is_field = annotation is not None and "ClassVar" not in ast.unparse(annotation)
-    is_static = not (is_field and (each.is_dataclass or node.value is None))
-    inherited = each.member(name)
-    if each.origin == "Enum":
-        cell = program.solver.fixed(each.instance)
-    elif isinstance(inherited, Attribute) and not annotation:
-        cell, is_static = inherited.cell, inherited.is_static
+def _read_base(declarer: Declarer, class_: Class) -> None:
+    imports = declarer.imports
+    bases = [
+        base
+        for base in class_.node.bases
+        if imports.library_name(class_.module, base) not in _BASES_WITHOUT_EFFECT
+    ]
+    if len(bases) > 1 or class_.node.keywords:
+        raise unsupported(class_.node, "a class with several bases or a metaclass", "keep one base")
+    if not bases:
+        return
+    (node,) = bases
+    base = imports.resolve(class_.module, node)
+    name = imports.library_name(class_.module, node)
+    if isinstance(base, Class) and class_ not in base.lineage:
+        describe(declarer, base)
+        class_.base = base
+        base.subclasses.append(class_)
+    elif name in ERRORS:
+        class_.library_base = ERRORS[name]
+    elif name == "enum.Enum":
+        class_.library_base = "Enum"
     else:
-        cell = program.cell(program.declared(each.module, annotation), node, Stage.VARIABLES)
-    if name.isidentifier() and len(getattr(node, "targets", ())) < 2:
-        each.members[name] = each.attributes[node] = Attribute(name, each, cell, is_static, node)
+        raise unsupported(node, f"a subclass of {ast.unparse(node)}", "drop the base")
 
 
-def _add_instance_attributes(program: "Program", each: Class, method: FunctionNode) -> None:
+def _add_method(declarer: Declarer, class_: Class, node: FunctionNode) -> None:
+    method = declarer.function(class_.module, node, class_)
+    class_.methods[node] = method
+    inherited = class_.member(node.name)
+    if isinstance(inherited, Function):
+        _share_types(method, inherited)
+    class_.members.setdefault(node.name, method)
+
+
+def _share_types(method: Function, inherited: Function) -> None:
+    """Give a method and the one it overrides the same types, as a call may reach either."""
+    if method.name == "__init__" or method.role != inherited.role:
+        return
+    own_cells = [method.result, *method.cells]
+    inherited_cells = [inherited.result, *inherited.cells]
+    for cell, other in zip(own_cells, inherited_cells, strict=False):
+        if isinstance(cell, FloatCell) and isinstance(other, FloatCell):
+            cell.follow(other)
+        elif not cell.is_fixed and not other.is_fixed:
+            cell.merge(other)
+
+
+def _add_class_attribute(
+    declarer: Declarer, class_: Class, node: ast.Assign | ast.AnnAssign
+) -> None:
+    if isinstance(node, ast.AnnAssign):
+        targets: list[ast.expr] = [node.target]
+        annotation = node.annotation
+        is_field = class_.is_dataclass or node.value is None
+        is_static = not is_field or "ClassVar" in ast.unparse(annotation)
+    else:
+        targets = node.targets
+        annotation = None
+        is_static = True
+    name = ast.unparse(targets[0])
+    inherited = class_.member(name)
+    if class_.is_enum:
+        cell = declarer.solver.fixed(class_.instance)
+    elif isinstance(inherited, Attribute) and annotation is None:
+        cell = inherited.cell
+        is_static = inherited.is_static
+    else:
+        cell = _attribute_cell(declarer, class_, node, annotation)
+    if name.isidentifier() and len(targets) == 1:
+        attribute = Attribute(name, class_, cell, is_static=is_static, node=node)
+        class_.members[name] = attribute
+        class_.attributes[node] = attribute
+
+
+def _add_instance_attributes(declarer: Declarer, class_: Class, method: FunctionNode) -> None:
+    self_name = method.args.args[0].arg
     annotations: dict[ast.expr, ast.expr] = {}
     for node in ast.walk(method):
         if isinstance(node, ast.AnnAssign):
             annotations[node.target] = node.annotation
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            if getattr(node.value, "id", None) != method.args.args[0].arg:
+            if plain_name(node.value) != self_name:
                 continue
-            if (member := each.member(node.attr)) is None:
-                declared = program.declared(each.module, annotations.get(node))
-                cell = program.cell(declared, node, Stage.VARIABLES)
-                each.members[node.attr] = Attribute(node.attr, each, cell)
+            member = class_.member(node.attr)
+            if member is None:
+                cell = _attribute_cell(declarer, class_, node, annotations.get(node))
+                class_.members[node.attr] = Attribute(node.attr, class_, cell)
             elif isinstance(member, Attribute):
                 _make_per_instance(member)
 
 
+def _attribute_cell(
+    declarer: Declarer, class_: Class, site: ast.AST, annotation: ast.expr | None
+) -> Cell:
+    declared = declarer.annotated_type(class_.module, annotation)
+    return declarer.public_cell(declared, site, Stage.VARIABLES)
+
+
 def _make_per_instance(attribute: Attribute) -> None:
-    """Once an instance sets it, the values in the bodies of all related classes are defaults."""
+    """Turn the values that all related classes give an attribute into defaults of instances."""
     top = attribute.owner.lineage[-1]
-    for each in (top, *top.descendants()):
-        if isinstance(same := each.members.get(attribute.name), Attribute):
-            same.is_static = False
-
-
-def _share_types(method: Function, inherited: Function) -> None:
-    """A call of either may reach the other."""
-    if method.name == "__init__" or method.role != inherited.role:
-        return
-    own, others = ([f.result, *(p.cell for p in f.parameters)] for f in (method, inherited))
-    for cell, other in zip(own, others, strict=False):
-        if isinstance(cell, FloatCell) and isinstance(other, FloatCell):
-            cell.follow(other)
-        elif not cell.is_fixed and not other.is_fixed:
-            cell.merge(other)
+    for relative in (top, *top.descendants()):
+        member = relative.members.get(attribute.name)
+        if isinstance(member, Attribute):
+            member.is_static = False

@@ -31,6 +31,6 @@ ERRORS = {name: name for name in _BUILT_IN_ERRORS.split()} | {
 ERROR_KINDS = frozenset(ERRORS.values())
 
 NUMBERS = frozenset({"int", "float", "whole"})
-"""A "whole" is declared a float but given only ints: it prints as one, and may have a fraction."""
+"""A "whole" is declared a float but given only ints, so it prints as an int when it is one."""
 PRIMITIVES = NUMBERS | {"str", "bool", "None"}
 ARRAYS = frozenset({"list", "tuple", "tuples"})

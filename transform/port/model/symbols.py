@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from transform.port.model.scopes import Scopes
@@ -13,17 +14,21 @@ MAIN = "__main__"
 
 
 class PythonSource(NamedTuple):
-    """A module to port."""
+    """A Python source is a module to port."""
 
     path: str
-    """Where it is among the others, which is how imports find it."""
+    """Imports find the module by this path among the others."""
     shown: str
     text: str
     to: str
     excluded: Mapping[str, str] = {}
-    """Reasons, by the name of a function, a `Class.method` or `__main__`."""
+    """This maps a `function`, a `Class.method` or `__main__` to the reason to leave it out."""
     overrides: Mapping[str, str] = {}
-    """TypeScript, by such a name."""
+    """This maps such a name to the TypeScript that replaces it."""
+
+
+# The name under which mapping/porting.py imports it.
+Source = PythonSource
 
 
 @dataclass(eq=False, slots=True)
@@ -32,9 +37,9 @@ class Variable:
     cell: Cell
     is_constant: bool
     module: "Module | None" = None
-    """Set if other modules can import it."""
+    """Only a variable that other modules can import has a module."""
     value: ast.expr | None = None
-    """What a constant is set to."""
+    """Only a constant has a value."""
 
 
 class Parameter(NamedTuple):
@@ -42,8 +47,17 @@ class Parameter(NamedTuple):
     cell: Cell
     default: ast.expr | None = None
     is_option: bool = False
-    """Passed in one trailing object."""
+    """All options are passed in one trailing object."""
     is_keyword_only: bool = False
+
+
+class FunctionRole(Enum):
+    FUNCTION = auto()
+    METHOD = auto()
+    STATIC_METHOD = auto()
+    CLASS_METHOD = auto()
+    PROPERTY = auto()
+    SETTER = auto()
 
 
 @dataclass(eq=False, slots=True)
@@ -52,15 +66,33 @@ class Function:
     node: FunctionNode
     module: "Module"
     owner: "Class | None"
-    role: str
-    """"function", "method", "staticmethod", "classmethod", "property" or "setter"."""
     result: Cell
+    role: FunctionRole | None = None
+    """An excluded function has no role, since not even its decorators are read."""
     parameters: list[Parameter] = field(default_factory=list)
     rest: Parameter | None = None
 
     @property
-    def title(self) -> str:
+    def qualified_name(self) -> str:
         return f"{self.owner.name}.{self.name}" if self.owner else self.name
+
+    @property
+    def is_static(self) -> bool:
+        return self.role in (FunctionRole.STATIC_METHOD, FunctionRole.CLASS_METHOD)
+
+    @property
+    def is_excluded(self) -> bool:
+        return self.qualified_name in self.module.source.excluded
+
+    @property
+    def is_overridden(self) -> bool:
+        """Return whether the mapping replaces it with TypeScript of its own."""
+        return self.qualified_name in self.module.source.overrides
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Return the cells of the parameters."""
+        return [parameter.cell for parameter in self.parameters]
 
 
 @dataclass(eq=False, slots=True)
@@ -70,7 +102,7 @@ class Attribute:
     cell: Cell
     is_static: bool = False
     node: ast.Assign | ast.AnnAssign | None = None
-    """Its line in the class's body, if it has one."""
+    """An attribute that only methods set has no statement in the body of its class."""
 
     @property
     def value(self) -> ast.expr | None:
@@ -101,12 +133,17 @@ class Class:
 
     @property
     def lineage(self) -> list["Class"]:
+        """Return the class and its ported ancestors, the nearest first."""
         return [self, *self.base.lineage] if self.base else [self]
 
     @property
     def origin(self) -> str:
-        """The class of the library that it descends from, if any."""
+        """Return the class of the library that it descends from, or ""."""
         return self.lineage[-1].library_base
+
+    @property
+    def is_enum(self) -> bool:
+        return self.origin == "Enum"
 
     def descendants(self) -> Iterator["Class"]:
         for subclass in self.subclasses:
@@ -114,22 +151,42 @@ class Class:
             yield from subclass.descendants()
 
     def member(self, name: str) -> Function | Attribute | None:
-        return next((each.members[name] for each in self.lineage if name in each.members), None)
+        for ancestor in self.lineage:
+            if name in ancestor.members:
+                return ancestor.members[name]
+        return None
 
     def fields(self) -> list[Attribute]:
-        """Those of a dataclass, inherited ones first."""
-        found = {
-            name: member
-            for each in reversed(self.lineage)
-            for name, member in each.members.items()
-            if each.is_dataclass and isinstance(member, Attribute)
-            if isinstance(member.node, ast.AnnAssign) and not member.is_static
-        }
-        return list(found.values())
+        """Return the fields of a dataclass, inherited ones first."""
+        fields = {}
+        for ancestor in reversed(self.lineage):
+            if not ancestor.is_dataclass:
+                continue
+            for name, member in ancestor.members.items():
+                if not isinstance(member, Attribute) or member.is_static:
+                    continue
+                if isinstance(member.node, ast.AnnAssign):
+                    fields[name] = member
+        return list(fields.values())
+
+
+def class_of(atom: Atom) -> Class | None:
+    """Return the ported class of which an atom is an instance."""
+    return atom.owner if isinstance(atom.owner, Class) else None
+
+
+def classes_of(union: Type) -> list[Class]:
+    return [atom.owner for atom in union.atoms if isinstance(atom.owner, Class)]
+
+
+def library_kind(atom: Atom) -> str:
+    """Return the kind of an atom. An instance counts as the library class it descends from."""
+    owner = class_of(atom)
+    return owner.origin if owner else atom.kind
 
 
 class LibraryName(NamedTuple):
-    """Anything that is not ported, by its dotted name."""
+    """A library name is the dotted name of anything that is not ported."""
 
     name: str
 
@@ -137,7 +194,9 @@ class LibraryName(NamedTuple):
 class Import(NamedTuple):
     module: str
     level: int = 0
+    """The level is the number of leading dots."""
     name: str = ""
+    """Only `from module import name` has a name."""
 
 
 @dataclass(eq=False, slots=True)
@@ -148,18 +207,16 @@ class Module:
     comments: list[Comment]
     scopes: Scopes = field(default_factory=Scopes)
     names: set[str] = field(default_factory=set)
-    """Every name that its code uses or binds."""
+    """These are all the names that its code uses or binds."""
     compared: set[str] = field(default_factory=set)
-    """The names that stand in a comparison."""
+    """These names stand in a comparison."""
     volatile: set[str] = field(default_factory=set)
-    """The names that `global` or `nonlocal` lets a call change."""
+    """A call may change these names, through `global` or `nonlocal`."""
     imports: dict[str, Import] = field(default_factory=dict)
     symbols: dict[str, Variable | Function | Class] = field(default_factory=dict)
     aliases: dict[str, ast.expr] = field(default_factory=dict)
-    """Names for types."""
+    """These names stand for types."""
 
 
-Symbol = Variable | Function | Class | Module | LibraryName
-
-# The name under which mapping/porting.py imports it.
-Source = PythonSource
+Exported = Variable | Function | Class
+Symbol = Exported | Module | LibraryName

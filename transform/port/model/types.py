@@ -4,35 +4,45 @@ A variable, a parameter and the items of a list are each a cell. Scalars widen a
 that meet in one share their own cells from then on, so what is put into an alias is not missed.
 """
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Hashable, Iterable
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import reduce
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 from transform.port.model.kinds import NUMBERS
 
-if TYPE_CHECKING:
-    from transform.port.model.solver import Solver
-    from transform.port.model.symbols import Class
+
+class Inspectable(Protocol):
+    """This is all that inference needs of a ported class. `symbols.class_of` gives the rest."""
+
+    is_inspected: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Atom:
-    """One member of a union. A "tuple" has a cell for each item, and "tuples" one for all."""
+    """An atom is one member of a union.
+
+    The kind "tuple" has a cell for each item, and the kind "tuples" one cell for all items.
+    """
 
     kind: str
     cells: tuple["Cell", ...] = ()
     fields: "Fields | None" = None
-    owner: "Class | None" = None
+    owner: Inspectable | None = None
 
     def is_like(self, other: "Atom") -> bool:
-        same = self.kind == other.kind and self.owner is other.owner
-        return same and len(self.cells) == len(other.cells)
+        """Return whether the two differ at most in what their cells hold."""
+        return (
+            self.kind == other.kind
+            and self.owner is other.owner
+            and len(self.cells) == len(other.cells)
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Type:
+    """A type is a union of atoms. It has none as long as nothing has been inferred."""
+
     atoms: tuple[Atom, ...] = ()
 
     @property
@@ -41,37 +51,62 @@ class Type:
 
     @property
     def kind(self) -> str:
-        """The kind of all members, or "" if they differ."""
-        return kinds.pop() if len(kinds := self.kinds) == 1 else ""
+        """Return the kind that all atoms have, or "" if they differ."""
+        kinds = self.kinds
+        return kinds.pop() if len(kinds) == 1 else ""
 
     @property
-    def present(self) -> "Type":
+    def without_none(self) -> "Type":
         return self.only(atom for atom in self.atoms if atom.kind != "None")
 
     @property
     def is_pending(self) -> bool:
         return not self.atoms or self is BROKEN
 
+    @property
+    def cells(self) -> tuple["Cell", ...]:
+        """Return the cells of the first atom, for a type whose atoms are all of one kind."""
+        return self.atoms[0].cells
+
     def only(self, atoms: Iterable[Atom]) -> "Type":
-        return self if (kept := tuple(atoms)) == self.atoms else Type(kept)
+        """Return the union of some of the atoms, which is this very object if none is dropped."""
+        kept = tuple(atoms)
+        return self if kept == self.atoms else Type(kept)
 
-    def like(self, atom: Atom) -> Atom | None:
-        return next((own for own in self.atoms if own.is_like(atom)), None)
+    def of_kinds(self, kinds: Container[str]) -> "Type":
+        return self.only(atom for atom in self.atoms if atom.kind in kinds)
+
+    def without_kinds(self, kinds: Container[str]) -> "Type":
+        return self.only(atom for atom in self.atoms if atom.kind not in kinds)
+
+    def find_like(self, atom: Atom) -> Atom | None:
+        for own in self.atoms:
+            if own.is_like(atom):
+                return own
+        return None
 
 
-def of(kind: str, *cells: "Cell") -> Type:
+def make_type(kind: str, *cells: "Cell") -> Type:
     return Type((Atom(kind, cells),))
 
 
 UNKNOWN = Type()
-ANY, NONE, BOOL, INT, FLOAT, STR = map(of, ("Any", "None", "bool", "int", "float", "str"))
-WHOLE = of("whole")
-BROKEN = of("broken")
-"""The result of code that was refused. Using it is no further error."""
+ANY = make_type("Any")
+NONE = make_type("None")
+BOOL = make_type("bool")
+INT = make_type("int")
+FLOAT = make_type("float")
+WHOLE = make_type("whole")
+STR = make_type("str")
+BROKEN = make_type("broken")
+"""Code that was refused has this type. Using it is no further error."""
 
 
 class Stage(IntEnum):
-    """When a cell that nothing flows into counts as Any. Sources go first, to spare the rest."""
+    """Inference gives up on empty cells in stages, and from then on reads them as Any.
+
+    The cells that feed others go first, so that the others may still get a type.
+    """
 
     OPEN = 0
     NUMBERS = 1
@@ -81,11 +116,22 @@ class Stage(IntEnum):
     VARIABLES = 4
 
 
-class _Shared:
-    """A node of a union-find forest that remembers its readers."""
+@dataclass(slots=True)
+class Worklist:
+    """The worklist tracks which functions and modules have to be translated again."""
 
-    def __init__(self, solver: "Solver") -> None:
-        self.solver = solver
+    stage: Stage = Stage.OPEN
+    reader: Hashable = None
+    """This is the function or module that is being translated."""
+    stale: dict[Hashable, None] = field(default_factory=dict)
+    """The keys form an ordered set, which keeps the output the same from run to run."""
+
+
+class _UnionFindNode:
+    """A node of a union-find forest remembers its readers, and makes them stale when it changes."""
+
+    def __init__(self, worklist: Worklist) -> None:
+        self._worklist = worklist
         self._parent: Self | None = None
         self._readers: dict[Hashable, None] = {}
 
@@ -98,21 +144,24 @@ class _Shared:
             self._parent = root
         return root
 
-    def changed(self) -> None:
-        self.solver.stale.update(self._readers)
+    def notify_readers(self) -> None:
+        self._worklist.stale.update(self._readers)
         self._readers = {}
 
     def _read(self) -> Self:
         root = self.root
-        root._readers[self.solver.reader] = None
+        root._readers[self._worklist.reader] = None
         return root
 
 
-class Cell(_Shared):
-    def __init__(self, solver: "Solver", stage: Stage, declared: Type = UNKNOWN) -> None:
-        super().__init__(solver)
-        self._stage, self._type = stage, declared
+class Cell(_UnionFindNode):
+    """A cell holds the union of all that flows into it. An annotation makes it fixed."""
+
+    def __init__(self, worklist: Worklist, stage: Stage, declared: Type = UNKNOWN) -> None:
+        super().__init__(worklist)
         self.is_fixed = bool(declared.atoms)
+        self._stage = stage
+        self._type = declared
         self._is_exposed = False
 
     @property
@@ -122,7 +171,9 @@ class Cell(_Shared):
     @property
     def type(self) -> Type:
         root = self._read()
-        is_given_up = not (root._type.atoms or root.is_fixed) and root._stage <= self.solver.stage
+        if root._type.atoms or root.is_fixed:
+            return root._type
+        is_given_up = root._stage <= self._worklist.stage
         return ANY if is_given_up else root._type
 
     def add(self, value: Type) -> None:
@@ -132,104 +183,142 @@ class Cell(_Shared):
             value = root._numbers_in(value)
         if root._is_exposed:
             expose(value)
-        while (wider := join(before := root._type, value)) is not before:
+        while True:
+            before = root._type
+            wider = join(before, value)
+            if wider is before:
+                return
             root = self.root  # joining a type that holds itself can merge this very cell
             if root._type is before:
                 root._type = wider
-                root.changed()
+                root.notify_readers()
 
     def _numbers_in(self, value: Type) -> Type:
-        """Python leaves a number as it is, whichever kind is declared, and prints it so."""
-        kept = value.only(atom for atom in value.atoms if atom.kind in NUMBERS)
-        return kept if self._type.kinds & NUMBERS else UNKNOWN
+        """Return the part of a value that widens even a fixed cell.
+
+        Python leaves a number as it is, whichever kind is declared, and prints it so.
+        """
+        if self._type.kinds & NUMBERS:
+            return value.of_kinds(NUMBERS)
+        return UNKNOWN
 
     def merge(self, other: "Cell") -> None:
-        kept, gone = self.root, other.root
-        if kept is gone:
+        kept = self.root
+        absorbed = other.root
+        if kept is absorbed:
             return
-        if kept.is_fixed or gone.is_fixed:
-            fixed, free = (kept, gone) if kept.is_fixed else (gone, kept)
-            free._meet(fixed)
+        if kept.is_fixed:
+            absorbed._share_with_fixed(kept)
             return
-        gone._parent, kept._stage = kept, max(kept._stage, gone._stage)
-        gone.changed()
-        kept.add(gone._type)
-        if gone._is_exposed:
+        if absorbed.is_fixed:
+            kept._share_with_fixed(absorbed)
+            return
+        absorbed._parent = kept
+        kept._stage = max(kept._stage, absorbed._stage)
+        absorbed.notify_readers()
+        kept.add(absorbed._type)
+        if absorbed._is_exposed:
             kept.expose()
 
-    def _meet(self, fixed: "Cell") -> None:
-        """Code that goes by the annotation may put in whatever that allows."""
-        declared, own = fixed._read()._type, self._read()._type
+    def _share_with_fixed(self, fixed: "Cell") -> None:
+        """Widen this cell by all that code which goes by the annotation may put into it."""
+        declared = fixed._read()._type
+        own = self._read()._type
         if declared is ANY:
-            return self.expose()
+            self.expose()
+            return
         if "float" in declared.kinds and own.kinds & NUMBERS:
-            fixed.add(own.only(atom for atom in own.atoms if atom.kind in NUMBERS))
-            others = declared.only(atom for atom in declared.atoms if atom.kind not in NUMBERS)
-            declared = others if "float" in own.kinds else join(others, WHOLE)
-        return self.add(declared)
+            fixed.add(own.of_kinds(NUMBERS))
+            declared = declared.without_kinds(NUMBERS)
+            if "float" not in own.kinds:
+                declared = join(declared, WHOLE)
+        self.add(declared)
 
     def expose(self) -> None:
-        if not (root := self.root)._is_exposed:
+        root = self.root
+        if not root._is_exposed:
             root._is_exposed = True
             expose(root._type)
 
 
-class Fields(_Shared):
-    """A dict that is only ever given literal keys becomes an object. Any other is a Map."""
+class Fields(_UnionFindNode):
+    """The fields of a dict decide its form.
 
-    def __init__(self, solver: "Solver", value: Cell) -> None:
-        super().__init__(solver)
-        self._value, self._is_map = value, False
-        self._cells: dict[str, Cell] = {}
+    A dict that is only ever given literal keys is a record, and becomes an object. Any other
+    becomes a Map.
+    """
+
+    def __init__(
+        self, worklist: Worklist, value: Cell, number: int, cell_at: Callable[[Hashable], Cell]
+    ) -> None:
+        super().__init__(worklist)
+        self.number = number
+        self.name = ""
+        """Its interface gets this name, if that is free."""
         self.required: frozenset[str] | None = None
-        """The keys that every display of it has."""
-        self.name, self.number = "", len(solver.records)
-        solver.records.append(self)
+        """Every display of the dict has these keys. It is None until one has been seen."""
+        self._value = value
+        self._cell_at = cell_at
+        self._cells: dict[str, Cell] = {}
+        self._is_map = False
 
     @property
     def record(self) -> dict[str, Cell] | None:
+        """Return the cell of each key, or None if the dict is a Map."""
         root = self._read()
         return None if root._is_map else root._cells
+
+    def is_required(self, key: str) -> bool:
+        return key in (self.root.required or ())
 
     def cell(self, key: str) -> Cell:
         root = self._read()
         if root._is_map:
             return root._value
         if key not in root._cells:
-            root._cells[key] = self.solver.cell((root, key))
-            root.changed()
+            root._cells[key] = self._cell_at((root, key))
+            root.notify_readers()
         return root._cells[key]
 
-    def display(self, keys: frozenset[str], name: str) -> None:
+    def add_display(self, keys: frozenset[str], name: str) -> None:
+        """Record that the dict is written out somewhere with these keys."""
         root = self.root
         root.name = root.name or name
-        if root.required is None or not root.required <= keys:
-            root.required = keys if root.required is None else root.required & keys
-            root.changed()
+        required = keys if root.required is None else root.required & keys
+        if required != root.required:
+            root.required = required
+            root.notify_readers()
 
     def make_map(self) -> None:
-        if not (root := self.root)._is_map:
-            root._is_map = True
-            root.changed()
-            for cell in root._cells.values():
-                root._value.merge(cell)
+        root = self.root
+        if root._is_map:
+            return
+        root._is_map = True
+        root.notify_readers()
+        for cell in root._cells.values():
+            root._value.merge(cell)
 
     def merge(self, other: "Fields") -> None:
-        kept, gone = self.root, other.root
-        if kept._is_map or gone._is_map:
+        kept = self.root
+        absorbed = other.root
+        if kept._is_map or absorbed._is_map:
             kept.make_map()
-            gone.make_map()
-        elif kept is not gone:
-            gone._parent = kept
-            gone.changed()
-            for key, cell in gone._cells.items():
+            absorbed.make_map()
+        elif kept is not absorbed:
+            absorbed._parent = kept
+            absorbed.notify_readers()
+            for key, cell in absorbed._cells.items():
                 kept.cell(key).merge(cell)
-            if gone.required is not None:
-                kept.display(gone.required, gone.name)
+            if absorbed.required is not None:
+                kept.add_display(absorbed.required, absorbed.name)
 
 
 def join(*types: Type) -> Type:
-    return reduce(_join, types, UNKNOWN)
+    """Return the union of types. Containers of one kind share their cells from then on."""
+    union = UNKNOWN
+    for member in types:
+        union = _join(union, member)
+    return union
 
 
 def _join(first: Type, second: Type) -> Type:
@@ -242,7 +331,7 @@ def _join(first: Type, second: Type) -> Type:
         expose(second)
         return ANY
     link(second, first)
-    new = tuple(atom for atom in second.atoms if not first.like(atom))
+    new = tuple(atom for atom in second.atoms if not first.find_like(atom))
     return Type(first.atoms + new) if new else first
 
 
@@ -251,17 +340,21 @@ def link(value: Type, target: Type) -> None:
     if target is ANY:
         expose(value)
     elif value is ANY:
-        _blur(target)
+        _fill_with_any(target)
     for atom in value.atoms:
-        if atom.cells and (twin := target.like(atom)):
-            for own, other in zip(twin.cells, atom.cells, strict=True):
-                own.merge(other)
-            if twin.fields and atom.fields:
-                twin.fields.merge(atom.fields)
+        if not atom.cells:
+            continue
+        expected = target.find_like(atom)
+        if expected is None:
+            continue
+        for expected_cell, cell in zip(expected.cells, atom.cells, strict=True):
+            expected_cell.merge(cell)
+        if expected.fields and atom.fields:
+            expected.fields.merge(atom.fields)
 
 
 def expose(value: Type) -> None:
-    """Code of unknown type will see this value, and takes each dict in it for a Map."""
+    """Record that untyped code sees a value. Such code takes each dict in it for a Map."""
     for atom in value.atoms:
         if atom.fields:
             atom.fields.make_map()
@@ -271,8 +364,8 @@ def expose(value: Type) -> None:
             cell.expose()
 
 
-def _blur(target: Type) -> None:
-    """Anything may arrive here, so what the annotation leaves open is Any."""
+def _fill_with_any(target: Type) -> None:
+    """Record that anything may arrive as `target`, so that what its annotation omits is Any."""
     for atom in target.atoms:
         if atom.fields:
             atom.fields.make_map()

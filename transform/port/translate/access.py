@@ -1,101 +1,130 @@
 """Subscripts, slices and `in`. A dict with literal keys is read as an object."""
 
 import ast
+from typing import NamedTuple
 
-from transform.port.code import Code, Precedence, called, key, quoted
+from transform.port.code import NULL, Code, Precedence, call_text
 from transform.port.model.source import Refusal, is_none
-from transform.port.model.types import BOOL, NONE, STR, Fields, join
-from transform.port.translate import conversions, displays, library
+from transform.port.model.types import BOOL, STR, Cell, Fields, join
+from transform.port.quoting import is_identifier, quoted
+from transform.port.translate import casts, conversions, displays, library
 from transform.port.translate.context import Context
 from transform.port.translate.matching import Argument
 
 
-def _record(value: Code, index: ast.expr) -> tuple[Fields, str] | None:
-    atoms, name = value.type.present.atoms, displays.field_name(index)
-    fields = atoms[0].fields if len(atoms) == 1 else None
-    if name is None or fields is None or fields.record is None:
+class _RecordField(NamedTuple):
+    fields: Fields
+    name: str
+
+    @property
+    def cell(self) -> Cell:
+        return self.fields.cell(self.name)
+
+    @property
+    def is_required(self) -> bool:
+        return self.fields.is_required(self.name)
+
+
+def _record_field(value: Code, key: ast.expr) -> _RecordField | None:
+    """Return the field that a key names, if the value is a dict that becomes an object."""
+    atoms = value.type.without_none.atoms
+    name = displays.field_name(key)
+    if name is None or len(atoms) != 1:
         return None
-    atoms[0].cells[0].add(STR)
-    return fields, name
+    (atom,) = atoms
+    if atom.fields is None or atom.fields.record is None:
+        return None
+    keys, _ = atom.cells
+    keys.add(STR)
+    return _RecordField(atom.fields, name)
 
 
-def _dotted(context: Context, value: Code, name: str) -> str:
-    written = f".{name}" if key(name) == name else f"[{quoted(name)}]"
-    return conversions.present(conversions.typed(context, value)).tight + written
-
-
-def _is_required(fields: Fields, name: str) -> bool:
-    return name in (fields.root.required or ())
+def _field_text(context: Context, value: Code, name: str) -> str:
+    record = casts.non_null(casts.typed(context, value)).primary
+    return f"{record}.{name}" if is_identifier(name) else f"{record}[{quoted(name)}]"
 
 
 def subscript(context: Context, node: ast.Subscript) -> Code:
     value = context.expression(node.value)
-    if record := _record(value, node.slice):
-        fields, name = record
-        if _is_required(fields, name):
-            return Code(_dotted(context, value, name), fields.cell(name).type)
-        text = called("py.field", conversions.present(value).text, quoted(name))
-        return Code(text, fields.cell(name).type)
-    atoms, index = value.type.present.atoms, _position(node.slice)
-    if len(atoms) == 1 and atoms[0].kind == "tuple" and index is not None:
-        if not -len(atoms[0].cells) <= index < len(atoms[0].cells):
-            raise Refusal(node, f"the tuple has no item {index}", "correct the index")
-        whole = conversions.present(conversions.typed(context, value))
-        return Code(f"{whole.tight}[{index % len(atoms[0].cells)}]", atoms[0].cells[index].type)
-    return _by_table(context, node, "get", value)
+    if field := _record_field(value, node.slice):
+        if field.is_required:
+            text = _field_text(context, value, field.name)
+        else:
+            text = call_text("py.field", casts.non_null(value).text, quoted(field.name))
+        return Code(text, field.cell.type)
+    container = value.type.without_none
+    index = _literal_index(node.slice)
+    if index is not None and len(container.atoms) == 1 and container.kind == "tuple":
+        return _tuple_item(context, node, value, index)
+    return _call_operator(context, node, "get", value)
 
 
-def _position(node: ast.expr) -> int | None:
+def _literal_index(node: ast.expr) -> int | None:
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return (inner := _position(node.operand)) and -inner
-    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
+        index = _literal_index(node.operand)
+        return None if index is None else -index
+    if isinstance(node, ast.Constant) and type(node.value) is int:
+        return node.value
+    return None
 
 
-def _by_table(
+def _tuple_item(context: Context, node: ast.Subscript, value: Code, index: int) -> Code:
+    cells = value.type.without_none.cells
+    if not -len(cells) <= index < len(cells):
+        raise Refusal(node, f"the tuple has no item {index}", "correct the index")
+    items = casts.non_null(casts.typed(context, value))
+    return Code(f"{items.primary}[{index % len(cells)}]", cells[index].type)
+
+
+def _call_operator(
     context: Context, node: ast.Subscript, verb: str, value: Code, *more: Argument
 ) -> Code:
-    receiver, index = library.given(node.value, value), node.slice
-    if not isinstance(index, ast.Slice):
-        passed = [receiver, library.given(index, context.expression(index)), *more]
-        return library.call(context, node, f"operator.{verb}item", passed)
-    bounds = {"start": index.lower, "stop": index.upper, "step": index.step}
-    named = [
-        Argument(n, context.expression, name) for name, n in bounds.items() if n and not is_none(n)
-    ]
-    return library.call(context, node, f"operator.{verb}slice", [receiver, *more, *named])
+    """Translate a subscript by the table's `operator.getitem`, `operator.setslice` and so on."""
+    container = Argument.translated(node.value, value)
+    if not isinstance(node.slice, ast.Slice):
+        index = Argument.translated(node.slice, context.expression(node.slice))
+        return library.call(context, node, f"operator.{verb}item", [container, index, *more])
+    arguments = [container, *more]
+    bounds = {"start": node.slice.lower, "stop": node.slice.upper, "step": node.slice.step}
+    for keyword, bound in bounds.items():
+        if bound and not is_none(bound):
+            arguments.append(Argument(bound, context.expression, keyword))
+    return library.call(context, node, f"operator.{verb}slice", arguments)
 
 
 def assign(context: Context, node: ast.Subscript, new: Code) -> str:
     value = context.expression(node.value)
-    if record := _record(value, node.slice):
-        fields, name = record
-        new = conversions.stored(context, new, fields.cell(name), node)
-        return f"{_dotted(context, value, name)} = {new.text}"
-    return _by_table(context, node, "set", value, library.given(node, new)).bare
+    if field := _record_field(value, node.slice):
+        new = conversions.store(context, new, field.cell, node)
+        return f"{_field_text(context, value, field.name)} = {new.text}"
+    return _call_operator(context, node, "set", value, Argument.translated(node, new)).bare
 
 
 def delete(context: Context, node: ast.Subscript) -> str:
-    return _by_table(context, node, "del", context.expression(node.value)).bare
+    return _call_operator(context, node, "del", context.expression(node.value)).bare
 
 
 def contains(context: Context, container: Argument, item: Argument) -> Code:
-    if record := _record(container.code, item.node):
-        whole = conversions.present(container.code)
-        record[0].cell(record[1])
-        return Code(called("Object.hasOwn", whole.text, quoted(record[1])), BOOL)
+    if field := _record_field(container.code, item.node):
+        field.fields.cell(field.name)  # the object's type needs the key, even if nothing sets it
+        record = casts.non_null(container.code)
+        return Code(call_text("Object.hasOwn", record.text, quoted(field.name)), BOOL)
     return library.call(context, container.node, "operator.contains", [container, item])
 
 
-def get(context: Context, value: Code, node: ast.Call) -> Code | None:
-    """`value.get(...)`, if the value is read as an object."""
-    if not node.args or node.keywords or not (record := _record(value, node.args[0])):
+def record_get(context: Context, value: Code, node: ast.Call) -> Code | None:
+    """Translate `value.get(...)`, or return None unless the value is read as an object."""
+    if not node.args or node.keywords:
         return None
-    fields, name = record
-    found = Code(_dotted(context, value, name), fields.cell(name).type)
-    default = context.expression(node.args[1]) if node.args[1:] else Code("null", NONE)
+    field = _record_field(value, node.args[0])
+    if field is None:
+        return None
+    found = Code(_field_text(context, value, field.name), field.cell.type)
+    default = context.expression(node.args[1]) if len(node.args) > 1 else NULL
     result = join(found.type, default.type)
-    if _is_required(fields, name):
-        return found._replace(type=found.type if found.type.atoms else result)
-    if "None" in found.type.kinds or "Any" in found.type.kinds:
-        return Code(called("py.either", found.text, default.text), result)
-    return Code(f"{found.text} ?? {default.at(Precedence.UNARY)}", result, Precedence.CONDITIONAL)
+    if field.is_required:
+        return found if found.type.atoms else found._replace(type=result)
+    if found.type.kinds & {"None", "Any"}:  # ?? would replace a null that is there
+        return Code(call_text("py.either", found.text, default.text), result)
+    text = f"{found.text} ?? {default.operand(Precedence.UNARY)}"
+    return Code(text, result, Precedence.CONDITIONAL)

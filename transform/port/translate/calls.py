@@ -1,31 +1,35 @@
-"""What a call calls: ported code, the library, or a value."""
+"""Calls: of ported code, of the library, or of a value."""
 
 import ast
 from collections.abc import Sequence
 from functools import partial
 
-from transform.port.code import Code, called
+from transform.port.code import Code, call_text, returning_null
 from transform.port.model.kinds import ERRORS
-from transform.port.model.source import Refusal, literal_text, unsupported
-from transform.port.model.symbols import Class, Function, LibraryName
-from transform.port.model.types import ANY, BROKEN, Type, join, of
+from transform.port.model.source import Refusal, literal_text, plain_name, unsupported
+from transform.port.model.symbols import Class, Function, FunctionRole, LibraryName
+from transform.port.model.types import ANY, BROKEN, Type, join, make_type
 from transform.port.translate import (
     access,
     arguments,
+    casts,
     class_tests,
     comprehensions,
     conversions,
     displays,
+    formatting,
+    identifiers,
     library,
     members,
-    strings,
+    reductions,
     table,
 )
-from transform.port.translate.context import Context, Pending, settled
+from transform.port.translate.context import Context, Pending, require_inferred
 from transform.port.translate.matching import Argument
 
-_STOP_EARLY = ("any", "all", "next", "zip", "enumerate")
-_MAY_BE_CALLBACKS = ast.Name | ast.Attribute | ast.Lambda | ast.Starred
+_MAY_STOP_EARLY = ("any", "all", "next", "zip", "enumerate")
+_NOT_VALID_ALONE = ast.Name | ast.Attribute | ast.Lambda | ast.Starred
+"""Such an argument may be a callback or a spread, which only its call can translate."""
 
 
 def call(context: Context, node: ast.Call) -> Code:
@@ -33,8 +37,9 @@ def call(context: Context, node: ast.Call) -> Code:
         return _call(context, node)
     except (Pending, Refusal):
         # The arguments have faults of their own to report, and types to pass on.
-        for value in (*node.args, *(keyword.value for keyword in node.keywords)):
-            if value not in context.translated and not isinstance(value, _MAY_BE_CALLBACKS):
+        values = node.args + [keyword.value for keyword in node.keywords]
+        for value in values:
+            if value not in context.translated and not isinstance(value, _NOT_VALID_ALONE):
                 context.expression(value)
         raise
 
@@ -42,58 +47,69 @@ def call(context: Context, node: ast.Call) -> Code:
 def _call(context: Context, node: ast.Call) -> Code:
     if _is_dict_of_keywords(context, node):
         return displays.dict_of_keywords(context, node)
-    symbol = members.named(context, node.func)
+    symbol = identifiers.named_symbol(context, node.func)
     if isinstance(symbol, Function):
-        return _ported(context, node, context.reference(members.available(symbol, node)), [symbol])
+        identifiers.check_not_excluded(symbol, node)
+        return _call_ported(context, node, context.reference(symbol), [symbol])
     if isinstance(symbol, Class):
-        return _construction(context, node, symbol)
+        return _call_class(context, node, symbol)
     if isinstance(symbol, LibraryName):
-        return _library(context, node, symbol.name)
+        return _call_library(context, node, symbol.name)
     if symbol is None and isinstance(node.func, ast.Attribute):
-        return _method(context, node, node.func)
-    return _by_value(context, node)
+        return _call_method(context, node, node.func)
+    return _call_value(context, node)
 
 
 def _is_dict_of_keywords(context: Context, node: ast.Call) -> bool:
-    """`dict(a=1)`, or the same with the name of a TypedDict."""
-    name = getattr(node.func, "id", "")
-    alias = context.program.imports.alias(context.module, name)
-    is_dict = context.symbol(node.func) == LibraryName("dict") or (
-        alias and ast.unparse(alias[1]) == "dict"
-    )
-    return bool(is_dict and node.keywords and not node.args)
+    """Return whether a call is `dict(a=1)`, or the same with the name of a TypedDict."""
+    if node.args or not node.keywords:
+        return False
+    if context.library_name(node.func) == "dict":
+        return True
+    alias = context.program.imports.alias(context.module, plain_name(node.func))
+    return alias is not None and plain_name(alias.value) == "dict"
 
 
-def _method(context: Context, node: ast.Call, method: ast.Attribute) -> Code:
-    if method.attr == "format" and (template := literal_text(context.written(method.value))):
-        return strings.format_call(context, template, node)
-    found = members.member(context, method)
-    if isinstance(found, members.Member):
-        functions = [m for m in found.found if isinstance(m, Function) and m.role != "property"]
-        return (
-            _ported(context, node, found.text, functions) if functions else _by_value(context, node)
-        )
-    if method.attr == "get" and (code := access.get(context, found, node)):
-        return code
-    row, receiver = library.member_of(context, found, method)
-    return library.call(context, node, row, [receiver, *_eager_arguments(context, node)])
+def _call_method(context: Context, node: ast.Call, method: ast.Attribute) -> Code:
+    if method.attr == "format":
+        template = literal_text(context.constant_value(method.value))
+        if template:
+            return formatting.format_call(context, template, node)
+    found = members.look_up(context, method)
+    if isinstance(found, members.PortedMember):
+        functions = [
+            member
+            for member in found.candidates
+            if isinstance(member, Function) and member.role is not FunctionRole.PROPERTY
+        ]
+        if functions:
+            return _call_ported(context, node, found.text, functions)
+        return _call_value(context, node)
+    if method.attr == "get":
+        code = access.record_get(context, found, node)
+        if code:
+            return code
+    name, receiver = library.member_of(context, found, method)
+    return library.call(context, node, name, [receiver, *_eager_arguments(context, node)])
 
 
-def _library(context: Context, node: ast.Call, name: str) -> Code:
+def _call_library(context: Context, node: ast.Call, name: str) -> Code:
     if name == "isinstance" and len(node.args) == 2:
         return class_tests.isinstance_(context, node)
     if kind := ERRORS.get(name):
-        return Code(called(f"new py.{kind}", *arguments.for_anything(context, node)), of(kind))
+        text = call_text(f"new py.{kind}", *arguments.for_untyped(context, node))
+        return Code(text, make_type(kind))
     if table.is_value(name):
         raise unsupported(node, f"a call of {name}")
-    if code := comprehensions.shortcut(context, name, node):
+    if code := reductions.as_array_method(context, name, node):
         return code
-    take = library.arguments if name in _STOP_EARLY else _eager_arguments
-    return library.call(context, node, name, take(context, node))
+    if name in _MAY_STOP_EARLY:
+        return library.call(context, node, name, library.arguments_of(node, context.expression))
+    return library.call(context, node, name, _eager_arguments(context, node))
 
 
 def _eager_arguments(context: Context, node: ast.Call) -> list[Argument]:
-    """A generator that is used up at once might as well be an array."""
+    """Return the arguments for a function that uses up a generator, so that an array will do."""
 
     def translate(value: ast.expr) -> Code:
         if not isinstance(value, ast.GeneratorExp):
@@ -101,48 +117,52 @@ def _eager_arguments(context: Context, node: ast.Call) -> list[Argument]:
         context.translated.add(value)
         return context.guarded(value, partial(comprehensions.list_, context, value))
 
-    return [
-        Argument(each.node, translate, each.keyword) for each in library.arguments(context, node)
-    ]
+    return library.arguments_of(node, translate)
 
 
-def _by_value(context: Context, node: ast.Call) -> Code:
-    function = conversions.present(context.expression(node.func))
-    settled(function.type)
+def _call_value(context: Context, node: ast.Call) -> Code:
+    function = casts.non_null(context.expression(node.func))
+    require_inferred(function.type)
     if function.type is ANY:
-        return Code(called(function.tight, *arguments.for_anything(context, node)), ANY)
-    *cells, result = function.type.atoms[0].cells or [None]
-    if function.type.kind != "function" or not result or node.keywords or node.args[len(cells) :]:
+        return Code(call_text(function.primary, *arguments.for_untyped(context, node)), ANY)
+    parameters = function.type.cells[:-1]
+    if function.type.kind != "function" or node.keywords or len(node.args) > len(parameters):
         fix = "annotate it as a Callable, and pass its arguments by position"
         raise Refusal(node, "this call cannot be ported", fix)
-    pairs = zip(node.args, function.type.atoms[0].cells, strict=False)
-    texts = (conversions.stored(context, context.expression(n), cell, n).text for n, cell in pairs)
-    if len(node.args) < len(cells):  # the type of a function does not tell of its defaults
-        function = conversions.cast(context, function, ANY)
-    return _result(called(function.tight, *texts), result.type)
+    result = function.type.cells[-1]
+    texts = [
+        conversions.store(context, context.expression(argument), cell, argument).text
+        for argument, cell in zip(node.args, parameters, strict=False)
+    ]
+    if len(node.args) < len(parameters):  # the type of a function does not tell of its defaults
+        function = casts.cast(context, function, ANY)
+    return _call_result(call_text(function.primary, *texts), result.type)
 
 
-def _ported(context: Context, node: ast.Call, name: str, functions: Sequence[Function]) -> Code:
-    """There are several functions if the receiver may be of several classes."""
+def _call_ported(
+    context: Context, node: ast.Call, callee: str, functions: Sequence[Function]
+) -> Code:
+    """Call a ported function, or one of several methods if the receiver's class is open."""
     first, *others = functions
     texts = arguments.for_parameters(context, node, first.parameters, first.rest)
     for other in others:
-        for own, same in zip(other.parameters, first.parameters, strict=False):
-            own.cell.add(same.cell.type)
-    return _result(called(name, *texts), join(*(each.result.type for each in functions)))
+        for cell, first_cell in zip(other.cells, first.cells, strict=False):
+            cell.add(first_cell.type)
+    result = join(*(function.result.type for function in functions))
+    return _call_result(call_text(callee, *texts), result)
 
 
-def _result(text: str, result: Type) -> Code:
+def _call_result(text: str, result: Type) -> Code:
     code = Code(text, result)
-    return library.discarded(code) if result.kind == "None" else code
+    return returning_null(code) if result.kind == "None" else code
 
 
-def _construction(context: Context, node: ast.Call, target: Class) -> Code:
-    if target.is_refused:
+def _call_class(context: Context, node: ast.Call, class_: Class) -> Code:
+    if class_.is_refused:
         raise Pending(BROKEN)
-    name = "this" if members.is_receiver(context, node.func) else context.reference(target)
-    if target.origin == "Enum":
-        text = called("py.member", name, *arguments.for_anything(context, node))
+    name = identifiers.class_reference(context, node.func, class_)
+    if class_.is_enum:
+        text = call_text("py.member", name, *arguments.for_untyped(context, node))
     else:
-        text = called(f"new {name}", *arguments.for_class(context, node, target))
-    return Code(text, target.instance)
+        text = call_text(f"new {name}", *arguments.for_constructor(context, node, class_))
+    return Code(text, class_.instance)

@@ -2,99 +2,154 @@
 
 import ast
 
-from transform.port.code import Code, Precedence, called, infix, quoted
+from transform.port.code import FALSE, Code, Precedence, call_text, infix
 from transform.port.model.kinds import CLASSES, ERROR_KINDS, ERRORS, NUMBERS
 from transform.port.model.source import unsupported
-from transform.port.model.symbols import Class, LibraryName
-from transform.port.model.types import ANY, BOOL, STR, WHOLE, Atom, Type, join, of
-from transform.port.translate.context import Context, Narrowing
+from transform.port.model.symbols import Class, class_of, library_kind
+from transform.port.model.types import ANY, BOOL, STR, WHOLE, Atom, Type, join, make_type
+from transform.port.quoting import quoted
+from transform.port.translate.context import Context
+from transform.port.translate.narrowing import Narrowing
 
-Wanted = Class | str
-"""A ported class, or a kind."""
-_TYPEOF = {"str": "string", "bool": "boolean", "int": "number", "float": "number"}
-_NATIVE = {"dict": "Map", "set": "Set", "bytes": "Buffer"}
-_ARRAYS = {"list": "list", "tuple": "tuples"}
-_ALSO = (("tuples", "tuple"), ("bool", "int"), ("whole", "float"))
-_CELLS = {"list": 1, "tuple": 1, "set": 1, "Pattern": 2, "Match": 2}
+TestedClass = Class | str
+"""A tested class is a ported one, or the kind of one of the library's."""
+
+_TYPEOF_RESULTS = {"str": "string", "bool": "boolean", "int": "number", "float": "number"}
+_NATIVE_CLASSES = {"dict": "Map", "set": "Set", "bytes": "Buffer"}
+_ARRAY_KINDS = {"list": "list", "tuple": "tuples"}
+_TESTABLE = {*_TYPEOF_RESULTS, *_NATIVE_CLASSES, *_ARRAY_KINDS, *CLASSES.values(), *ERROR_KINDS}
+_ALSO_INSTANCE_OF = {"tuples": "tuple", "bool": "int", "whole": "float"}
+_ALIKE_IN_JAVASCRIPT = (("float", "int"), ("list", "tuple"))
+_CELL_COUNTS = {"list": 1, "tuple": 1, "set": 1, "Pattern": 2, "Match": 2}
 
 
-def classes(context: Context, node: ast.expr) -> list[Wanted]:
-    if isinstance(node, ast.Tuple | ast.BinOp):
-        parts = node.elts if isinstance(node, ast.Tuple) else [node.left, node.right]
-        return [each for part in parts for each in classes(context, part)]
-    if isinstance(symbol := context.symbol(node), Class):
+def tested_classes(context: Context, node: ast.expr) -> list[TestedClass]:
+    """Return the classes that `A`, `(A, B)` or `A | B` names."""
+    if isinstance(node, ast.Tuple):
+        return [tested for item in node.elts for tested in tested_classes(context, item)]
+    if isinstance(node, ast.BinOp):
+        return tested_classes(context, node.left) + tested_classes(context, node.right)
+    symbol = context.symbol(node)
+    if isinstance(symbol, Class):
         return [symbol]
-    name = symbol.name if isinstance(symbol, LibraryName) else ""
+    name = context.library_name(node)
     kind = CLASSES.get(name) or ERRORS.get(name) or name
-    if kind not in (*_TYPEOF, *_NATIVE, *_ARRAYS, *CLASSES.values(), *ERROR_KINDS):
+    if kind not in _TESTABLE:
         raise unsupported(node, f"a test for {ast.unparse(node)}")
-    return [kind, "DateTime"] if kind == "CalendarDate" else [kind]
+    if kind == "CalendarDate":  # in Python, a datetime is a date
+        return [kind, "DateTime"]
+    return [kind]
+
+
+def is_exception(tested: TestedClass) -> bool:
+    kind = tested.origin if isinstance(tested, Class) else tested
+    return kind in ERROR_KINDS
 
 
 def isinstance_(context: Context, node: ast.Call) -> Code:
-    value, wanted = context.expression(node.args[0]), classes(context, node.args[1])
-    kinds = {"tuple" if kind == "tuples" else kind for kind in value.type.kinds}
-    kinds |= NUMBERS if "whole" in kinds else set()
-    for pair in ({"int", "float"}, {*_ARRAYS}):
-        if pair <= kinds and len(pair & {*wanted}) == 1:
-            raise unsupported(node, "telling {} from {}".format(*sorted(pair)), "test for both")
-    if len(wanted) > 1 and context.may_act(node.args[0]):
+    value_node, classes_node = node.args
+    value = context.expression(value_node)
+    classes = tested_classes(context, classes_node)
+    _check_distinguishable(node, value.type, classes)
+    if len(classes) > 1 and context.may_have_effects(value_node):
         raise unsupported(node, "testing a call for several types", "give its result a name")
     for atom in value.type.atoms:
         if atom.fields:
             atom.fields.make_map()
-    wanted += ["bool"] if "int" in wanted and "bool" in kinds else []
-    tests = {test.text: test for test in (_test(context, value, each) for each in wanted)}
-    return infix("||", tests.values(), BOOL)
+    if "int" in classes and "bool" in value.type.kinds:
+        classes.append("bool")
+    tests = [_test(context, value, tested) for tested in classes]
+    distinct = {test.text: test for test in tests}
+    return infix("||", distinct.values(), BOOL)
 
 
-def _test(context: Context, value: Code, wanted: Wanted) -> Code:
-    if isinstance(wanted, Class):
-        return infix("instanceof", [value, Code(context.reference(wanted), ANY)], BOOL)
-    if value.type is ANY and wanted in NUMBERS:
-        return Code(called(f"py.is{wanted.title()}", value.text), BOOL)
-    if value.type is not ANY and not any(_is_of(atom, wanted) for atom in value.type.atoms):
-        is_possible = any(_may_be(atom, wanted) for atom in value.type.atoms)
-        if not is_possible:
-            return Code("false", BOOL)
-    if wanted in _TYPEOF:
-        name = Code(f"typeof {value.at(Precedence.UNARY)}", STR, Precedence.UNARY)
-        return infix("===", [name, Code(quoted(_TYPEOF[wanted]), STR)], BOOL)
-    if wanted in _ARRAYS:
-        return Code(called("Array.isArray", value.text), BOOL)
-    return infix("instanceof", [value, Code(_NATIVE.get(wanted, f"py.{wanted}"), ANY)], BOOL)
+def _check_distinguishable(node: ast.Call, value: Type, classes: list[TestedClass]) -> None:
+    kinds = value.kinds
+    if "tuples" in kinds:
+        kinds.add("tuple")
+    if "whole" in kinds:
+        kinds |= NUMBERS
+    for first, second in _ALIKE_IN_JAVASCRIPT:
+        may_be_either = first in kinds and second in kinds
+        tests_only_one = (first in classes) != (second in classes)
+        if may_be_either and tests_only_one:
+            raise unsupported(node, f"telling {first} from {second}", "test for both")
 
 
-def outcomes(context: Context, node: ast.Call) -> tuple[Narrowing, Narrowing]:
-    wanted, (variable, whole) = classes(context, node.args[1]), context.subject(node.args[0])
+def _test(context: Context, value: Code, tested: TestedClass) -> Code:
+    if isinstance(tested, Class):
+        return _instanceof(value, context.reference(tested))
+    if value.type is ANY and tested in NUMBERS:
+        return Code(call_text(f"py.is{tested.title()}", value.text), BOOL)
+    if not any(_is_instance(atom, tested) or _may_be(atom, tested) for atom in value.type.atoms):
+        return FALSE
+    if tested in _TYPEOF_RESULTS:
+        actual = Code(f"typeof {value.operand(Precedence.UNARY)}", STR, Precedence.UNARY)
+        expected = Code(quoted(_TYPEOF_RESULTS[tested]), STR)
+        return infix("===", [actual, expected], BOOL)
+    if tested in _ARRAY_KINDS:
+        return Code(call_text("Array.isArray", value.text), BOOL)
+    return _instanceof(value, _NATIVE_CLASSES.get(tested, f"py.{tested}"))
+
+
+def _instanceof(value: Code, class_name: str) -> Code:
+    return infix("instanceof", [value, Code(class_name, ANY)], BOOL)
+
+
+def narrow(context: Context, node: ast.Call) -> tuple[Narrowing, Narrowing]:
+    """Return what holds if a call of isinstance is true, and what holds if it is false."""
+    classes = tested_classes(context, node.args[1])
+    variable = context.tested_variable(node.args[0])
     if variable is None:
-        return context.known, context.known
-    others = [atom for atom in whole.atoms if not any(_is_of(atom, each) for each in wanted)]
-    sure = whole.only(atom for atom in whole.atoms if atom not in others)
-    possible = (each for each in wanted if any(_may_be(atom, each) for atom in others))
-    found = join(*(_instance(context, each, node) for each in possible))
-    if {"int", "float"} <= found.kinds:  # the value has to show which it is
-        found = join(found.only(atom for atom in found.atoms if atom.kind not in NUMBERS), WHOLE)
-    yes = join(sure, found)
-    return context.knowing(variable, yes), context.knowing(variable, whole.only(others))
+        return context.narrowing, context.narrowing
+    current = context.current_type(variable)
+    certain = []
+    others = []
+    for atom in current.atoms:
+        if any(_is_instance(atom, tested) for tested in classes):
+            certain.append(atom)
+        else:
+            others.append(atom)
+    if_true = join(current.only(certain), _possible_instances(context, node, others, classes))
+    if_false = current.only(others)
+    return context.narrowing_with(variable, if_true), context.narrowing_with(variable, if_false)
 
 
-def _is_of(atom: Atom, wanted: Wanted) -> bool:
-    if isinstance(wanted, Class):
-        return atom.owner is not None and wanted in atom.owner.lineage
-    return atom.kind == wanted or (atom.kind, wanted) in _ALSO
+def _possible_instances(
+    context: Context, node: ast.Call, atoms: list[Atom], classes: list[TestedClass]
+) -> Type:
+    """Return the union of those classes of which the atoms may turn out to be instances."""
+    instances = []
+    for tested in classes:
+        if any(_may_be(atom, tested) for atom in atoms):
+            instances.append(_instance(context, tested, node))
+    union = join(*instances)
+    if {"int", "float"} <= union.kinds:  # the value has to show which it is
+        return join(union.without_kinds(NUMBERS), WHOLE)
+    return union
 
 
-def _may_be(atom: Atom, wanted: Wanted) -> bool:
-    kinds = (atom.owner.origin if atom.owner else atom.kind, getattr(wanted, "origin", wanted))
-    is_ancestor = isinstance(wanted, Class) and atom.owner in wanted.lineage
-    return atom.kind == "Any" or is_ancestor or ERROR_KINDS.issuperset(kinds)
+def _is_instance(atom: Atom, tested: TestedClass) -> bool:
+    if isinstance(tested, Class):
+        owner = class_of(atom)
+        return owner is not None and tested in owner.lineage
+    return tested in (atom.kind, _ALSO_INSTANCE_OF.get(atom.kind))
 
 
-def _instance(context: Context, wanted: Wanted, node: ast.Call) -> Type:
-    if isinstance(wanted, Class):
-        return wanted.instance
+def _may_be(atom: Atom, tested: TestedClass) -> bool:
+    """Return whether an atom is wide enough to hold an instance of the tested class."""
+    if atom.kind == "Any":
+        return True
+    if isinstance(tested, Class) and class_of(atom) in tested.lineage:
+        return True
+    return library_kind(atom) in ERROR_KINDS and is_exception(tested)
+
+
+def _instance(context: Context, tested: TestedClass, node: ast.Call) -> Type:
+    if isinstance(tested, Class):
+        return tested.instance
     anything = context.solver.fixed(ANY)
-    if wanted == "dict":
-        return context.solver.mapping(node, anything, anything, is_map=True)
-    return of(_ARRAYS.get(wanted, wanted), *[anything] * _CELLS.get(wanted, 0))
+    if tested == "dict":
+        return context.solver.dict_type(node, anything, anything, is_map=True)
+    cells = [anything] * _CELL_COUNTS.get(tested, 0)
+    return make_type(_ARRAY_KINDS.get(tested, tested), *cells)

@@ -2,111 +2,137 @@
 
 import ast
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
-from transform.port.code import Code, called, choice, infix, negated
+from transform.port.code import Code, call_text, conditional, infix, negated
 from transform.port.model.kinds import CLASSES
 from transform.port.model.source import is_none
-from transform.port.model.symbols import LibraryName
-from transform.port.model.types import BOOL, INT, Atom, Type, join
-from transform.port.translate import class_tests, conversions, lambdas
-from transform.port.translate.context import Context, Narrowing, merged
+from transform.port.model.types import BOOL, INT, Type, join
+from transform.port.translate import class_tests, lambdas, truthiness
+from transform.port.translate.context import Context
+from transform.port.translate.narrowing import Narrowing, merge_paths
 
 _ALWAYS_TRUE = {"object", *CLASSES.values()} - {"TimeDelta"}
 
 
-class Test(NamedTuple):
+class Condition(NamedTuple):
     code: Code
-    yes: Narrowing
-    no: Narrowing
+    if_true: Narrowing
+    if_false: Narrowing
 
 
-def test(context: Context, node: ast.expr) -> Test:
-    """The code is true in JavaScript's sense exactly when the node is in Python's."""
+def test(context: Context, node: ast.expr) -> Condition:
+    """Return code that is true in JavaScript's sense exactly when the node is in Python's."""
     if isinstance(node, ast.BoolOp):
-        codes, yes, no = _in_turn(context, node, partial(test, context))
-        result = BOOL if all(code.type.kind == "bool" for code in codes) else INT
-        return Test(infix(_operator(node), codes, result), yes, no)
-    code, yes, no = _value(context, node)
-    return Test(conversions.truthy(code), yes, no)
+        operands, if_true, if_false = _short_circuit(context, node, test)
+        result = BOOL if all(code.type.kind == "bool" for code in operands) else INT
+        return Condition(infix(_operator(node), operands, result), if_true, if_false)
+    condition = _value(context, node)
+    return condition._replace(code=truthiness.truthy(condition.code))
 
 
-def _value(context: Context, node: ast.expr) -> Test:
-    """The node's own value, and what follows if it is true or false."""
+def _value(context: Context, node: ast.expr) -> Condition:
+    """Return a node's own value, and what follows if it is true or false."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        code, no, yes = test(context, node.operand)
-        return Test(negated(code), yes, no)
+        inner = test(context, node.operand)
+        return Condition(negated(inner.code), if_true=inner.if_false, if_false=inner.if_true)
     if isinstance(node, ast.BoolOp):
-        codes, yes, no = _in_turn(context, node, partial(_value, context))
-        return Test(_chosen(context, node, codes), yes, no)
-    code, known = context.expression(node), context.known
+        operands, if_true, if_false = _short_circuit(context, node, _value)
+        return Condition(_deciding_operand(context, node, operands), if_true, if_false)
+    code = context.expression(node)
+    if_true, if_false = _narrow(context, node, code)
+    return Condition(code, if_true, if_false)
+
+
+def _narrow(context: Context, node: ast.expr, code: Code) -> tuple[Narrowing, Narrowing]:
+    """Return what holds if an expression is true, and what holds if it is false."""
+    unchanged = context.narrowing
     if code.type.is_pending:
-        return Test(code, known, known)
+        return unchanged, unchanged
     if isinstance(node, ast.Compare) and len(node.ops) == 1 and is_none(node.comparators[0]):
-        present, absent = _by_presence(context, node.left)
-        is_equal = isinstance(node.ops[0], ast.Is | ast.Eq)
-        return Test(code, absent, present) if is_equal else Test(code, present, absent)
-    if isinstance(node, ast.Call) and context.symbol(node.func) == LibraryName("isinstance"):
-        return Test(code, *class_tests.outcomes(context, node))
-    return Test(code, _by_presence(context, node)[0] if _is_followed(code) else known, known)
+        if_not_none, if_none = _narrow_by_none(context, node.left)
+        if isinstance(node.ops[0], ast.Is | ast.Eq):
+            return if_none, if_not_none
+        return if_not_none, if_none
+    if isinstance(node, ast.Call) and context.library_name(node.func) == "isinstance":
+        return class_tests.narrow(context, node)
+    if _typescript_narrows(code):
+        if_not_none, _ = _narrow_by_none(context, node)
+        return if_not_none, unchanged
+    return unchanged, unchanged
 
 
-def _is_followed(code: Code) -> bool:
-    """Whether TypeScript sees that a test of this value rules out null."""
-    return not conversions.truthy(code).text.startswith("py.truthy")
+def _typescript_narrows(code: Code) -> bool:
+    """Return whether TypeScript sees that a test of this value rules out null."""
+    return not truthiness.truthy(code).text.startswith("py.truthy")
 
 
-def _by_presence(context: Context, node: ast.expr) -> tuple[Narrowing, Narrowing]:
-    variable, whole = context.subject(node)
-    if variable is None or "None" not in whole.kinds:
-        return context.known, context.known
-    absent = whole.only(atom for atom in whole.atoms if atom.kind == "None")
-    return context.knowing(variable, whole.present), context.knowing(variable, absent)
+def _narrow_by_none(context: Context, node: ast.expr) -> tuple[Narrowing, Narrowing]:
+    """Return what holds if an expression is not None, and what holds if it is."""
+    if variable := context.tested_variable(node):
+        current = context.current_type(variable)
+        if "None" in current.kinds:
+            if_not_none = context.narrowing_with(variable, current.without_none)
+            if_none = context.narrowing_with(variable, current.of_kinds({"None"}))
+            return if_not_none, if_none
+    return context.narrowing, context.narrowing
 
 
 def _operator(node: ast.BoolOp) -> str:
     return "&&" if isinstance(node.op, ast.And) else "||"
 
 
-def _in_turn(
-    context: Context, node: ast.BoolOp, translate: Callable[[ast.expr], Test]
+def _short_circuit(
+    context: Context, node: ast.BoolOp, translate: Callable[[Context, ast.expr], Condition]
 ) -> tuple[list[Code], Narrowing, Narrowing]:
-    """Each operand is reached only if those before it did not decide."""
+    """Translate each operand knowing that those before it did not decide.
+
+    Return the operands, what holds if the whole is true, and what holds if it is false.
+    """
     is_and = isinstance(node.op, ast.And)
-    codes, decided = [], []
+    operands = []
+    early_exits = []
     for operand in node.values:
-        code, yes, no = translate(operand)
-        codes.append(code)
-        decided.append(no if is_and else yes)
-        context.known = yes if is_and else no
-    through, context.known = context.known, merged(context.known, *decided)
-    return (codes, through, merged(*decided)) if is_and else (codes, merged(*decided), through)
+        condition = translate(context, operand)
+        operands.append(condition.code)
+        early_exits.append(condition.if_false if is_and else condition.if_true)
+        context.narrowing = condition.if_true if is_and else condition.if_false
+    after_all = context.narrowing
+    context.narrowing = merge_paths(after_all, *early_exits)
+    after_exit = merge_paths(*early_exits)
+    if is_and:
+        return operands, after_all, after_exit
+    return operands, after_exit, after_all
 
 
-def _chosen(context: Context, node: ast.BoolOp, codes: list[Code]) -> Code:
-    """`and` and `or` give one of their operands."""
-    *early, code = codes
-    is_and = isinstance(node.op, ast.And)
-    result = join(*(_deciding(each.type, is_and) for each in early), code.type)
-    needs_context = any(each.needs_context for each in codes)
-    if all(conversions.is_true_alike(each.type) for each in early):
-        return infix(_operator(node), codes, result)._replace(needs_context=needs_context)
-    for left, operand in reversed(list(zip(early, node.values, strict=False))):
-        if isinstance(operand, ast.Name) and _is_followed(left):
-            yes, no = (code, left) if is_and else (left, code)
-            code = choice(conversions.truthy(left), yes, no, result)
-        else:
-            later = lambdas.arrow(context, "", code)
-            code = Code(called("py.and" if is_and else "py.or", left.text, later), result)
-    return code._replace(needs_context=needs_context)
+def _deciding_operand(context: Context, node: ast.BoolOp, operands: list[Code]) -> Code:
+    """Return the value of `and` or `or`, which is that of the operand that decides."""
+    *early, last = operands
+    never_deciding = _ALWAYS_TRUE if isinstance(node.op, ast.And) else {"None"}
+    early_types = [operand.type.without_kinds(never_deciding) for operand in early]
+    result = join(*early_types, last.type)
+    if all(truthiness.languages_agree(operand.type) for operand in early):
+        code = infix(_operator(node), operands, result)
+    else:
+        code = last
+        for index in reversed(range(len(early))):
+            left = early[index]
+            is_repeatable = isinstance(node.values[index], ast.Name)
+            if is_repeatable and _typescript_narrows(left):
+                code = _as_conditional(node.op, left, code, result)
+            else:
+                function = "py.and" if isinstance(node.op, ast.And) else "py.or"
+                code = Code(
+                    call_text(function, left.text, lambdas.arrow(context, "", code)), result
+                )
+    return code._replace(needs_context=any(operand.needs_context for operand in operands))
 
 
-def _deciding(value: Type, is_and: bool) -> Type:
-    def decides(atom: Atom) -> bool:
-        return atom.kind not in _ALWAYS_TRUE if is_and else atom.kind != "None"
-
-    return value.only(filter(decides, value.atoms))
+def _as_conditional(operator: ast.boolop, left: Code, right: Code, result: Type) -> Code:
+    is_true = truthiness.truthy(left)
+    if isinstance(operator, ast.And):
+        return conditional(is_true, right, left, result)
+    return conditional(is_true, left, right, result)
 
 
 def logical(context: Context, node: ast.BoolOp | ast.UnaryOp) -> Code:
@@ -114,10 +140,12 @@ def logical(context: Context, node: ast.BoolOp | ast.UnaryOp) -> Code:
 
 
 def if_exp(context: Context, node: ast.IfExp) -> Code:
-    condition, context.known, otherwise = test(context, node.test)
-    yes = context.expression(node.body)
-    after, context.known = context.known, otherwise
-    no = context.expression(node.orelse)
-    context.known = merged(after, context.known)
-    code = choice(condition, yes, no, join(yes.type, no.type))
-    return code._replace(needs_context=yes.needs_context or no.needs_context)
+    condition = test(context, node.test)
+    context.narrowing = condition.if_true
+    body = context.expression(node.body)
+    after_body = context.narrowing
+    context.narrowing = condition.if_false
+    otherwise = context.expression(node.orelse)
+    context.narrowing = merge_paths(after_body, context.narrowing)
+    code = conditional(condition.code, body, otherwise, join(body.type, otherwise.type))
+    return code._replace(needs_context=body.needs_context or otherwise.needs_context)

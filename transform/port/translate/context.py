@@ -1,43 +1,62 @@
 """The state of translating one function, or what a module holds besides its functions."""
 
 import ast
-import re
 from collections import ChainMap, Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Diagnostic, Findings
-from transform.port.code import Code, Names, remark
+from transform.port.code import Code
+from transform.port.layout import INTERFACE_MARK
 from transform.port.model.program import Program
-from transform.port.model.source import Comment, Refusal, unsupported
+from transform.port.model.source import Comment, Refusal, attribute_name, line_of, unsupported
 from transform.port.model.symbols import (
     Attribute,
     Class,
+    Exported,
     Function,
     LibraryName,
     Module,
     Symbol,
     Variable,
 )
-from transform.port.model.types import ANY, BROKEN, UNKNOWN, Cell, Fields, Stage, Type, join, of
-from transform.port.spelling import spelled
+from transform.port.model.types import ANY, UNKNOWN, Cell, Fields, Stage, Type, make_type
+from transform.port.names import Names
+from transform.port.quoting import line_comment
+from transform.port.spelling import in_typescript
+from transform.port.translate.narrowing import Narrowing
 
-_LEVELS_ON_A_STACK = 16
-
-Narrowing = Mapping[Variable, Type] | None
-"""The variables whose type is narrower here than declared. None where no path leads."""
-Exported = Variable | Function | Class
-_ACTING = re.compile(
-    "add|append|clear|discard|extend|insert|pop|read|remove|setdefault|update|write"
-)
-STAND_IN = re.compile(r"\x10(\d+)\x10")
-"""For the name of an interface."""
 RECEIVER = ""
 """Under this name a scope holds the `self` or `cls` of its method."""
+
+_LEVELS_PER_THREAD = 16
+_FUNCTIONS_WITH_EFFECTS = ("next", "print")
+_METHODS_WITH_EFFECTS = (
+    "add",
+    "append",
+    "clear",
+    "discard",
+    "extend",
+    "insert",
+    "pop",
+    "read",
+    "remove",
+    "setdefault",
+    "update",
+    "write",
+)
+"""These are prefixes, so "read" stands for `readline` too."""
+_UNSUPPORTED_EXPRESSIONS = {
+    ast.Await: "await",
+    ast.Yield: "the value of a yield",
+    ast.YieldFrom: "the value of a yield",
+    ast.Starred: "unpacking with * here",
+    ast.Slice: "a slice here",
+}
 
 
 class Pending(Exception):
@@ -47,21 +66,24 @@ class Pending(Exception):
         self.result = result
 
 
-def settled(*types: Type) -> None:
-    if any(each.is_pending for each in types):
-        raise Pending(BROKEN if BROKEN in types else UNKNOWN)
+def require_inferred(value: Type) -> None:
+    """Give up on the code at hand for now, unless this type is known."""
+    if value.is_pending:
+        raise Pending(value)
 
 
 class Translation(NamedTuple):
     text: str
     findings: Findings
     references: dict[Exported, str]
-    """What it uses of other modules, and under which name."""
+    """This maps what the text uses of other modules to its name in the text."""
     gaps: list[Diagnostic]
-    """Where it lacked a type."""
+    """A gap is a spot at which a type was still unknown."""
 
 
-class Shared(NamedTuple):
+class ProgramState(NamedTuple):
+    """This state is shared by the translations of all parts of a program."""
+
     program: Program
     names: Names
     expressions: Mapping[type[ast.AST], Callable[["Context", Any], Code]]
@@ -73,17 +95,18 @@ class Shared(NamedTuple):
 @dataclass(slots=True)
 class Loop:
     label: str = ""
-    exits: list[Narrowing] = field(default_factory=list)
+    breaks: list[Narrowing] = field(default_factory=list)
 
 
 @dataclass
 class Frame:
-    """What belongs to the innermost function."""
+    """A frame holds what belongs to the innermost function."""
 
     node: ast.AST
     function: Function | None = None
     loops: list[Loop] = field(default_factory=list)
     caught: list[str] = field(default_factory=list)
+    """These variables hold the errors of the enclosing handlers."""
     labels: Counter[str] = field(default_factory=Counter)
     in_arrow: bool = False
     is_generator: bool = False
@@ -93,75 +116,86 @@ class Frame:
 
     @cached_property
     def _last_reads(self) -> dict[str, int]:
-        attributes = (node for node in ast.walk(self.node) if isinstance(node, ast.Attribute))
-        reads = (node for node in attributes if isinstance(node.ctx, ast.Load))
-        return dict(sorted((node.attr, node.lineno) for node in reads))
+        lines: dict[str, int] = {}
+        for node in ast.walk(self.node):
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+                lines[node.attr] = max(node.lineno, lines.get(node.attr, 0))
+        return lines
 
-    def label(self, name: str) -> str:
+    def new_label(self, name: str) -> str:
         self.labels[name] += 1
-        return f"{name}{self.labels[name]}" if self.labels[name] > 1 else name
+        count = self.labels[name]
+        return name if count == 1 else f"{name}{count}"
 
 
 class Context:
-    def __init__(self, shared: Shared, module: Module) -> None:
-        self.shared, self.module = shared, module
-        self.program, self.names, self.solver = shared.program, shared.names, shared.program.solver
-        self.comments: deque[Comment] = deque()
-        self.findings = Findings()
-        self.references: dict[Exported, str] = {}
+    def __init__(self, state: ProgramState, module: Module) -> None:
+        self.state = state
+        self.module = module
+        self.program = state.program
+        self.names = state.names
+        self.solver = state.program.solver
+        self.declarer = state.program.declarer
+
         self.scope: ChainMap[str, Exported | Attribute] = ChainMap()
-        self.known: Narrowing = {}
+        self.narrowing: Narrowing = {}
         self.frame = Frame(module.tree)
         self.method: Function | None = None
         self.statement: ast.stmt | None = None
         self.undeclared: dict[str, Variable] = {}
-        """The variables that the statement at hand may declare as it sets them."""
+        """The statement at hand may declare these variables as it sets them."""
+        self.comments: deque[Comment] = deque()
+        """These comments have not been written yet."""
         self.translated: set[ast.expr] = set()
-        self.gaps: list[Diagnostic] = []
         self._depth = 0
+
+        self.findings = Findings()
+        self.references: dict[Exported, str] = {}
+        self.gaps: list[Diagnostic] = []
 
     def expression(self, node: ast.expr) -> Code:
         self.translated.add(node)
-        handler = self.shared.expressions.get(type(node), _refuse)
+        handler = self.state.expressions.get(type(node), _refuse_expression)
+        translate = partial(handler, self, node)
         self._depth += 1
         try:
-            if self._depth % _LEVELS_ON_A_STACK:
-                return self.guarded(node, lambda: handler(self, node))
+            if self._depth % _LEVELS_PER_THREAD != 0:
+                return self.guarded(node, translate)
             # A new thread has a new stack. Raising the recursion limit would affect our caller.
             with ThreadPoolExecutor(max_workers=1) as thread:
-                return thread.submit(self.guarded, node, lambda: handler(self, node)).result()
+                return thread.submit(self.guarded, node, translate).result()
         finally:
             self._depth -= 1
 
     def guarded(self, node: ast.AST, translate: Callable[[], Code]) -> Code:
-        """A fault is recorded and translation goes on, so that one run finds them all."""
+        """Translate an expression, but record a fault and go on, so that one run finds them all."""
         try:
             code = translate()
         except Pending as pending:
-            self.wait(node)
+            self.note_gap(node)
             return Code("", pending.result)
         except Refusal as refusal:
             self.refuse(refusal)
-            failed = ANY if self.program.is_tolerant else BROKEN
-            return Code("", failed if refusal.lasting else UNKNOWN)
+            return Code("", self.declarer.refused_type if refusal.is_final else UNKNOWN)
         if code.type.atoms:
             return code
-        if self.solver.stage is Stage.VARIABLES:
+        if self.solver.worklist.stage is Stage.VARIABLES:  # the last stage, so no type will come
             return code._replace(type=ANY)
-        self.wait(node)
+        self.note_gap(node)
         return code
 
-    def wait(self, node: ast.AST) -> None:
-        cause, line = "the type of a value here cannot be told", getattr(node, "lineno", 0)
-        self.gaps.append(Diagnostic(cause, "annotate it", self.module.source.shown, line))
+    def note_gap(self, node: ast.AST) -> None:
+        cause = "the type of a value here cannot be told"
+        self.gaps.append(Diagnostic(cause, "annotate it", self.module.source.shown, line_of(node)))
 
     def refuse(self, refusal: Refusal) -> None:
-        is_kept = refusal.lasting and not self.program.is_tolerant
+        # The context's own findings are dropped when this code is translated again.
+        is_kept = refusal.is_final and not self.declarer.is_tolerant
         findings = self.program.findings if is_kept else self.findings
         findings.error(refusal.cause, refusal.fix, self.module.source.shown, refusal.line)
 
     def symbol(self, node: ast.expr) -> Symbol | Attribute | None:
-        """What a name, or a dotted name through modules, stands for."""
+        """Return what a name, or a dotted name through modules, stands for."""
         root = node
         while isinstance(root, ast.Attribute):
             root = root.value
@@ -169,56 +203,72 @@ class Context:
             return self.scope[root.id] if root is node else None
         return self.program.imports.resolve(self.module, node)
 
-    def written(self, node: ast.expr) -> ast.expr:
-        """What a constant was set to, or else the node itself."""
-        variable = self.symbol(node)
-        return (variable.value if isinstance(variable, Variable) else None) or node
+    def library_name(self, node: ast.expr) -> str:
+        """Return the full name of what a node means in the library, or "" if it is not there."""
+        symbol = self.symbol(node)
+        return symbol.name if isinstance(symbol, LibraryName) else ""
 
-    def may_act(self, node: ast.expr) -> bool:
-        """Whether working it out may change something, so that when and how often matters."""
-        for call in (inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call)):
-            symbol, name = self.symbol(call), getattr(call, "attr", "")
-            if isinstance(symbol, LibraryName):
-                if symbol.name in ("next", "print"):
-                    return True
-            elif not name or _ACTING.match(name) or name in self.program.member_names:
-                return True
-        return False
+    def constant_value(self, node: ast.expr) -> ast.expr:
+        """Return what a constant was set to. Any other node is returned as it is."""
+        variable = self.symbol(node)
+        if isinstance(variable, Variable) and variable.value:
+            return variable.value
+        return node
+
+    def may_have_effects(self, node: ast.expr) -> bool:
+        """Return whether it may matter when, and how often, an expression is evaluated."""
+        calls = (inner for inner in ast.walk(node) if isinstance(inner, ast.Call))
+        return any(self._call_may_have_effects(call) for call in calls)
+
+    def _call_may_have_effects(self, call: ast.Call) -> bool:
+        if name := self.library_name(call.func):
+            return name in _FUNCTIONS_WITH_EFFECTS
+        if method := attribute_name(call.func):
+            return method.startswith(_METHODS_WITH_EFFECTS) or method in self.program.member_names
+        return True
 
     def reference(self, symbol: Exported) -> str:
-        """Its name here. It is imported if need be."""
+        """Return the name of a symbol in this module, and import it if need be."""
         if symbol.module in (None, self.module):
             return self.names.variable(symbol.name)
-        name = self.shared.imported_as[self.module].get(symbol)
-        if name is None:
+        imported_as = self.state.imported_as[self.module]
+        if symbol not in imported_as:
             name = symbol.name
-            taken = (
-                self.module.names,
-                self.module.symbols,
-                self.shared.imported_as[self.module].values(),
-            )
-            while any(name in names for names in taken):
+            while self._is_taken(name):
                 name += "_"
-            self.shared.imported_as[self.module][symbol] = name
-        return self.references.setdefault(symbol, self.names.variable(name))
+            imported_as[symbol] = name
+        return self.references.setdefault(symbol, self.names.variable(imported_as[symbol]))
 
-    def spell(self, written: Type) -> str:
-        return spelled(written, self)
+    def _is_taken(self, name: str) -> bool:
+        return (
+            name in self.module.names
+            or name in self.module.symbols
+            or name in self.state.imported_as[self.module].values()
+        )
+
+    def spell(self, union: Type) -> str:
+        """Return a type as this module's TypeScript writes it."""
+        return in_typescript(union, self)
 
     def interface(self, fields: Fields) -> str:
-        return f"\x10{fields.number}\x10"
+        """Return a placeholder for the name of an interface, which `interfaces` fills in."""
+        return f"{INTERFACE_MARK}{fields.number}{INTERFACE_MARK}"
 
     def container(self, kind: str, site: object, *items: Type) -> Type:
-        return of(kind, self.solver.holding(site, *items))
+        return make_type(kind, self.solver.holding(site, *items))
 
-    def local(self, site: object, name: str, cell: Cell | None = None) -> Variable:
+    def enum_values(self, enum: Class) -> Cell:
+        """Return the cell for the `value` of all members of an Enum."""
+        return self.solver.cell(enum)
+
+    def add_constant(self, name: str, cell: Cell) -> Variable:
         """Bring a variable that is set only once into scope."""
-        variable = Variable(name, cell or self.solver.cell(site, Stage.VARIABLES), True)
+        variable = Variable(name, cell, is_constant=True)
         self.scope[name] = variable
         return variable
 
     @contextmanager
-    def nested(self) -> Iterator[None]:
+    def nested_scope(self) -> Iterator[None]:
         self.scope = self.scope.new_child()
         try:
             yield
@@ -226,56 +276,50 @@ class Context:
             self.scope = self.scope.parents
 
     @contextmanager
-    def arrow(self) -> Iterator[None]:
-        outer, known = self.frame.in_arrow, self.known
+    def inside_arrow(self) -> Iterator[None]:
+        was_in_arrow = self.frame.in_arrow
+        narrowing = self.narrowing
         self.frame.in_arrow = True
         try:
-            with self.nested():
+            with self.nested_scope():
                 yield
         finally:
-            self.frame.in_arrow, self.known = outer, known
+            self.frame.in_arrow = was_in_arrow
+            self.narrowing = narrowing
 
-    def subject(self, node: ast.expr) -> tuple[Variable | None, Type]:
-        """The variable that a test of this node tells about, and its type so far."""
+    def tested_variable(self, node: ast.expr) -> Variable | None:
+        """Return the variable that a test of this node can narrow, if there is one."""
         variable = self.symbol(node.target if isinstance(node, ast.NamedExpr) else node)
-        if not isinstance(variable, Variable) or self.known is None:
-            return None, UNKNOWN
-        return variable, self.known.get(variable, variable.cell.type)
-
-    def knowing(self, variable: Variable, narrowed: Type) -> Narrowing:
-        return None if self.known is None else {**self.known, variable: narrowed}
-
-    def forget(self, statements: Iterable[ast.stmt]) -> None:
-        """What these set may be set on a path that has not been translated yet."""
-        if self.known:
-            names = self.module.scopes.usage(statements).stores
-            self.known = {v: known for v, known in self.known.items() if v.name not in names}
-
-    def remarks(self, before: int) -> list[str]:
-        """The comments above a line that have no place yet."""
-        found = []
-        while self.comments and self.comments[0].line < before:
-            found.append(remark(self.comments.popleft().text))
-        return found
-
-
-def merged(*paths: Narrowing) -> Narrowing:
-    if not (live := [path for path in paths if path is not None]):
+        if isinstance(variable, Variable) and self.narrowing is not None:
+            return variable
         return None
-    first, *others = live
-    common = (variable for variable in first if all(variable in path for path in others))
-    joined = {each: join(first[each], *(path[each] for path in others)) for each in common}
-    return {each: t for each, t in joined.items() if set(t.atoms) != set(each.cell.type.atoms)}
+
+    def current_type(self, variable: Variable) -> Type:
+        return (self.narrowing or {}).get(variable, variable.cell.type)
+
+    def narrowing_with(self, variable: Variable, narrowed: Type) -> Narrowing:
+        if self.narrowing is None:
+            return None
+        return {**self.narrowing, variable: narrowed}
+
+    def forget_narrowing(self, statements: Iterable[ast.stmt]) -> None:
+        """Widen what these statements set, since they may run before the code at hand."""
+        if not self.narrowing:
+            return
+        stores = self.module.scopes.usage(statements).stores
+        self.narrowing = {
+            variable: narrowed
+            for variable, narrowed in self.narrowing.items()
+            if variable.name not in stores
+        }
+
+    def take_comments(self, *, through: int) -> list[str]:
+        """Return the comments up to and including a line that have not been written yet."""
+        taken = []
+        while self.comments and self.comments[0].line <= through:
+            taken.append(line_comment(self.comments.popleft().text))
+        return taken
 
 
-_NAMES = {
-    ast.Await: "await",
-    ast.Yield: "the value of a yield",
-    ast.YieldFrom: "the value of a yield",
-    ast.Starred: "unpacking with * here",
-    ast.Slice: "a slice here",
-}
-
-
-def _refuse(context: Context, node: ast.expr) -> Code:
-    raise unsupported(node, _NAMES.get(type(node), "this expression"))
+def _refuse_expression(context: Context, node: ast.expr) -> Code:
+    raise unsupported(node, _UNSUPPORTED_EXPRESSIONS.get(type(node), "this expression"))

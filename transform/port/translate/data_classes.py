@@ -3,92 +3,105 @@
 import ast
 from collections.abc import Sequence
 
-from transform.port.code import Code, called, entry, quoted
-from transform.port.layout import braced, lines, listed, paragraphs
-from transform.port.model.source import unsupported
-from transform.port.model.symbols import Attribute, Class, LibraryName
-from transform.port.spelling import Shape
-from transform.port.translate import conversions, lambdas
+from transform.port.code import Code, array_text, call_text, object_text
+from transform.port.layout import braced, join_paragraphs
+from transform.port.model.source import plain_name, unsupported
+from transform.port.model.symbols import Attribute, Class
+from transform.port.quoting import object_entry, quoted
+from transform.port.shapes import mark_inspected
+from transform.port.translate import conversions, lambdas, printing
 from transform.port.translate.context import Context
 
-_EMPTY = ("list", "dict", "set")
+_FACTORIES_WITHOUT_EFFECT = ("list", "dict", "set")
 
 
-def additions(context: Context, each: Class) -> str:
-    base = each.base
-    if base and (not base.is_dataclass or base.member("__post_init__") or each.origin):
-        raise unsupported(each.node, "a dataclass whose base is not a plain dataclass")
-    return paragraphs(
-        _field_table(context, each) if each.is_inspected else "",
-        "static readonly isOrdered = true;" if each.is_ordered else "",
-        "" if "__init__" in each.members else _constructor(context, each),
-    )
+def added_members(context: Context, class_: Class) -> str:
+    base = class_.base
+    if base and (not base.is_dataclass or base.member("__post_init__") or class_.origin):
+        raise unsupported(class_.node, "a dataclass whose base is not a plain dataclass")
+    members = []
+    if class_.is_inspected:
+        members.append(_field_table(context, class_))
+    if class_.is_ordered:
+        members.append("static readonly isOrdered = true;")
+    if "__init__" not in class_.members:
+        members.append(_constructor(context, class_))
+    return join_paragraphs(*members)
 
 
-def _option(context: Context, node: ast.expr | None) -> ast.keyword | None:
-    """The one argument of `field(...)`."""
-    if not isinstance(node, ast.Call) or context.symbol(node.func) != LibraryName(
-        "dataclasses.field"
-    ):
+def _field_option(context: Context, node: ast.expr | None) -> ast.keyword | None:
+    """Return the one argument of `field(...)`, or None for any other node."""
+    if not isinstance(node, ast.Call) or context.library_name(node.func) != "dataclasses.field":
         return None
-    if [keyword.arg for keyword in node.keywords] not in (["default"], ["default_factory"]):
+    if len(node.keywords) != 1 or node.keywords[0].arg not in ("default", "default_factory"):
         raise unsupported(node, "a field with other options than one default")
     return node.keywords[0]
 
 
-def is_made_late(context: Context, attribute: Attribute) -> bool:
-    """A factory may have an effect, so it runs only if the field is not given."""
-    option = _option(context, attribute.value)
-    is_factory = option is not None and option.arg == "default_factory"
-    return is_factory and option is not None and ast.unparse(option.value) not in _EMPTY
+def is_set_by_constructor(context: Context, attribute: Attribute) -> bool:
+    """Return whether a field has a factory with effects, which may run only if it is not given."""
+    option = _field_option(context, attribute.value)
+    if option is None or option.arg != "default_factory":
+        return False
+    return plain_name(option.value) not in _FACTORIES_WITHOUT_EFFECT
 
 
 def default(context: Context, attribute: Attribute, node: ast.expr) -> Code:
-    """The value that a class's body gives an attribute. It may name those above it."""
-    if option := _option(context, node):
-        is_factory = option.arg == "default_factory"
-        node = lambdas.called_without_arguments(option.value) if is_factory else option.value
-    with context.nested():
-        statics = (each for each in attribute.owner.attributes.values() if each.is_static)
-        context.scope.update({each.name: each for each in statics if each is not attribute})
-        return conversions.stored(context, context.expression(node), attribute.cell, node)
+    """Translate the value that a class's body gives an attribute. It may name other attributes."""
+    if option := _field_option(context, node):
+        node = option.value
+        if option.arg == "default_factory":
+            node = lambdas.call_without_arguments(node)
+    with context.nested_scope():
+        for other in attribute.owner.attributes.values():
+            if other.is_static and other is not attribute:
+                context.scope[other.name] = other
+        return conversions.store(context, context.expression(node), attribute.cell, node)
 
 
-def _field_table(context: Context, each: Class) -> str:
-    rows = []
-    for field in each.fields():
-        shape = conversions.shape(context, field.cell.type, field.node or each.node)
-        about = filter(None, [quoted(field.name), shape])
-        rows.append(entry(context.names.member(field.name), listed("[", about, "]")))
-    return f"static readonly fields: py.Fields = {listed('{', rows, '}')};"
+def _field_table(context: Context, class_: Class) -> str:
+    """Return the member that tells the runtime each field's name in Python, and its shape."""
+    entries = []
+    for field in class_.fields():
+        description = [quoted(field.name)]
+        if shape := printing.shape(context, field.cell.type, field.node or class_.node):
+            description.append(shape)
+        entries.append(object_entry(context.names.member(field.name), array_text(description)))
+    return f"static readonly fields: py.Fields = {object_text(entries)};"
 
 
-def _constructor(context: Context, each: Class) -> str:
-    required, late = [], []
-    for field in each.fields():
+def _constructor(context: Context, class_: Class) -> str:
+    body = []
+    if class_.base:
+        body.append("super(init);")
+    elif class_.library_base:
+        body.append("super();")
+    body.append("Object.assign(this, init);")
+    required = []
+    for field in class_.fields():
         name = context.names.member(field.name)
         if field.value is None:
             required.append(quoted(name))
-        elif field.owner is each and is_made_late(context, field):
+        elif field.owner is class_ and is_set_by_constructor(context, field):
             value = default(context, field, field.value)
-            late.append(f"if (init.{name} === undefined) this.{name} = {value.text};")
-    body = lines(
-        "super(init);" if each.base else "super();" if each.library_base else "",
-        "Object.assign(this, init);",
-        *late,
-        "this._postInit();" if "__post_init__" in each.members else "",
-    )
-    own = context.reference(each)
-    given = f"py.Init<{own}, {' | '.join(required)}>" if required else f"Partial<{own}> = {{}}"
-    return braced(called("constructor", f"init: {given}"), body)
+            body.append(f"if (init.{name} === undefined) this.{name} = {value.text};")
+    if "__post_init__" in class_.members:
+        body.append("this._postInit();")
+
+    class_name = context.reference(class_)
+    if required:
+        parameter = f"init: py.Init<{class_name}, {' | '.join(required)}>"
+    else:
+        parameter = f"init: Partial<{class_name}> = {{}}"
+    return braced(call_text("constructor", parameter), "\n".join(body))
 
 
 def spread_inspection(classes: Sequence[Class]) -> None:
-    """To print or compare an instance is to do so with its fields, and maybe with a subclass's."""
+    """Mark as inspected the subclasses of each inspected class, and the classes of its fields."""
     done: set[Class] = set()
-    while pending := [each for each in classes if each.is_inspected and each not in done]:
+    while pending := [class_ for class_ in classes if class_.is_inspected and class_ not in done]:
         done.update(pending)
-        for each in pending:
-            Shape(each.instance)
-            for field in each.fields():
-                Shape(field.cell.type)
+        for class_ in pending:
+            mark_inspected(class_.instance)
+            for field in class_.fields():
+                mark_inspected(field.cell.type)

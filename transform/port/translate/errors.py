@@ -3,45 +3,52 @@
 import ast
 from typing import NamedTuple
 
-from transform.port.code import Code, called
-from transform.port.layout import braced, lines
-from transform.port.model.kinds import ERROR_KINDS, ERRORS
+from transform.port.code import Code, call_text
+from transform.port.layout import braced, join_lines
+from transform.port.model.kinds import ERRORS
 from transform.port.model.source import Refusal, is_none, unsupported
-from transform.port.model.symbols import Class, LibraryName
-from transform.port.model.types import join, of
+from transform.port.model.symbols import Class
+from transform.port.model.types import Type, join, make_type
 from transform.port.translate import assignments, class_tests, variables
 from transform.port.translate.blocks import block, branch
-from transform.port.translate.context import Context, Narrowing, merged
+from transform.port.translate.context import Context
+from transform.port.translate.narrowing import Narrowing, merge_paths
 
 
 class _Handler(NamedTuple):
     test: str
+    """A bare `except` has no test."""
     body: str
     after: Narrowing
 
 
 def try_(context: Context, node: ast.Try) -> str:
-    """With an `else`, it stands in a labelled block, which the handlers leave."""
-    before = context.known
-    context.forget([node])
-    interrupted = context.known
-    body, after = branch(context, before, node.body)
-    label = context.frame.label("attempt") if node.orelse else ""
-    caught = _name_for_error(context, node.handlers)
-    handlers = [_handler(context, each, interrupted, caught, label) for each in node.handlers]
-    text = braced("try", body) + _catch(caught, handlers)
-    otherwise, after = branch(context, after, node.orelse)
+    """Translate a `try`. With an `else` it stands in a labelled block, which the handlers leave."""
+    before = context.narrowing
+    context.forget_narrowing([node])
+    at_any_point = context.narrowing
+    body, after_body = branch(context, before, node.body)
+    label = context.frame.new_label("attempt") if node.orelse else ""
+    error = _error_variable(context, node.handlers)
+    handlers = [_handler(context, clause, at_any_point, error, label) for clause in node.handlers]
+    otherwise, after_otherwise = branch(context, after_body, node.orelse)
+
+    text = braced("try", body)
+    if handlers:
+        text += " " + braced(f"catch ({error})", _dispatch(error, handlers))
     if node.orelse:
-        text = braced(f"{label}:", lines(text, otherwise))
+        text = braced(f"{label}:", join_lines(text, otherwise))
     if node.finalbody:
-        final, _ = branch(context, interrupted, node.finalbody)
-        text = f"{braced('try', text) if node.orelse else text} {braced('finally', final)}"
-    context.known = merged(after, *(handler.after for handler in handlers))
-    context.forget(node.finalbody)
+        final, _ = branch(context, at_any_point, node.finalbody)
+        if node.orelse:
+            text = braced("try", text)
+        text += " " + braced("finally", final)
+    context.narrowing = merge_paths(after_otherwise, *(handler.after for handler in handlers))
+    context.forget_narrowing(node.finalbody)
     return text
 
 
-def _name_for_error(context: Context, handlers: list[ast.ExceptHandler]) -> str:
+def _error_variable(context: Context, handlers: list[ast.ExceptHandler]) -> str:
     if len(handlers) == 1 and handlers[0].name:
         return context.names.variable(handlers[0].name)
     name = "error"
@@ -51,63 +58,83 @@ def _name_for_error(context: Context, handlers: list[ast.ExceptHandler]) -> str:
 
 
 def _handler(
-    context: Context, node: ast.ExceptHandler, known: Narrowing, caught: str, label: str
+    context: Context, node: ast.ExceptHandler, narrowing: Narrowing, error: str, label: str
 ) -> _Handler:
-    wanted = class_tests.classes(context, node.type) if node.type else []
-    types = [each.instance if isinstance(each, Class) else of(each) for each in wanted]
-    if any(getattr(each, "origin", each) not in ERROR_KINDS for each in wanted):
-        raise Refusal(node, "only an exception can be caught", "correct it", lasting=True)
-    test = called("py.matches", caught, *map(context.spell, types)) if wanted else ""
+    types = _caught_types(context, node)
+    test = call_text("py.matches", error, *map(context.spell, types)) if types else ""
     alias = ""
-    with context.nested():
-        for variable in variables.enter(context, node):
+    with context.nested_scope():
+        for variable in variables.bring_into_scope(context, node):
             variable.cell.add(join(*types))
-            if (name := context.reference(variable)) != caught:
-                alias = f"let {name} = {caught};"
-        context.frame.caught.append(caught)
-        body, after = branch(context, known, node.body)
+            name = context.reference(variable)
+            if name != error:
+                alias = f"let {name} = {error};"
+        context.frame.caught.append(error)
+        body, after = branch(context, narrowing, node.body)
         context.frame.caught.pop()
-    leave = f"break {label};" if label and after is not None else ""
-    return _Handler(test, lines(alias, body, leave), after)
+    skip_else = f"break {label};" if label and after is not None else ""
+    return _Handler(test, join_lines(alias, body, skip_else), after)
 
 
-def _catch(caught: str, handlers: list[_Handler]) -> str:
-    rethrow = f"throw {caught};"
+def _caught_types(context: Context, node: ast.ExceptHandler) -> list[Type]:
+    if node.type is None:
+        return []
+    types = []
+    for tested in class_tests.tested_classes(context, node.type):
+        if not class_tests.is_exception(tested):
+            raise Refusal(node, "only an exception can be caught", "correct it", is_final=True)
+        types.append(tested.instance if isinstance(tested, Class) else make_type(tested))
+    return types
+
+
+def _dispatch(error: str, handlers: list[_Handler]) -> str:
+    """Return the body of a `catch`, which picks a handler or throws the error again."""
+    rethrow = f"throw {error};"
     if len(handlers) == 1:
-        test, body, _ = handlers[0]
-        inside = lines(test and f"if (!{test}) {rethrow}", body)
-    else:
-        chain = [braced(each.test and f"if ({each.test})", each.body) for each in handlers]
-        is_open = all(each.test for each in handlers)
-        inside = " else ".join([*chain, braced("", rethrow)] if is_open else chain)
-    return " " + braced(f"catch ({caught})", inside) if handlers else ""
+        (handler,) = handlers
+        guard = f"if (!{handler.test}) {rethrow}" if handler.test else ""
+        return join_lines(guard, handler.body)
+    branches = []
+    for handler in handlers:
+        header = f"if ({handler.test})" if handler.test else ""
+        branches.append(braced(header, handler.body))
+    if all(handler.test for handler in handlers):
+        branches.append(braced("", rethrow))
+    return " else ".join(branches)
 
 
 def raise_(context: Context, node: ast.Raise) -> str:
-    if node.exc is None and not context.frame.caught:
+    if node.exc:
+        error = _raised_value(context, node.exc).text
+    elif context.frame.caught:
+        error = context.frame.caught[-1]
+    else:
         raise unsupported(node, "a bare raise outside a handler")
-    text = _error(context, node.exc).text if node.exc else context.frame.caught[-1]
     if node.cause and not is_none(node.cause):
-        text = called("py.causedBy", text, context.expression(node.cause).text)
-    context.known = None
-    return f"throw {text};"
+        error = call_text("py.causedBy", error, context.expression(node.cause).text)
+    context.narrowing = None
+    return f"throw {error};"
 
 
-def _error(context: Context, node: ast.expr) -> Code:
-    symbol = context.symbol(node)
-    if isinstance(symbol, Class) or (isinstance(symbol, LibraryName) and symbol.name in ERRORS):
-        return context.expression(ast.copy_location(ast.Call(node, [], []), node))
+def _raised_value(context: Context, node: ast.expr) -> Code:
+    """Translate what is raised. A class stands for a new instance of it."""
+    if isinstance(context.symbol(node), Class) or context.library_name(node) in ERRORS:
+        node = ast.copy_location(ast.Call(node, args=[], keywords=[]), node)
     return context.expression(node)
 
 
 def with_(context: Context, node: ast.With) -> str:
+    """Translate `with open(...) as name` into a `try` whose `finally` closes the file."""
     files = []
     for item in node.items:
-        file, target = context.expression(item.context_expr), item.optional_vars
+        file = context.expression(item.context_expr)
+        target = item.optional_vars
         if isinstance(target, ast.Name):
-            opening = assignments.assigned(context, target, file, item.context_expr)
-            files.append((opening, f"{context.expression(target).tight}.close();"))
-        if not file.type.is_pending and not (file.type.kind == "TextFile" and target):
+            opening = assignments.assign_to(context, target, file, item.context_expr)
+            closing = f"{context.expression(target).primary}.close();"
+            files.append((opening, closing))
+        is_named_file = file.type.kind == "TextFile" and target is not None
+        if not is_named_file and not file.type.is_pending:
             context.refuse(Refusal(node, 'only "with open(...) as name" can be ported'))
     text = block(context, node.body)
     for opening, closing in reversed(files):

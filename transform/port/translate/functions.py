@@ -1,10 +1,9 @@
 """Functions and methods."""
 
 import ast
-from collections.abc import Iterator
 
-from transform.port.code import called, documentation
-from transform.port.layout import braced, lines
+from transform.port.code import call_text
+from transform.port.layout import braced, join_lines
 from transform.port.model.source import (
     Definition,
     FunctionNode,
@@ -13,132 +12,182 @@ from transform.port.model.source import (
     unsupported,
     without_docstring,
 )
-from transform.port.model.symbols import Class, Function, Variable
-from transform.port.model.types import NONE, of
+from transform.port.model.symbols import Class, Function, FunctionRole, Variable
+from transform.port.model.types import NONE, make_type
+from transform.port.quoting import doc_comment
 from transform.port.translate import arguments, parameters, variables
 from transform.port.translate.blocks import block
 from transform.port.translate.context import RECEIVER, Context, Frame
 
-_SPECIAL = ("__init__", "__post_init__", "__str__", "__repr__")
-_PREFIXES = {"staticmethod": "static", "classmethod": "static", "property": "get", "setter": "set"}
+_SUPPORTED_SPECIAL_METHODS = ("__init__", "__post_init__", "__str__", "__repr__")
+_MODIFIERS: dict[FunctionRole | None, str] = {
+    FunctionRole.STATIC_METHOD: "static ",
+    FunctionRole.CLASS_METHOD: "static ",
+    FunctionRole.PROPERTY: "get ",
+    FunctionRole.SETTER: "set ",
+}
 
 
 def documented(node: Definition | ast.Module, text: str) -> str:
     docstring = ast.get_docstring(node)
-    return lines(documentation(docstring), text) if docstring else text
+    return join_lines(doc_comment(docstring), text) if docstring else text
 
 
 def statement(context: Context, node: FunctionNode) -> str:
-    """One inside a block is translated in place. Any other has been translated by itself."""
-    function, named = (
-        context.program.function(context.module, node),
-        context.module.symbols.get(node.name),
-    )
-    if named is function:
-        return finished(context, function)
-    if context.scope.get(node.name) is not function or (named and not context.frame.function):
+    """Translate a `def` inside a block. One at the top level has been translated by itself."""
+    function = context.declarer.function(context.module, node)
+    if _is_top_level(context, function):
+        return latest_text(context, function)
+    is_redefined = context.scope.get(node.name) is not function
+    clashes_with_global = context.frame.function is None and node.name in context.module.symbols
+    if is_redefined or clashes_with_global:
         raise unsupported(node, f'a second definition of "{node.name}"', "rename one")
-    known, frame = context.known, context.frame
+    outer_narrowing = context.narrowing
+    outer_frame = context.frame
     try:
         return definition(context, function)
     finally:
-        context.known, context.frame = known, frame
+        context.narrowing = outer_narrowing
+        context.frame = outer_frame
 
 
-def finished(context: Context, function: Function) -> str:
-    context.remarks(last_line(function.node) + 1)
-    translation = context.shared.translations.get(function)
+def latest_text(context: Context, function: Function) -> str:
+    """Return the last translation of a function that is translated by itself."""
+    context.take_comments(through=last_line(function.node))  # that translation has them
+    translation = context.state.translations.get(function)
     return translation.text if translation else ""
 
 
 def definition(context: Context, function: Function) -> str:
-    node, is_arrow = function.node, not function.owner and not _is_top_level(context, function)
-    is_generator = any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in _own_nodes(node))
-    if what := _obstacle(function, is_generator and is_arrow):
-        context.refuse(unsupported(node, what))
+    node = function.node
+    is_arrow = function.owner is None and not _is_top_level(context, function)
+    is_generator = _yields(node)
+    if feature := _unsupported_feature(function):
+        context.refuse(unsupported(node, feature))
+    elif is_generator and is_arrow:
+        context.refuse(unsupported(node, "a generator inside a block"))
     if is_generator and not function.result.is_fixed:
-        function.result.add(of("iterable", context.solver.cell((node, "yield"))))
-    context.frame, context.known = Frame(node, function, is_generator=is_generator), {}
-    with context.nested():
-        listing, prologue = parameters.receive(context, function)
-        if function.owner and function.role != "staticmethod" and node.args.args:
+        function.result.add(make_type("iterable", context.solver.cell((node, "yield"))))
+
+    context.frame = Frame(node, function, is_generator=is_generator)
+    context.narrowing = {}
+    with context.nested_scope():
+        parameter_list, prologue = parameters.receive(context, function)
+        if function.owner and function.role is not FunctionRole.STATIC_METHOD and node.args.args:
             _receive_self(context, function, function.owner)
-        call_of_super, body = _split_super(context, function)
-        text = lines(call_of_super, prologue, block(context, body), _falling_off(context, function))
+        super_call, statements = _split_off_super_call(context, function)
+        body = join_lines(
+            super_call, prologue, block(context, statements), _implicit_return(context, function)
+        )
+
     if is_arrow:
-        header = f"const {context.reference(function)} = {listing}{_returns(context, function)} =>"
-        return documented(node, braced(header, text) + ";")
-    return documented(node, braced(_header(context, function, listing), text))
+        signature = parameter_list + _return_annotation(context, function)
+        text = braced(f"const {context.reference(function)} = {signature} =>", body) + ";"
+    else:
+        text = braced(_header(context, function, parameter_list), body)
+    return documented(node, text)
 
 
 def _is_top_level(context: Context, function: Function) -> bool:
     return context.module.symbols.get(function.name) is function
 
 
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def _yields(node: ast.AST) -> bool:
+    """Return whether a statement yields in a function itself, and not just in an inner one."""
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt | ast.ExceptHandler | ast.Yield | ast.YieldFrom):
-            yield child
-            yield from () if isinstance(child, FunctionNode) else _own_nodes(child)
+        if isinstance(child, ast.Yield | ast.YieldFrom):
+            return True
+        is_statement = isinstance(child, ast.stmt | ast.ExceptHandler)
+        if is_statement and not isinstance(child, FunctionNode) and _yields(child):
+            return True
+    return False
 
 
-def _obstacle(function: Function, is_inner_generator: bool) -> str:
-    name, given = function.name, function.node.args
+def _unsupported_feature(function: Function) -> str:
+    """Name what puts a function outside the subset, or return "" if nothing does."""
+    args = function.node.args
     if isinstance(function.node, ast.AsyncFunctionDef):
         return "async def"
-    if given.kwarg or (given.vararg and given.kwonlyargs):
-        return f"**{given.kwarg.arg}" if given.kwarg else "a parameter after *args"
-    if function.owner and name.startswith("__") and name.endswith("__") and name not in _SPECIAL:
-        return name
-    return "a generator inside a block" if is_inner_generator else ""
+    if args.kwarg:
+        return f"**{args.kwarg.arg}"
+    if args.vararg and args.kwonlyargs:
+        return "a parameter after *args"
+    is_special = function.name.startswith("__") and function.name.endswith("__")
+    if function.owner and is_special and function.name not in _SUPPORTED_SPECIAL_METHODS:
+        return function.name
+    return ""
 
 
 def _receive_self(context: Context, function: Function, owner: Class) -> None:
-    name, context.method = function.node.args.args[0].arg, function
-    instance = Variable(name, context.solver.fixed(owner.instance), is_constant=True)
-    receiver = owner if function.role == "classmethod" else instance
-    context.scope.update({name: receiver, RECEIVER: receiver})
+    name = function.node.args.args[0].arg
+    receiver: Class | Variable = owner
+    if function.role is not FunctionRole.CLASS_METHOD:
+        receiver = Variable(name, context.solver.fixed(owner.instance), is_constant=True)
+    context.scope[name] = receiver
+    context.scope[RECEIVER] = receiver
+    context.method = function
 
 
-def _split_super(context: Context, function: Function) -> tuple[str, list[ast.stmt]]:
-    """A subclass's constructor has to start by calling its base's."""
-    body, owner = without_docstring(function.node.body), function.owner
+def _split_off_super_call(context: Context, function: Function) -> tuple[str, list[ast.stmt]]:
+    """Return the `super(...)` that starts a subclass's constructor, and the other statements."""
+    body = without_docstring(function.node.body)
+    owner = function.owner
     if function.name != "__init__" or not owner or not (owner.base or owner.library_base):
         return "", body
-    call = body[0].value if body and isinstance(body[0], ast.Expr) else None
-    if isinstance(call, ast.Call) and ast.unparse(call.func) == "super().__init__":
-        return called("super", *arguments.for_class(context, call, owner.base)) + ";", body[1:]
+    base = owner.base
+
+    if call := _leading_super_call(body):
+        if base:
+            texts = arguments.for_constructor(context, call, base)
+        else:
+            texts = arguments.for_untyped(context, call)
+        return call_text("super", *texts) + ";", body[1:]
+
     is_called_later = "super" in context.module.scopes.usage(body).mentions
-    if is_called_later or (owner.base and (owner.base.member("__init__") or owner.base.fields())):
+    if is_called_later or (base and (base.member("__init__") or base.fields())):
         cause = "__init__ does not start with super().__init__(...), as a constructor has to"
-        raise Refusal(function.node, cause, "move that call to the top", lasting=True)
+        raise Refusal(function.node, cause, "move that call to the top", is_final=True)
+    if not owner.origin:
+        return "super();", body
     # An exception keeps its arguments, whatever its __init__ does.
-    kept = (context.names.variable(each.name) for each in function.parameters if owner.origin)
-    return called("super", *kept) + ";", body
+    names = [context.names.variable(parameter.name) for parameter in function.parameters]
+    return call_text("super", *names) + ";", body
 
 
-def _falling_off(context: Context, function: Function) -> str:
-    if context.known is None or context.frame.is_generator:
+def _leading_super_call(body: list[ast.stmt]) -> ast.Call | None:
+    if body and isinstance(body[0], ast.Expr):
+        call = body[0].value
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "super().__init__":
+            return call
+    return None
+
+
+def _implicit_return(context: Context, function: Function) -> str:
+    """Return the statement for the None that Python returns at the end of a body."""
+    is_reachable = context.narrowing is not None
+    if not is_reachable or context.frame.is_generator:
         return ""
     function.result.add(NONE)
-    if (result := function.result.type).kind == "None":
+    result = function.result.type
+    if result.kind == "None":
         return ""
     return "return null;" if result.kinds & {"None", "Any"} else "return null!;"
 
 
-def _returns(context: Context, function: Function) -> str:
+def _return_annotation(context: Context, function: Function) -> str:
     result = function.result.type
     return ": void" if result.kind == "None" else f": {context.spell(result)}"
 
 
-def _header(context: Context, function: Function, listing: str) -> str:
-    star, returns = "*" if context.frame.is_generator else "", _returns(context, function)
-    if not function.owner:
-        name = context.reference(function)
-        return f"{variables.exported(context, function)}function{star} {name}{listing}{returns}"
+def _header(context: Context, function: Function, parameter_list: str) -> str:
+    star = "*" if context.frame.is_generator else ""
+    returns = _return_annotation(context, function)
+    if function.owner is None:
+        export = variables.export_keyword(context, function)
+        return f"{export}function{star} {context.reference(function)}{parameter_list}{returns}"
     if function.name == "__init__":
-        return f"constructor{listing}"
-    head = (
-        f"{_PREFIXES.get(function.role, '')} {star}{context.names.member(function.name)}{listing}"
-    )
-    return head.lstrip() + ("" if function.role == "setter" else returns)
+        return f"constructor{parameter_list}"
+    if function.role is FunctionRole.SETTER:
+        returns = ""
+    modifier = _MODIFIERS.get(function.role, "")
+    return f"{modifier}{star}{context.names.member(function.name)}{parameter_list}{returns}"

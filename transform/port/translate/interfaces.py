@@ -1,6 +1,6 @@
 """Names for the types of dicts that become objects.
 
-Code holds a stand-in for each until all types are known. A module then declares those that it
+Code holds a placeholder for each until all types are known. A module then declares those that it
 uses: TypeScript compares them by structure, so none has to be imported.
 """
 
@@ -8,47 +8,79 @@ import ast
 import re
 
 from transform.core.names import words
-from transform.port.layout import braced, flat
+from transform.port.layout import INTERFACE_MARK, braced, flat
+from transform.port.model.source import last_name
 from transform.port.model.types import Fields
-from transform.port.spelling import members
-from transform.port.translate.context import STAND_IN, Context
+from transform.port.spelling import record_members
+from transform.port.translate.context import Context
 
+_PLACEHOLDER = re.compile(rf"{INTERFACE_MARK}(\d+){INTERFACE_MARK}")
 _GLOBAL_TYPES = ("Array", "Buffer", "Iterable", "Map", "Partial", "Set")
 
 
 def suggested_name(context: Context, display: ast.expr) -> str:
-    """After what its statement does with it."""
-    statement, function = context.statement, context.frame.function
-    value = getattr(statement, "value", None)
-    target = getattr(statement, "target", None) or getattr(statement, "targets", [None])[0]
-    if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
-        target = getattr(value.func, "value", None)
+    """Name the interface of a dict after what its statement does with it."""
+    target = _target_of(context.statement)
+    is_whole_value = getattr(context.statement, "value", None) is display
     while isinstance(target, ast.Subscript):
-        target, value = target.value, None
-    name = getattr(target, "id", None) or getattr(target, "attr", "")
+        target = target.value
+        is_whole_value = False
+    name = last_name(target)
+    function = context.frame.function
     if function and name in ("", "result"):
         name = f"{function.name} result"
     name = "".join(word.capitalize() for word in words(name)) or "Entry"
-    if value is display:
-        return name
-    return (
-        re.sub("ies$", "y", name).removesuffix("s") if re.search("[^su]s$", name) else f"{name}Item"
-    )
+    return name if is_whole_value else _item_name(name)
 
 
-def declared(context: Context, text: str) -> tuple[list[str], str]:
-    """The interfaces that a module's text needs, and the text with their names."""
-    module, names, bodies = context.module, dict[Fields, str](), []
-    taken = {*module.names, *module.symbols, *_GLOBAL_TYPES, *context.program.class_names}
+def _target_of(statement: ast.stmt | None) -> ast.expr | None:
+    """Return what a statement sets, or the `rows` of `rows.append(...)`."""
+    if isinstance(statement, ast.Assign | ast.Delete):
+        return statement.targets[0]
+    if isinstance(statement, ast.AnnAssign | ast.AugAssign | ast.For):
+        return statement.target
+    if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
+        callee = statement.value.func
+        if isinstance(callee, ast.Attribute | ast.Subscript):
+            return callee.value
+    return None
 
-    def name(found: re.Match[str]) -> str:
-        fields = context.solver.records[int(found[1])].root
-        if fields not in names:
-            wishes = (f"{fields.name}{number or ''}" for number in (0, *range(2, len(taken) + 3)))
-            names[fields] = next(wish for wish in wishes if wish not in taken)
-            taken.add(names[fields])
-            body = "\n".join(f"{flat(member)};" for member in members(fields, context.spell))
-            bodies.append(braced(f"export interface {names[fields]}", STAND_IN.sub(name, body)))
-        return names[fields]
 
-    return bodies, STAND_IN.sub(name, text)
+def _item_name(collection: str) -> str:
+    if collection.endswith("ies"):
+        return collection.removesuffix("ies") + "y"
+    is_plural = re.search("[^su]s$", collection) is not None
+    return collection.removesuffix("s") if is_plural else f"{collection}Item"
+
+
+class ModuleInterfaces:
+    """This collects the interfaces of one module, and names each when it is first used."""
+
+    def __init__(self, context: Context) -> None:
+        self.declarations: list[str] = []
+        self._context = context
+        self._names: dict[Fields, str] = {}
+        module = context.module
+        self._taken = {*module.names, *module.symbols, *context.program.class_names, *_GLOBAL_TYPES}
+
+    def fill_in(self, text: str) -> str:
+        """Replace the placeholders in a text by names, and declare those that are new."""
+        return _PLACEHOLDER.sub(self._name_for, text)
+
+    def _name_for(self, placeholder: re.Match[str]) -> str:
+        fields = self._context.solver.records[int(placeholder[1])].root
+        if fields not in self._names:
+            self._declare(fields)
+        return self._names[fields]
+
+    def _declare(self, fields: Fields) -> None:
+        name = fields.name
+        number = 1
+        while name in self._taken:
+            number += 1
+            name = f"{fields.name}{number}"
+        self._taken.add(name)
+        self._names[fields] = name
+        members = [f"{flat(member)};" for member in record_members(fields, self._context)]
+        body = self.fill_in("\n".join(members))
+        self.declarations.append(braced(f"export interface {name}", body))

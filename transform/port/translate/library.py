@@ -2,158 +2,145 @@
 
 import ast
 import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from transform.port.code import Code, Precedence
+from transform.port.code import Code, asserted, returning_null
+from transform.port.model.imports import is_standard_library
 from transform.port.model.kinds import ERROR_KINDS
 from transform.port.model.source import Refusal, unsupported
-from transform.port.model.types import ANY, UNKNOWN, Type
-from transform.port.spelling import described
-from transform.port.translate import conversions, table
-from transform.port.translate.context import Context, settled
-from transform.port.translate.matching import Argument, accepts, parts
-from transform.port.translate.signatures import Instance
+from transform.port.model.symbols import library_kind
+from transform.port.model.types import ANY, UNKNOWN, Atom, Type
+from transform.port.spelling import in_python
+from transform.port.translate import casts, printing, table, templates
+from transform.port.translate.context import Context, require_inferred
+from transform.port.translate.matching import Argument, BoundParameter, match_row, type_name
+from transform.port.translate.signatures import ArgumentConverter
+from transform.port.translate.type_variables import TypeVariables
 
-_Matched = list[tuple[ast.arg, list[Argument]]]
-_SHARED_METHODS = {"tuple": "list", "tuples": "list", "whole": "float"}
-_OF_PARSED_DATA = {"str": "string", "list": "any[]", "dict": "Map<any, any>"}
-
-
-def operands(context: Context, *nodes: ast.expr) -> list[Argument]:
-    return [Argument(node, context.expression) for node in nodes]
-
-
-def given(node: ast.expr, code: Code) -> Argument:
-    return Argument(node, lambda _: code)
+_SAME_METHODS_AS = {"tuple": "list", "tuples": "list", "whole": "float"}
+_PARSED_DATA = {"str": "string", "list": "any[]", "dict": "Map<any, any>"}
+_TYPE_PLACEHOLDER = re.compile(r"\$[A-Z]")
+_LONGEST_SHOWN_ARGUMENT = 30
+_LONGEST_SHOWN_RECEIVER = 40
 
 
-def arguments(context: Context, node: ast.Call) -> list[Argument]:
-    if any(keyword.arg is None for keyword in node.keywords):
-        raise unsupported(node, "unpacking with **", "name the arguments")
-    named = [Argument(keyword.value, context.expression, keyword.arg) for keyword in node.keywords]
-    return operands(context, *node.args) + named
+def arguments_of(node: ast.Call, translate: Callable[[ast.expr], Code]) -> list[Argument]:
+    arguments = [Argument(value, translate) for value in node.args]
+    for keyword in node.keywords:
+        if keyword.arg is None:
+            raise unsupported(node, "unpacking with **", "name the arguments")
+        arguments.append(Argument(keyword.value, translate, keyword.arg))
+    return arguments
 
 
-def call(context: Context, node: ast.AST, name: str, passed: Sequence[Argument]) -> Code:
+def call(context: Context, node: ast.AST, name: str, arguments: Sequence[Argument]) -> Code:
+    """Translate a call by the first row that surely fits, or else by the first that may."""
     if not table.has(name):
-        raise unknown(node, name)
+        raise unknown_name(node, name)
     for loosely in (False, True):
         for row in table.rows(name):
-            matched = _matched(row.parameters, passed)
-            if matched is not None and all(
-                parameter.annotation is None or accepts(parameter.annotation, each, loosely=loosely)
-                for parameter, group in matched
-                for each in group
-            ):
-                return _filled(context, node, name, row, matched)
-    shown = ", ".join(map(_shown, passed))
+            bound = match_row(row.parameters, arguments, loosely=loosely)
+            if bound is not None:
+                return _apply_row(context, node, name, row, bound)
+    shown = ", ".join(map(_describe, arguments))
     raise Refusal(node, f"{name.removeprefix('operator.')}({shown}) cannot be ported")
 
 
-def unknown(node: ast.AST, name: str) -> Refusal:
-    top = name.partition(".")[0]
-    if "." in name and top not in sys.stdlib_module_names:
-        return Refusal(
-            node, f"{name} is in none of the ported modules", "port its module too", lasting=True
-        )
+def unknown_name(node: ast.AST, name: str) -> Refusal:
+    if "." in name and not is_standard_library(name):
+        cause = f"{name} is in none of the ported modules"
+        return Refusal(node, cause, "port its module too", is_final=True)
     return unsupported(node, name)
 
 
-def member_of(context: Context, receiver: Code, node: ast.Attribute) -> tuple[str, Argument]:
-    """The table's name for an attribute or method of a value, and the value as its `self`."""
-    settled(receiver.type)
-    if receiver.type is ANY:
-        kind = _guessed(node)
-        text = f"{receiver.at(Precedence.UNARY)} as {_OF_PARSED_DATA[kind]}"
-        return f"{kind}.{node.attr}", given(node.value, Code(text, ANY, Precedence.RELATION))
-    names = {
-        atom: _name(atom.owner.origin if atom.owner else atom.kind, node)
-        for atom in receiver.type.atoms
+def _describe(argument: Argument) -> str:
+    if isinstance(argument.node, ast.Lambda | ast.Constant):
+        shown = ast.unparse(argument.node)[:_LONGEST_SHOWN_ARGUMENT]
+    elif argument.is_translated and argument.code.type.atoms:
+        shown = in_python(argument.code.type)
+    else:
+        shown = "..."
+    return f"{argument.keyword}={shown}" if argument.keyword else shown
+
+
+def _apply_row(
+    context: Context, node: ast.AST, name: str, row: table.TableRow, bound: list[BoundParameter]
+) -> Code:
+    type_variables = TypeVariables(context, node, name)
+    converter = ArgumentConverter(context, type_variables)
+    values = {}
+    # Callbacks go last, since their parameters take their types from the other arguments.
+    for parameter, arguments in sorted(bound, key=_is_callback):
+        code = converter.convert_all(parameter.annotation, arguments)
+        values[f"${parameter.arg}"] = code
+        shape_placeholder = f"#{parameter.arg}"
+        if shape_placeholder in row.template:
+            shape = printing.shape(context, code.type, node)
+            if shape:
+                values[shape_placeholder] = Code(shape, UNKNOWN)
+    result = type_variables.type_of(row.result)
+    if _TYPE_PLACEHOLDER.search(row.template):
+        values |= _type_placeholders(context, result)
+    code = templates.fill(row.template, values, result)
+    return returning_null(code) if result.kind == "None" else code
+
+
+def _is_callback(bound: BoundParameter) -> bool:
+    annotation = bound.parameter.annotation
+    return annotation is not None and type_name(annotation) == "Callable"
+
+
+def _type_placeholders(context: Context, result: Type) -> dict[str, Code]:
+    items = [context.spell(cell.type) for cell in result.cells]
+    return {
+        "$Result": Code(context.spell(result), result),
+        "$Items": Code(", ".join(items), result),
+        "$First": Code(items[0], result),
     }
-    having = receiver.type.only(atom for atom, name in names.items() if table.has(name))
-    if len({names[atom] for atom in having.atoms}) > 1:
-        cause = f'"{node.attr}" differs between the types of {described(having)}'
+
+
+def member_of(context: Context, receiver: Code, node: ast.Attribute) -> tuple[str, Argument]:
+    """Return the table's name for a member of a value, and the value as its `self`."""
+    require_inferred(receiver.type)
+    if receiver.type is ANY:
+        kind = _guess_kind(node)
+        receiver = asserted(receiver, _PARSED_DATA[kind], ANY)
+        return f"{kind}.{node.attr}", Argument.translated(node.value, receiver)
+
+    atoms = [atom for atom in receiver.type.atoms if table.has(_table_name(atom, node.attr))]
+    if not atoms:
+        raise _no_such_member(receiver.type, node)
+    having_member = receiver.type.only(atoms)
+    names = {_table_name(atom, node.attr) for atom in atoms}
+    if len(names) > 1:
+        cause = f'"{node.attr}" differs between the types of {in_python(having_member)}'
         raise Refusal(node, cause, "tell them apart with isinstance")
-    if not having.atoms:
-        refusal = unsupported(
-            node, f"{described(receiver.type.present, depth=2) or 'None'}.{node.attr}"
-        )
-        refusal.lasting = not any(name.endswith(f".{node.attr}") for name in table.names())
-        raise refusal
-    receiver = conversions.typed(context, receiver)
-    code = receiver if having is receiver.type else conversions.cast(context, receiver, having)
-    return names[having.atoms[0]], given(node.value, code)
+    receiver = casts.typed(context, receiver)
+    if having_member is not receiver.type:
+        receiver = casts.cast(context, receiver, having_member)
+    return names.pop(), Argument.translated(node.value, receiver)
 
 
-def _name(kind: str, node: ast.Attribute) -> str:
-    name = f"{_SHARED_METHODS.get(kind, kind)}.{node.attr}"
-    return f"Exception.{node.attr}" if kind in ERROR_KINDS and not table.has(name) else name
+def _table_name(atom: Atom, member: str) -> str:
+    kind = library_kind(atom)
+    name = f"{_SAME_METHODS_AS.get(kind, kind)}.{member}"
+    if kind in ERROR_KINDS and not table.has(name):
+        return f"Exception.{member}"
+    return name
 
 
-def _guessed(node: ast.Attribute) -> str:
-    """A value of unknown type is mostly parsed data, in which a method's name tells the type."""
-    kinds = [kind for kind in _OF_PARSED_DATA if table.has(f"{kind}.{node.attr}")]
+def _no_such_member(receiver: Type, node: ast.Attribute) -> Refusal:
+    shown = in_python(receiver.without_none, levels=0) or "None"
+    refusal = unsupported(node, f"{shown}.{node.attr}")
+    # The receiver may yet widen to a type that has the member.
+    refusal.is_final = not any(name.endswith(f".{node.attr}") for name in table.names())
+    return refusal
+
+
+def _guess_kind(node: ast.Attribute) -> str:
+    """Tell the kind of an untyped value by its method's name. Mostly it is parsed data."""
+    kinds = [kind for kind in _PARSED_DATA if table.has(f"{kind}.{node.attr}")]
     if len(kinds) != 1:
         cause = f'"{node.attr}" is used on a value whose type cannot be told'
-        raise Refusal(node, cause, f"annotate {ast.unparse(node.value)[:40]}")
+        raise Refusal(node, cause, f"annotate {ast.unparse(node.value)[:_LONGEST_SHOWN_RECEIVER]}")
     return kinds[0]
-
-
-def _matched(parameters: ast.arguments, passed: Sequence[Argument]) -> _Matched | None:
-    by_position = [each for each in passed if each.keyword is None]
-    if any(isinstance(each.node, ast.Starred) for each in by_position[: len(parameters.args)]):
-        return None
-    by_name = {each.keyword: each for each in passed if each.keyword}
-    required = len(parameters.args) - len(parameters.defaults)
-    matched: _Matched = []
-    for index, parameter in enumerate(parameters.args):
-        if found := by_position.pop(0) if by_position else by_name.pop(parameter.arg, None):
-            matched.append((parameter, [found]))
-        elif index < required:
-            return None
-    if parameters.vararg and by_position:
-        matched.append((parameters.vararg, by_position))
-        by_position = []
-    for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
-        if parameter.arg in by_name:
-            matched.append((parameter, [by_name.pop(parameter.arg)]))
-        elif default is None:
-            return None
-    return None if by_position or by_name else matched
-
-
-def _filled(
-    context: Context, node: ast.AST, name: str, row: table.TableRow, matched: _Matched
-) -> Code:
-    instance, values = Instance(context, node, name), {}
-    # A lambda's parameters take their types from the other arguments.
-    for parameter, group in sorted(matched, key=lambda pair: _is_callback(pair[0])):
-        values[f"${parameter.arg}"] = code = instance.passed_all(parameter.annotation, group)
-        is_printed = f"#{parameter.arg}" in row.template
-        if is_printed and (hint := conversions.shape(context, code.type, node)):
-            values[f"#{parameter.arg}"] = Code(hint, UNKNOWN)
-    result = instance.type_of(row.result)
-    if re.search(r"\$[A-Z]", row.template):
-        items = [context.spell(cell.type) for cell in result.atoms[0].cells]
-        types = {"$Result": context.spell(result), "$Items": ", ".join(items), "$First": items[0]}
-        values |= {name: Code(text, result) for name, text in types.items()}
-    code = table.filled(row.template, values, result)
-    return discarded(code) if result.kind == "None" else code
-
-
-def discarded(code: Code) -> Code:
-    """What returns None in Python returns something else here, or nothing."""
-    return Code(f"({code.text}, null)", code.type, bare=code.text)
-
-
-def _is_callback(parameter: ast.arg) -> bool:
-    return parameter.annotation is not None and parts(parameter.annotation)[0] == "Callable"
-
-
-def _shown(argument: Argument) -> str:
-    if isinstance(argument.node, ast.Lambda | ast.Constant):
-        shown = ast.unparse(argument.node)[:30]
-    else:
-        shown = described(argument.code.type if argument.is_translated else Type()) or "..."
-    return f"{argument.keyword}={shown}" if argument.keyword else shown

@@ -1,20 +1,44 @@
-"""Which arguments a parameter in the library table takes."""
+"""Whether a row of the library table takes the arguments of a call.
+
+library/README.md describes the names that the table uses for types.
+"""
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple, Self
 
 from transform.port.code import Code
 from transform.port.model.kinds import ARRAYS, NUMBERS, PRIMITIVES
+from transform.port.model.source import plain_name, subscript_items
 from transform.port.model.types import ANY, Type
-from transform.port.translate.context import settled
-from transform.port.translate.conversions import item_type
+from transform.port.translate.context import require_inferred
+from transform.port.translate.iteration import item_type
 
-VARIABLES = frozenset({"T", "U", "K", "V", "P", "Group", "Found"})
-ANYTHING = VARIABLES - {"P"} | {"Any", "Dynamic", "Text", "Truth", "Into", "Key", "Self"}
-_KINDS = {
+TYPE_VARIABLES = frozenset({"T", "U", "K", "V", "P", "Group", "Found"})
+TAKE_ANYTHING = (TYPE_VARIABLES - {"P"}) | {
+    "Any",
+    "Dynamic",
+    "Text",
+    "Truth",
+    "Into",
+    "Key",
+    "Self",
+}
+LITERALS = {
+    "Divisor": r"(?=.*[1-9])[\d.]+",
+    "IntDivisor": r"[1-9]\d*",
+    "Factor": r"\d{1,4}",
+    "Plain": r"(['\"]).+\1",
+    "Undollared": r"(['\"])[^$]*\1",
+    "Utf8": r"(?i)'utf[-_]?8'",
+    "FileMode": r"'[rwax]t?'",
+}
+"""These take only a literal whose `repr` matches the pattern."""
+
+_KINDS_TAKEN = {
     "P": PRIMITIVES,
     "int": {"int", "whole", "bool"},
     "Int": {"int"},
@@ -30,28 +54,22 @@ _KINDS = {
     "Stored": {"list"},
     "Data": {*ARRAYS, *PRIMITIVES, "dict", "set"},
 }
-_NEVER_GUESSED = ("P", "Int", "Float", "Written", "Solid", "Stored")
-LITERALS = {
-    "Divisor": r"(?=.*[1-9])[\d.]+",
-    "IntDivisor": r"[1-9]\d*",
-    "Factor": r"\d{1,4}",
-    "Plain": r"(['\"]).+\1",
-    "Undollared": r"(['\"])[^$]*\1",
-    "Utf8": r"(?i)'utf[-_]?8'",
-    "FileMode": r"'[rwax]t?'",
-}
-"""What has to be written out, as `repr` writes it."""
-_DIRECTIVES = {"TimeFormat": "aAbBdfHIjmMpSyYz%", "ParseFormat": "dfHmMSY%"}
+_NEVER_TAKE_ANY = ("P", "Int", "Float", "Written", "Solid", "Stored")
+_DATE_DIRECTIVES = {"TimeFormat": set("aAbBdfHIjmMpSyYz%"), "ParseFormat": set("dfHmMSY%")}
 
 
 @dataclass
 class Argument:
-    """Translated when first needed: a lambda has to wait for the types of its parameters."""
+    """An argument is translated when first needed: a lambda must wait for its parameters' types."""
 
     node: ast.expr
     translate: Callable[[ast.expr], Code]
     keyword: str | None = None
     _code: Code | None = None
+
+    @classmethod
+    def translated(cls, node: ast.expr, code: Code) -> Self:
+        return cls(node, lambda _: code)
 
     @property
     def is_translated(self) -> bool:
@@ -65,60 +83,129 @@ class Argument:
         return self._code
 
 
+class BoundParameter(NamedTuple):
+    """A bound parameter has one argument, or several if it is starred."""
+
+    parameter: ast.arg
+    arguments: list[Argument]
+
+
 @cache
-def parts(annotation: ast.expr) -> tuple[str, list[ast.expr]]:
+def split_type(annotation: ast.expr) -> tuple[str, list[ast.expr]]:
+    """Return the name and the type arguments of an annotation. A union has the name "|"."""
     if isinstance(annotation, ast.BinOp):
         return "|", [annotation.left, annotation.right]
     if isinstance(annotation, ast.Subscript):
-        inner = annotation.slice
-        return parts(annotation.value)[0], inner.elts if isinstance(inner, ast.Tuple) else [inner]
-    return getattr(annotation, "id", "None"), []
+        return type_name(annotation.value), subscript_items(annotation)
+    return plain_name(annotation) or "None", []
 
 
-def accepts(annotation: ast.expr, argument: Argument, *, loosely: bool) -> bool:
-    """`loosely` also lets through what may be of the right type, and may not."""
-    (head, inner), node = parts(annotation), argument.node
-    written = repr(node.value) if isinstance(node, ast.Constant) else getattr(node, "id", "")
-    if head == "Literal":
+def type_name(annotation: ast.expr) -> str:
+    name, _ = split_type(annotation)
+    return name
+
+
+def match_row(
+    parameters: ast.arguments, arguments: Sequence[Argument], *, loosely: bool
+) -> list[BoundParameter] | None:
+    """Return the parameters with their arguments, or None if the row does not take them.
+
+    `loosely` also lets through a value that may be of the right type, and may not.
+    """
+    bound = _bind(parameters, arguments)
+    if bound is None:
+        return None
+    for parameter, group in bound:
+        if parameter.annotation is None:
+            continue
+        for argument in group:
+            if not _takes_argument(parameter.annotation, argument, loosely=loosely):
+                return None
+    return bound
+
+
+def _bind(parameters: ast.arguments, arguments: Sequence[Argument]) -> list[BoundParameter] | None:
+    """Give each argument to its parameter as Python would, or return None if it would fail."""
+    positional = [argument for argument in arguments if argument.keyword is None]
+    by_name = {argument.keyword: argument for argument in arguments if argument.keyword}
+    required = len(parameters.args) - len(parameters.defaults)
+    bound = []
+    for index, parameter in enumerate(parameters.args):
+        if positional:
+            argument = positional.pop(0)
+            if isinstance(argument.node, ast.Starred):
+                return None
+            bound.append(BoundParameter(parameter, [argument]))
+        elif parameter.arg in by_name:
+            bound.append(BoundParameter(parameter, [by_name.pop(parameter.arg)]))
+        elif index < required:
+            return None
+    if positional:
+        if parameters.vararg is None:
+            return None
+        bound.append(BoundParameter(parameters.vararg, positional))
+    for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
+        if parameter.arg in by_name:
+            bound.append(BoundParameter(parameter, [by_name.pop(parameter.arg)]))
+        elif default is None:
+            return None
+    return None if by_name else bound
+
+
+def _takes_argument(annotation: ast.expr, argument: Argument, *, loosely: bool) -> bool:
+    name, inner = split_type(annotation)
+    node = argument.node
+    written = repr(node.value) if isinstance(node, ast.Constant) else plain_name(node)
+    if name in ("Text", "Callable"):
+        return True
+    if name == "Literal":
         return written in map(ast.unparse, inner)
-    if head == "Text":
-        return True
-    if head == "Stored" and argument.code.bare:
-        return False
-    if head == "Display":
+    if name in LITERALS:
+        return re.fullmatch(LITERALS[name], written) is not None
+    if name == "Display":
         return isinstance(node, ast.List)
-    if head in LITERALS:
-        return re.fullmatch(LITERALS[head], written) is not None
-    if head in _DIRECTIVES and set(re.findall("%(.)", written)) - set(_DIRECTIVES[head]):
+    if name == "Stored" and argument.code.bare:
         return False
-    if head == "Callable" or (isinstance(node, ast.Lambda) and head == "Written"):
-        return head == "Callable"
-    return admits(annotation, argument.code.type, loosely)
+    if name == "Written" and isinstance(node, ast.Lambda):
+        return False
+    if name in _DATE_DIRECTIVES:
+        directives = set(re.findall("%(.)", written))
+        if not directives <= _DATE_DIRECTIVES[name]:
+            return False
+    return takes_type(annotation, argument.code.type, loosely=loosely)
 
 
-def admits(annotation: ast.expr, given: Type, loosely: bool) -> bool:
-    """None is let through, since Python would fail on it."""
-    head, inner = parts(annotation)
-    if head in ANYTHING:
+def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
+    """Return whether an annotation takes a type. None passes, as Python would fail on it."""
+    name, inner = split_type(annotation)
+    if name in TAKE_ANYTHING:
         return True
-    if head == "Solid":  # not waited for: the type of a dict's values may hang on this very call
+    if name == "Solid":  # not waited for: the type of a dict's values may hang on this very call
         return not given.kinds & {"None", "Any"}
-    settled(given)
+    require_inferred(given)
     if given is ANY:
-        is_guessed = not any(parts(each)[0] in _NEVER_GUESSED for each in (annotation, *inner))
-        return head in ("Unknown", "Data") or (loosely and is_guessed)
-    members = [Type((atom,)) for atom in given.present.atoms or given.atoms]
+        if name in ("Unknown", "Data"):
+            return True
+        needs_certainty = any(type_name(part) in _NEVER_TAKE_ANY for part in (annotation, *inner))
+        return loosely and not needs_certainty
+    members = [Type((atom,)) for atom in given.without_none.atoms or given.atoms]
     if len(members) > 1:
-        return (any if loosely else all)(admits(annotation, each, loosely) for each in members)
-    if head == "|":
-        return any(admits(option, given, loosely) for option in inner)
-    atom = members[0].atoms[0]
-    if head in ("Iterable", "Stream") or (head == "list" and atom.kind in ARRAYS and inner):
-        item = item_type(members[0])
-        return item is not None and admits(inner[0], item, loosely)
-    if atom.kind not in _KINDS.get(head, {head}):
+        verdicts = (takes_type(annotation, member, loosely=loosely) for member in members)
+        return any(verdicts) if loosely else all(verdicts)
+    if name == "|":
+        return any(takes_type(option, given, loosely=loosely) for option in inner)
+    return _takes_member(annotation, members[0], loosely=loosely)
+
+
+def _takes_member(annotation: ast.expr, member: Type, *, loosely: bool) -> bool:
+    name, inner = split_type(annotation)
+    (atom,) = member.atoms
+    if name in ("Iterable", "Stream") or (name == "list" and atom.kind in ARRAYS and inner):
+        item = item_type(member)
+        return item is not None and takes_type(inner[0], item, loosely=loosely)
+    if atom.kind not in _KINDS_TAKEN.get(name, {name}):
         return False
     if atom.fields:
         atom.fields.make_map()
     pairs = zip(inner, atom.cells, strict=False)
-    return all(admits(wanted, cell.type, loosely) for wanted, cell in pairs)
+    return all(takes_type(wanted, cell.type, loosely=loosely) for wanted, cell in pairs)

@@ -1,198 +1,142 @@
-"""Names and attributes."""
+"""Attributes and methods of values and classes."""
 
 import ast
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from transform.core.diagnostics import suggest
-from transform.port.code import Code, called
+from transform.port.code import Code, call_text
 from transform.port.model.source import Refusal, unsupported
-from transform.port.model.symbols import (
-    Attribute,
-    Class,
-    Function,
-    LibraryName,
-    Module,
-    Symbol,
-    Variable,
-)
-from transform.port.model.types import ANY, BROKEN, STR, Type, join, of
-from transform.port.translate import conversions, library, table
-from transform.port.translate.context import RECEIVER, Context, Pending, settled
+from transform.port.model.symbols import Attribute, Class, Function, FunctionRole, classes_of
+from transform.port.model.types import BROKEN, STR, join
+from transform.port.translate import casts, identifiers, library, table
+from transform.port.translate.context import Context, Pending, require_inferred
 
 
-class Member(NamedTuple):
-    """What ported classes have under a name, and the text that leads to it."""
+class PortedMember(NamedTuple):
+    holder: str
+    """The holder is the text before the dot."""
+    name: str
+    candidates: list[Function | Attribute]
+    """There is a candidate for each class that the holder may be an instance of."""
 
-    text: str
-    found: list[Function | Attribute]
-
-
-def is_receiver(context: Context, node: ast.expr) -> bool:
-    """Whether this is the `self` or `cls` of the method at hand."""
-    symbol = context.scope.get(node.id) if isinstance(node, ast.Name) else None
-    return symbol is not None and symbol is context.scope.get(RECEIVER)
-
-
-def name(context: Context, node: ast.Name) -> Code:
-    symbol = context.symbol(node)
-    if symbol is None:
-        raise Refusal(
-            node, f'"{node.id}" is not defined', "define it, or port its module too", lasting=True
-        )
-    code = _value(context, node, symbol)
-    return (
-        code._replace(text="this")
-        if is_receiver(context, node) and code.type.kind == "object"
-        else code
-    )
-
-
-def _value(context: Context, node: ast.expr, symbol: Symbol | Attribute) -> Code:
-    if isinstance(symbol, Attribute):
-        text = f"{context.reference(symbol.owner)}.{context.names.member(symbol.name)}"
-        return Code(text, symbol.cell.type)
-    if isinstance(symbol, Variable):
-        return _variable(context, symbol)
-    if isinstance(symbol, Function):
-        return Code(context.reference(available(symbol, node)), _signature(symbol, node))
-    if isinstance(symbol, Class) and symbol.origin == "Enum":
-        members = context.container("list", node, symbol.instance)
-        return Code(called("py.members", context.reference(symbol)), members)
-    if isinstance(symbol, LibraryName) and table.is_value(symbol.name):
-        return library.call(context, node, symbol.name, [])
-    if isinstance(symbol, LibraryName) and not table.has(symbol.name):
-        raise library.unknown(node, symbol.name)
-    raise unsupported(node, f"{ast.unparse(node)} as a value", "call it in a lambda")
-
-
-def _variable(context: Context, variable: Variable) -> Code:
-    code = Code(context.reference(variable), variable.cell.type)
-    known = (context.known or {}).get(variable, code.type)
-    if not known.atoms and code.type.atoms:
-        return Code(f"({code.text} as any)", known)  # no value gets here
-    # TypeScript forgets what it knew of a variable that may change before an arrow runs.
-    is_forgotten = context.frame.in_arrow and not variable.is_constant and code.type is not ANY
-    if is_forgotten and context.spell(known) != context.spell(code.type):
-        return conversions.cast(context, code, known)
-    return code._replace(type=known)
-
-
-def available(function: Function, node: ast.AST) -> Function:
-    if function.title in function.module.source.excluded:
-        cause = f"this uses {function.title}, which is excluded"
-        raise Refusal(node, cause, "exclude or override this function too", lasting=True)
-    return function
-
-
-def _signature(function: Function, node: ast.expr) -> Type:
-    if function.rest or any(parameter.is_option for parameter in function.parameters):
-        raise unsupported(node, f"{function.title} as a value", "call it in a lambda")
-    return of("function", *(parameter.cell for parameter in function.parameters), function.result)
-
-
-def named(context: Context, node: ast.expr) -> Symbol | Attribute | None:
-    """The symbol that a name stands for. None for an attribute of a value, even the library's."""
-    symbol = context.symbol(node)
-    if isinstance(symbol, LibraryName) and not table.has(symbol.name):
-        steps = symbol.name.split(".")
-        if any(table.is_value(".".join(steps[:end])) for end in range(1, len(steps))):
-            return None
-    if symbol is None and isinstance(node, ast.Attribute):
-        _check_not_of_module(context, node)
-    return symbol
-
-
-def _check_not_of_module(context: Context, node: ast.Attribute) -> None:
-    if isinstance(module := context.symbol(node.value), Module):
-        cause = f'{module.source.shown} has no "{node.attr}"'
-        raise Refusal(node, cause, suggest(node.attr, module.symbols), lasting=True)
+    @property
+    def text(self) -> str:
+        return f"{self.holder}.{self.name}"
 
 
 def attribute(context: Context, node: ast.Attribute) -> Code:
-    if symbol := named(context, node):
-        return _value(context, node, symbol)
-    inner = node.value
-    if (
-        node.attr == "__name__"
-        and isinstance(inner, ast.Call)
-        and context.symbol(inner.func) == LibraryName("type")
-    ):
-        return Code(called("py.typeName", *(context.expression(a).text for a in inner.args)), STR)
-    found = member(context, node)
-    if isinstance(found, Member):
-        return _read(context, node, found)
-    atom = found.type.present.atoms[0] if found.type.present.kind == "object" else None
-    if atom and atom.owner and atom.owner.origin == "Enum" and node.attr == "value":
-        return Code(
-            f"{conversions.present(found).tight}.value", context.solver.cell(atom.owner).type
-        )
-    row, receiver = library.member_of(context, found, node)
-    if not table.is_value(row):
-        raise unsupported(node, f"{row} as a value", "call it in a lambda")
-    return library.call(context, node, row, [receiver])
+    if symbol := identifiers.named_symbol(context, node):
+        return identifiers.value_of(context, node, symbol)
+    holder = node.value
+    if node.attr == "__name__" and _is_call_of(holder, "type", context):
+        texts = [context.expression(argument).text for argument in holder.args]
+        return Code(call_text("py.typeName", *texts), STR)
+    found = look_up(context, node)
+    if isinstance(found, PortedMember):
+        return _read_ported(context, node, found)
+    return _read_from_library(context, node, found)
 
 
-def _read(context: Context, node: ast.Attribute, found: Member) -> Code:
-    first = found.found[0]
-    if isinstance(first, Function) and first.role != "property":
-        holder = found.text.rpartition(".")[0]
-        if context.may_act(node.value):
-            raise unsupported(node, "this method as a value", "call it in a lambda")
-        return Code(called(f"{found.text}.bind", holder), _signature(first, node))
-    cells = (each.cell if isinstance(each, Attribute) else each.result for each in found.found)
-    return Code(found.text, join(*(cell.type for cell in cells)))
+def _is_call_of(node: ast.expr, function: str, context: Context) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and context.library_name(node.func) == function
 
 
-def member(context: Context, node: ast.Attribute) -> Member | Code:
-    """A member of a ported class, or else the value whose attribute is the library's."""
-    inner, name = node.value, context.names.member(node.attr)
-    if isinstance(inner, ast.Call) and context.symbol(inner.func) == LibraryName("super"):
-        base = context.method and context.method.owner and context.method.owner.base
-        return Member(f"super.{name}", _find([base] if base else [], node))
-    if isinstance(owner := context.symbol(inner), Class):
-        found = _find([owner], node)
-        if not _is_static(found[0]):
+def _read_ported(context: Context, node: ast.Attribute, found: PortedMember) -> Code:
+    first = found.candidates[0]
+    if isinstance(first, Function) and first.role is not FunctionRole.PROPERTY:
+        if context.may_have_effects(node.value):  # binding evaluates the holder twice
+            raise identifiers.unsupported_as_value(node, "this method")
+        text = call_text(f"{found.text}.bind", found.holder)
+        return Code(text, identifiers.function_type(first, node))
+    types = []
+    for member in found.candidates:
+        cell = member.cell if isinstance(member, Attribute) else member.result
+        types.append(cell.type)
+    return Code(found.text, join(*types))
+
+
+def _read_from_library(context: Context, node: ast.Attribute, value: Code) -> Code:
+    if node.attr == "value" and value.type.without_none.kind == "object":
+        class_ = classes_of(value.type)[0]
+        if class_.is_enum:
+            return Code(f"{casts.non_null(value).primary}.value", context.enum_values(class_).type)
+    name, receiver = library.member_of(context, value, node)
+    if not table.is_value(name):
+        raise identifiers.unsupported_as_value(node, name)
+    return library.call(context, node, name, [receiver])
+
+
+def look_up(context: Context, node: ast.Attribute) -> PortedMember | Code:
+    """Return a member of a ported class, or else the value whose member is the library's."""
+    name = context.names.member(node.attr)
+    if _is_call_of(node.value, "super", context):
+        return PortedMember("super", name, _candidates(_bases_of_method(context), node))
+
+    class_ = context.symbol(node.value)
+    if isinstance(class_, Class):
+        candidates = _candidates([class_], node)
+        if not candidates[0].is_static:
             raise unsupported(node, f"{ast.unparse(node)} without an instance")
-        return Member(
-            f"{'this' if is_receiver(context, inner) else context.reference(owner)}.{name}", found
-        )
-    value = context.expression(inner)
-    settled(value.type)
-    having = value.type.only(a for a in value.type.atoms if a.owner and a.owner.member(node.attr))
-    if not having.atoms:
-        owners = [atom.owner for atom in value.type.atoms if atom.owner and not atom.owner.origin]
-        return Member("", _find(owners, node)) if owners else value
-    found = _find([atom.owner for atom in having.atoms if atom.owner], node)
-    value = value if having is value.type else conversions.cast(context, value, having)
-    return Member(f"{_holder(context, value, found[0])}.{name}", found)
+        holder = identifiers.class_reference(context, node.value, class_)
+        return PortedMember(holder, name, candidates)
+
+    value = context.expression(node.value)
+    require_inferred(value.type)
+    classes = classes_of(value.type)
+    owners = [class_ for class_ in classes if class_.member(node.attr)]
+    if not owners:
+        without_library_base = [class_ for class_ in classes if not class_.origin]
+        if without_library_base:
+            raise _no_such_member(without_library_base, node)
+        return value
+    candidates = _candidates(owners, node)
+    having_member = value.type.only(atom for atom in value.type.atoms if atom.owner in owners)
+    if having_member is not value.type:
+        value = casts.cast(context, value, having_member)
+    return PortedMember(_holder(context, value, candidates[0]), name, candidates)
 
 
-def _is_static(found: Function | Attribute) -> bool:
-    return (
-        found.is_static
-        if isinstance(found, Attribute)
-        else found.role in ("staticmethod", "classmethod")
-    )
+def _bases_of_method(context: Context) -> list[Class]:
+    method = context.method
+    if method and method.owner and method.owner.base:
+        return [method.owner.base]
+    return []
 
 
-def _holder(context: Context, value: Code, found: Function | Attribute) -> str:
-    if not _is_static(found) or not found.owner:
-        return value.tight
-    owner = context.reference(found.owner)
-    is_overridden = any(found.name in each.members for each in found.owner.descendants())
-    is_overridden |= getattr(found, "role", "") == "classmethod" and bool(found.owner.subclasses)
-    return f"({value.tight}.constructor as typeof {owner})" if is_overridden else owner
+def _holder(context: Context, instance: Code, member: Function | Attribute) -> str:
+    """Return what to read a member from. JavaScript keeps a static one on the class alone."""
+    owner = member.owner
+    if not member.is_static or owner is None:
+        return instance.primary
+    class_name = context.reference(owner)
+    is_redefined = any(member.name in subclass.members for subclass in owner.descendants())
+    receives_class = isinstance(member, Function) and member.role is FunctionRole.CLASS_METHOD
+    if is_redefined or (receives_class and owner.subclasses):
+        return f"({instance.primary}.constructor as typeof {class_name})"
+    return class_name
 
 
-def _find(owners: list[Class], node: ast.Attribute) -> list[Function | Attribute]:
-    found = [each for owner in owners if (each := owner.member(node.attr))]
-    if not found and any(owner.is_refused for owner in owners):
-        raise Pending(BROKEN)
+def _candidates(classes: list[Class], node: ast.Attribute) -> list[Function | Attribute]:
+    found = []
+    for class_ in classes:
+        member = class_.member(node.attr)
+        if isinstance(member, Function):
+            identifiers.check_not_excluded(member, node)
+            if member.result.type is BROKEN:
+                raise Pending(BROKEN)
+        if member:
+            found.append(member)
     if not found:
-        known = [name for owner in owners for each in owner.lineage for name in each.members]
-        holder = owners[0].name if owners else "the base class"
-        raise Refusal(node, f'{holder} has no "{node.attr}"', suggest(node.attr, known))
-    for each in found:
-        if isinstance(each, Function) and available(each, node).result.type is BROKEN:
-            raise Pending(BROKEN)
+        raise _no_such_member(classes, node)
     return found
+
+
+def _no_such_member(classes: list[Class], node: ast.Attribute) -> Pending | Refusal:
+    if any(class_.is_refused for class_ in classes):  # that error has been reported
+        return Pending(BROKEN)
+    known: list[str] = []
+    for class_ in classes:
+        for ancestor in class_.lineage:
+            known += ancestor.members
+    shown = classes[0].name if classes else "the base class"
+    return Refusal(node, f'{shown} has no "{node.attr}"', suggest(node.attr, known))

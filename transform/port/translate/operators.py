@@ -4,12 +4,13 @@ import ast
 from itertools import pairwise
 from typing import TypeGuard
 
-from transform.port.code import Code, Precedence, called, infix, negated
+from transform.port.code import Code, Precedence, call_text, infix, negated
 from transform.port.model.kinds import NUMBERS, PRIMITIVES
 from transform.port.model.source import Refusal, is_none, literal_text, unsupported
+from transform.port.model.symbols import library_kind
 from transform.port.model.types import BOOL, STR, Type
-from transform.port.spelling import Shape
-from transform.port.translate import access, conditions, conversions, library, strings
+from transform.port.shapes import mark_inspected
+from transform.port.translate import access, casts, conditions, formatting, library
 from transform.port.translate.context import Context
 from transform.port.translate.matching import Argument
 
@@ -31,22 +32,36 @@ NAMES = {
     ast.UAdd: "pos",
     ast.Invert: "invert",
 }
-_ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+"""The table has each operator under its name in Python's `operator` module."""
+_ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_ORDERED_BY_VALUE_OF = ({"CalendarDate"}, {"DateTime"}, {"TimeDelta"})
 
 
 def binary(context: Context, node: ast.BinOp) -> Code:
-    if isinstance(node.op, ast.Mod) and (template := literal_text(node.left)) is not None:
-        return strings.percent(context, template, node)
-    steps = [node]
-    while isinstance(node.op, ast.Add) and _is_sum(inner := steps[0].left):
-        steps.insert(0, inner)
-    code, *rest = map(context.expression, [steps[0].left, *(step.right for step in steps)])
-    if isinstance(node.op, ast.Add) and all(each.type.kind == "str" for each in (code, *rest)):
-        return infix("+", [code, *rest], STR)
-    for step, right in zip(steps, rest, strict=True):
-        operands = [library.given(step.left, code), library.given(step.right, right)]
-        code = library.call(context, step, f"operator.{NAMES[type(node.op)]}", operands)
-    return code
+    template = literal_text(node.left)
+    if isinstance(node.op, ast.Mod) and template is not None:
+        return formatting.percent(context, template, node)
+    operations = _chain_of(node)
+    left = context.expression(operations[0].left)
+    rights = [context.expression(operation.right) for operation in operations]
+    if _is_sum(node) and all(code.type.kind == "str" for code in (left, *rights)):
+        return infix("+", [left, *rights], STR)
+    for operation, right in zip(operations, rights, strict=True):
+        operands = [
+            Argument.translated(operation.left, left),
+            Argument.translated(operation.right, right),
+        ]
+        left = library.call(context, operation, f"operator.{NAMES[type(node.op)]}", operands)
+    return left
+
+
+def _chain_of(node: ast.BinOp) -> list[ast.BinOp]:
+    """Return all the additions of `a + b + c`, innermost first. Other operations stand alone."""
+    operations = [node]
+    while _is_sum(node) and _is_sum(node.left):
+        node = node.left
+        operations.insert(0, node)
+    return operations
 
 
 def _is_sum(node: ast.expr) -> TypeGuard[ast.BinOp]:
@@ -56,56 +71,63 @@ def _is_sum(node: ast.expr) -> TypeGuard[ast.BinOp]:
 def unary(context: Context, node: ast.UnaryOp) -> Code:
     if isinstance(node.op, ast.Not):
         return conditions.logical(context, node)
-    operands = library.operands(context, node.operand)
-    code = library.call(context, node, f"operator.{NAMES[type(node.op)]}", operands)
-    return code._replace(text=f"-({code.text[1:]})") if code.text.startswith("--") else code
+    operand = Argument(node.operand, context.expression)
+    code = library.call(context, node, f"operator.{NAMES[type(node.op)]}", [operand])
+    if code.text.startswith("--"):  # that would be a decrement
+        return code._replace(text=f"-({code.text.removeprefix('-')})")
+    return code
 
 
 def compare(context: Context, node: ast.Compare) -> Code:
-    if any(map(context.may_act, node.comparators[:-1])):
+    evaluated_twice = node.comparators[:-1]
+    if any(context.may_have_effects(operand) for operand in evaluated_twice):
         raise unsupported(node, "a call in the middle of a chain of comparisons", "give it a name")
     operands = [
-        library.given(each, context.expression(each)) for each in (node.left, *node.comparators)
+        Argument.translated(operand, context.expression(operand))
+        for operand in (node.left, *node.comparators)
     ]
-    pairs = zip(node.ops, pairwise(operands), strict=True)
-    codes = [_compared(context, operator, left, right) for operator, (left, right) in pairs]
-    return infix("&&", codes, BOOL) if len(codes) > 1 else codes[0]
+    comparisons = [
+        _comparison(context, operator, left, right)
+        for operator, (left, right) in zip(node.ops, pairwise(operands), strict=True)
+    ]
+    return infix("&&", comparisons, BOOL)
 
 
-def _compared(context: Context, operator: ast.cmpop, left: Argument, right: Argument) -> Code:
+def _comparison(context: Context, operator: ast.cmpop, left: Argument, right: Argument) -> Code:
     if isinstance(operator, ast.In | ast.NotIn):
-        code = access.contains(context, right, left)
+        code = access.contains(context, container=right, item=left)
         return code if isinstance(operator, ast.In) else negated(code)
-    if type(operator) in _ORDERS:
-        return _ordered(_ORDERS[type(operator)], left, right)
-    is_equal = isinstance(operator, ast.Is | ast.Eq)
-    if isinstance(operator, ast.Is | ast.IsNot) or _is_identity_enough(left, right):
-        return infix("===" if is_equal else "!==", [left.code, right.code], BOOL)
-    Shape(left.code.type)
-    code = Code(called("py.equal", left.code.text, right.code.text), BOOL)
-    return code if is_equal else negated(code)
+    if type(operator) in _ORDERINGS:
+        return _ordering(_ORDERINGS[type(operator)], left, right)
+    asks_if_equal = isinstance(operator, ast.Is | ast.Eq)
+    if isinstance(operator, ast.Is | ast.IsNot) or _is_strict_equality_enough(left, right):
+        return infix("===" if asks_if_equal else "!==", [left.code, right.code], BOOL)
+    mark_inspected(left.code.type)
+    code = Code(call_text("py.equal", left.code.text, right.code.text), BOOL)
+    return code if asks_if_equal else negated(code)
 
 
-def _is_identity_enough(left: Argument, right: Argument) -> bool:
-    first, second = left.code.type.present, right.code.type.present
+def _is_strict_equality_enough(left: Argument, right: Argument) -> bool:
     if is_none(left.node) or is_none(right.node):
         return True
-    if all(atom.owner and atom.owner.origin == "Enum" for atom in (*first.atoms, *second.atoms)):
+    first = left.code.type.without_none
+    second = right.code.type.without_none
+    if all(library_kind(atom) == "Enum" for atom in first.atoms + second.atoms):
         return True
     if "str" in (first.kind, second.kind):
-        return all(each.kinds & {"str", "Any"} for each in (first, second))
-    return _family(first) == _family(second) and first.kinds <= PRIMITIVES
+        return all(side.kinds & {"str", "Any"} for side in (first, second))
+    return first.kinds <= PRIMITIVES and _kinds_in_javascript(first) == _kinds_in_javascript(second)
 
 
-def _family(value: Type) -> set[str]:
-    return {"float" if kind in NUMBERS else kind for kind in value.kinds}
+def _kinds_in_javascript(value: Type) -> set[str]:
+    return {"number" if kind in NUMBERS else kind for kind in value.kinds}
 
 
-def _ordered(operator: str, left: Argument, right: Argument) -> Code:
-    kinds = left.code.type.present.kinds | right.code.type.present.kinds
+def _ordering(operator: str, left: Argument, right: Argument) -> Code:
+    kinds = left.code.type.without_none.kinds | right.code.type.without_none.kinds
     if "set" in kinds:
         raise Refusal(left.node, f"{operator} on sets cannot be ported", "use issubset")
-    if kinds <= NUMBERS or kinds in ({"CalendarDate"}, {"DateTime"}, {"TimeDelta"}):
-        return infix(operator, map(conversions.present, (left.code, right.code)), BOOL)
-    order = called("py.compare", left.code.text, right.code.text)
+    if kinds <= NUMBERS or kinds in _ORDERED_BY_VALUE_OF:
+        return infix(operator, [casts.non_null(left.code), casts.non_null(right.code)], BOOL)
+    order = call_text("py.compare", left.code.text, right.code.text)
     return Code(f"{order} {operator} 0", BOOL, Precedence.RELATION)

@@ -3,76 +3,98 @@
 import ast
 from typing import NamedTuple
 
-from transform.port.code import Code
-from transform.port.layout import flat, lines, listed
+from transform.port.code import Code, object_text
+from transform.port.layout import bracketed, flat, join_lines
 from transform.port.model.source import Refusal
 from transform.port.model.symbols import Function, Parameter, Variable
-from transform.port.model.types import Stage, of
+from transform.port.model.types import Stage, make_type
 from transform.port.translate import conversions, variables
 from transform.port.translate.context import Context
 
-_MUTABLE = ast.List | ast.Dict | ast.Set | ast.ListComp | ast.DictComp | ast.SetComp
-_SAME_EACH_TIME = ("Path", "TimeDelta", "float")
+_MUTABLE_DISPLAYS = ast.List | ast.Dict | ast.Set | ast.ListComp | ast.DictComp | ast.SetComp
+_IMMUTABLE_KINDS = ("Path", "TimeDelta", "float")
 
 
-class _Received(NamedTuple):
+class _ReceivedParameter(NamedTuple):
     parameter: Parameter
     name: str
-    default: str
-    prologue: str
+    initializer: str
+    """This is " = default", or empty if the parameter is required."""
+    prologue: str = ""
 
 
 def receive(context: Context, function: Function) -> tuple[str, str]:
-    """Bring the parameters into scope. Gives their list, and the body's first lines."""
-    defaults = [_default(context, each) for each in function.parameters]
-    pairs = zip(function.parameters, defaults, strict=True)
-    received = [_received(context, function, each, default) for each, default in pairs]
-    written = [
-        f"{name}: {context.spell(parameter.cell.type)}{default}"
-        for parameter, name, default, _ in received
-        if not parameter.is_option
+    """Bring the parameters into scope. Return their list, and the first lines of the body."""
+    # The defaults come first, since they do not see the parameters.
+    initializers = [_initializer(context, parameter) for parameter in function.parameters]
+    received = [
+        _receive_one(context, function, parameter, initializer)
+        for parameter, initializer in zip(function.parameters, initializers, strict=True)
     ]
-    if options := [each for each in received if each.parameter.is_option]:
-        written.append(_options(context, options))
-    prologue = lines(*(each.prologue for each in received))
-    if rest := function.rest:
-        variable = context.local(rest, rest.name, context.solver.fixed(of("tuples", rest.cell)))
-        written.append(f"...{context.reference(variable)}: {context.spell(variable.cell.type)}")
-        return flat(listed("(", written, ")")), prologue  # no comma may follow it
-    return listed("(", written, ")"), prologue
+    prologue = join_lines(*(item.prologue for item in received))
+
+    texts = []
+    options = []
+    for item in received:
+        if item.parameter.is_option:
+            options.append(item)
+        else:
+            declared = context.spell(item.parameter.cell.type)
+            texts.append(f"{item.name}: {declared}{item.initializer}")
+    if options:
+        texts.append(_options_object(context, options))
+    if function.rest:
+        texts.append(_rest(context, function.rest))
+        return flat(bracketed("(", texts, ")")), prologue  # no comma may follow a rest parameter
+    return bracketed("(", texts, ")"), prologue
 
 
-def _options(context: Context, options: list[_Received]) -> str:
-    names, types = [], []
-    for parameter, name, default, _ in options:
-        key = context.names.variable(parameter.name)
-        names.append((name if name == key else f"{key}: {name}") + default)
-        types.append(f"{key}{'?' if default else ''}: {context.spell(parameter.cell.type)}")
-    omitted = " = {}" if all(each.default for each in options) else ""
-    return f"{listed('{', names, '}')}: {listed('{', types, '}')}{omitted}"
+def _rest(context: Context, parameter: Parameter) -> str:
+    cell = context.solver.fixed(make_type("tuples", parameter.cell))
+    variable = context.add_constant(parameter.name, cell)
+    return f"...{context.reference(variable)}: {context.spell(cell.type)}"
 
 
-def _default(context: Context, parameter: Parameter) -> str:
-    if (node := parameter.default) is None:
+def _options_object(context: Context, options: list[_ReceivedParameter]) -> str:
+    patterns = []
+    types = []
+    for option in options:
+        key = context.names.variable(option.parameter.name)
+        pattern = key if option.name == key else f"{key}: {option.name}"
+        patterns.append(pattern + option.initializer)
+        optional = "?" if option.initializer else ""
+        types.append(f"{key}{optional}: {context.spell(option.parameter.cell.type)}")
+    text = f"{object_text(patterns)}: {object_text(types)}"
+    may_be_omitted = all(option.initializer for option in options)
+    return text + " = {}" if may_be_omitted else text
+
+
+def _initializer(context: Context, parameter: Parameter) -> str:
+    node = parameter.default
+    if node is None:
         return ""
     code = context.expression(node)
-    is_made = isinstance(node, ast.Call) and code.type.kind not in _SAME_EACH_TIME
-    if is_made or isinstance(node, _MUTABLE):
+    may_differ_per_call = isinstance(node, ast.Call) and code.type.kind not in _IMMUTABLE_KINDS
+    if may_differ_per_call or isinstance(node, _MUTABLE_DISPLAYS):
         cause = "Python makes this default once, and the port would at each call"
         context.refuse(Refusal(node, cause, "default to None"))
-    return f" = {conversions.stored(context, code, parameter.cell, node).text}"
+    return f" = {conversions.store(context, code, parameter.cell, node).text}"
 
 
-def _received(
-    context: Context, function: Function, parameter: Parameter, default: str
-) -> _Received:
-    """One that the body sets to another type gets a variable of its own."""
-    is_set = parameter.name in context.module.scopes.usage(function.node.body).stores
-    own = context.solver.cell(parameter, Stage.VARIABLES) if is_set else parameter.cell
-    context.scope[parameter.name] = variable = Variable(parameter.name, own, not is_set)
-    name, declared = context.reference(variable), parameter.cell.type
-    if is_set:
+def _receive_one(
+    context: Context, function: Function, parameter: Parameter, initializer: str
+) -> _ReceivedParameter:
+    """Bring a parameter into scope. If the body sets it to another type, it is copied first."""
+    is_reassigned = parameter.name in context.module.scopes.usage(function.node.body).stores
+    cell = context.solver.cell(parameter, Stage.VARIABLES) if is_reassigned else parameter.cell
+    variable = Variable(parameter.name, cell, is_constant=not is_reassigned)
+    context.scope[parameter.name] = variable
+    name = context.reference(variable)
+    declared = parameter.cell.type
+    if is_reassigned:
         variables.set_variable(context, variable, Code(name, declared), function.node)
-        if (wider := context.spell(own.type)) != context.spell(declared):
-            return _Received(parameter, f"${name}", default, f"let {name}: {wider} = ${name};")
-    return _Received(parameter, name, default, "")
+        wider = context.spell(cell.type)
+        if wider != context.spell(declared):
+            copy = f"let {name}: {wider} = ${name};"
+            return _ReceivedParameter(parameter, f"${name}", initializer, prologue=copy)
+    return _ReceivedParameter(parameter, name, initializer)

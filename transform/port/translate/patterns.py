@@ -3,68 +3,72 @@
 import ast
 from collections.abc import Callable
 
-from transform.port.code import Code, called
+from transform.port.code import Code, call_text
 from transform.port.model.source import Refusal, unsupported
-from transform.port.model.types import UNKNOWN, Type, of
-from transform.port.spelling import described
-from transform.port.translate import conversions
-from transform.port.translate.context import Context, settled
+from transform.port.model.types import UNKNOWN, Type, make_type
+from transform.port.spelling import in_python
+from transform.port.translate import casts, iteration
+from transform.port.translate.context import Context, require_inferred
+from transform.port.translate.iteration import LoopItems
 
 
 def pattern(
     context: Context, target: ast.expr, value: Type, bind: Callable[[ast.expr, Type], str]
 ) -> str:
-    """`bind` is given each name with its type, and returns how to write it."""
+    """Return a destructuring pattern. `bind` gets each name with its type, and returns its text."""
     if not isinstance(target, ast.Tuple | ast.List):
         return bind(target, value)
     if value.is_pending:
-        parts = [value] * len(target.elts)
-    elif _is_exact(target, value):
-        parts = [cell.type for cell in value.atoms[0].cells]
+        item_types = [value] * len(target.elts)
+    elif _is_tuple_of_length(value, len(target.elts)):
+        item_types = [cell.type for cell in value.cells]
     else:
-        raise Refusal(
-            target, f"{described(value)} cannot be taken apart here", "do it in a line of its own"
-        )
-    written = [
-        f"...{pattern(context, each.value, part, bind)}"
-        if isinstance(each, ast.Starred)
-        else pattern(context, each, part, bind)
-        for each, part in zip(target.elts, parts, strict=True)
-    ]
-    return f"[{', '.join(written)}]"
+        cause = f"{in_python(value)} cannot be taken apart here"
+        raise Refusal(target, cause, "do it in a line of its own")
+    texts = []
+    for item, item_type in zip(target.elts, item_types, strict=True):
+        if isinstance(item, ast.Starred):
+            texts.append("..." + pattern(context, item.value, item_type, bind))
+        else:
+            texts.append(pattern(context, item, item_type, bind))
+    return f"[{', '.join(texts)}]"
 
 
-def _is_exact(target: ast.Tuple | ast.List, value: Type) -> bool:
-    is_tuple = len(value.atoms) == 1 and value.kind == "tuple"
-    return is_tuple and len(value.atoms[0].cells) == len(target.elts)
+def _is_tuple_of_length(value: Type, length: int) -> bool:
+    return len(value.atoms) == 1 and value.kind == "tuple" and len(value.cells) == length
 
 
-def unpacked(context: Context, target: ast.expr, code: Code) -> Code:
-    """The value as a tuple of the target's length, which Python checks and JavaScript does not."""
+def unpack(context: Context, target: ast.expr, code: Code) -> Code:
+    """Return a value as a tuple of the target's length, which JavaScript would not check."""
     if not isinstance(target, ast.Tuple | ast.List) or code.type.is_pending:
         return code
-    stars = [index for index, each in enumerate(target.elts) if isinstance(each, ast.Starred)]
-    if not stars and _is_exact(target, code.type.present):
-        return conversions.present(code)
-    if stars not in ([], [len(target.elts) - 1]):
+    if any(isinstance(item, ast.Starred) for item in target.elts[:-1]):
         raise unsupported(target, "a * before the last target", "slice instead")
-    items = conversions.iterated(context, code, target)
+    has_rest = any(isinstance(item, ast.Starred) for item in target.elts)
+    if not has_rest and _is_tuple_of_length(code.type.without_none, len(target.elts)):
+        return casts.non_null(code)
+
+    items = iteration.iterate(context, code, target)
     item = context.solver.holding(target, items.item)
-    rest = context.solver.holding((target, "*"), of("list", item))
-    count = len(target.elts) - len(stars)
-    text = called("py.unpack", items.array.text, str(count), "true" * len(stars))
-    return Code(text, of("tuple", *[item] * count, *[rest] * len(stars)), bare=text)
+    count = len(target.elts) - 1 if has_rest else len(target.elts)
+    cells = [item] * count
+    arguments = [items.array.text, str(count)]
+    if has_rest:
+        cells.append(context.solver.holding((target, "*"), make_type("list", item)))
+        arguments.append("true")
+    text = call_text("py.unpack", *arguments)
+    return Code(text, make_type("tuple", *cells), bare=text)
 
 
-def looped(context: Context, target: ast.expr, source: ast.expr) -> conversions.Items:
-    """The items of a loop, each ready to be taken apart by the target."""
+def loop_items(context: Context, target: ast.expr, source: ast.expr) -> LoopItems:
+    """Return the items of a loop, each ready to be taken apart by the target."""
     code = context.expression(source)
     if code.type.is_pending:
-        return conversions.Items(code, "", code.type)
-    items = conversions.iterated(context, code, source)
-    each = unpacked(context, target, Code("item", items.item))
-    if each.text == "item":
+        return LoopItems(code, stream="", item=code.type)
+    items = iteration.iterate(context, code, source)
+    unpacked = unpack(context, target, Code("item", items.item))
+    if unpacked.text == "item":
         return items
-    settled(each.type)
-    text = called(f"{items.array.tight}.map", f"(item) => {each.text}")
-    return conversions.Items(Code(text, UNKNOWN), text, each.type)
+    require_inferred(unpacked.type)
+    text = call_text(f"{items.array.primary}.map", f"(item) => {unpacked.text}")
+    return LoopItems(Code(text, UNKNOWN), stream=text, item=unpacked.type)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from transform.port.model.source import Refusal, literal_text, unsupported
 
-_PLAIN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
+_ESCAPE_OR_CLASS = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]", re.DOTALL)
+_MAY_SKIP_A_GROUP = re.compile(r"\)(?:[?*]|\{[0,])|\||\(\?<?!")
+"""This matches an optional group, an alternative, or a negative lookaround."""
 _UNSUPPORTED = {
     "a conditional group": r"\(\?\(",
     "an atomic group": r"\(\?>",
@@ -21,21 +23,31 @@ class Groups(NamedTuple):
     may_be_missing: bool
 
 
-def groups_of(node: ast.expr | None) -> Groups | None:
-    """None unless the pattern is written out. What an f-string inserts is taken for plain text."""
-    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-    if node is None or not (isinstance(node, ast.JoinedStr) or literal_text(node) is not None):
+def groups_of(node: ast.expr) -> Groups | None:
+    """Return what is known of a pattern's groups, or None unless the pattern is written out."""
+    pattern = _pattern_text(node)
+    if pattern is None:
         return None
-    pattern = "".join("1" if (text := literal_text(part)) is None else text for part in parts)
-    structure = _PLAIN.sub("x", pattern)
-    for what, sign in _UNSUPPORTED.items():
-        if re.search(sign, structure):
-            raise unsupported(node, f"a pattern with {what}", "write it without")
+    structure = _ESCAPE_OR_CLASS.sub("x", pattern)
+    for feature, syntax in _UNSUPPORTED.items():
+        if re.search(syntax, structure):
+            raise unsupported(node, f"a pattern with {feature}", "write it without")
     try:
         with warnings.catch_warnings(action="ignore"):
-            count = re.compile(pattern).groups
+            number = re.compile(pattern).groups
     except re.error as error:
-        if isinstance(node, ast.JoinedStr):
+        if isinstance(node, ast.JoinedStr):  # what it inserts may complete the pattern
             return None
-        raise Refusal(node, f"the pattern is invalid: {error}", "fix it", lasting=True) from None
-    return Groups(count, re.search(r"\)(?:[?*]|\{[0,])|\||\(\?<?!", structure) is not None)
+        raise Refusal(node, f"the pattern is invalid: {error}", "fix it", is_final=True) from None
+    return Groups(number, may_be_missing=_MAY_SKIP_A_GROUP.search(structure) is not None)
+
+
+def _pattern_text(node: ast.expr) -> str | None:
+    if not isinstance(node, ast.JoinedStr):
+        return literal_text(node)
+    pattern = ""
+    for part in node.values:
+        text = literal_text(part)
+        # An inserted value is taken for a digit, which is valid as plain text and as a count.
+        pattern += "1" if text is None else text
+    return pattern

@@ -3,30 +3,31 @@
 import ast
 from collections.abc import Sequence
 
-from transform.port.code import Code, Precedence
+from transform.port.code import Code, asserted
 from transform.port.model.kinds import PRIMITIVES
 from transform.port.model.scopes import Declaration
-from transform.port.model.source import unsupported
-from transform.port.model.symbols import Function, Variable
+from transform.port.model.source import attribute_name, unsupported
+from transform.port.model.symbols import Exported, Function, Variable
 from transform.port.model.types import ANY, Type
 from transform.port.translate import conversions, table
-from transform.port.translate.context import Context, Exported
+from transform.port.translate.context import Context
 
-_COMPUTED = (
-    ast.Call | ast.Attribute | ast.Subscript | ast.Compare | ast.BinOp | ast.UnaryOp | ast.JoinedStr
-)
-_OPEN_TO_MORE = {"list", "tuple", "tuples", "set", "dict", "iterable", "function", "Any", "None"}
+_COMPUTED = ast.Call | ast.Attribute | ast.Subscript | ast.Compare | ast.BinOp | ast.JoinedStr
+_MAY_WIDEN_LATER = {"list", "tuple", "tuples", "set", "dict", "iterable", "function", "Any"}
 
 
 def declared_at(context: Context, node: ast.AST) -> dict[Declaration, Variable]:
-    declarations = context.module.scopes.declarations.get(node, ())
-    return {each: context.program.variable(context.module, each) for each in declarations}
+    return {
+        declaration: context.declarer.variable(context.module, declaration)
+        for declaration in context.module.scopes.declarations_at(node)
+    }
 
 
-def enter(context: Context, node: ast.AST) -> list[Variable]:
-    """Bring the variables that are declared at a node into scope."""
+def bring_into_scope(context: Context, node: ast.AST) -> list[Variable]:
+    """Bring the variables that are declared at a node into scope, and return them."""
     variables = list(declared_at(context, node).values())
-    context.scope.update({variable.name: variable for variable in variables})
+    for variable in variables:
+        context.scope[variable.name] = variable
     return variables
 
 
@@ -39,82 +40,113 @@ def variable_of(context: Context, target: ast.expr) -> Variable:
 
 
 def set_variable(context: Context, variable: Variable, value: Code, node: ast.AST) -> Code:
-    """Until it is set again, it has the type of this value, as TypeScript too will see."""
-    value = conversions.stored(context, value, variable.cell, node)
-    declared, given = variable.cell.type, value.type
-    if context.known is not None:
-        known = {other: each for other, each in context.known.items() if other is not variable}
-        narrowed = declared.only(atom for atom in declared.atoms if given.like(atom))
-        is_exact = 0 < len(given.atoms) == len(narrowed.atoms) < len(declared.atoms)
-        if declared is ANY and given.atoms and given.kinds <= PRIMITIVES - {"None"}:
-            narrowed, is_exact = given, True
-        if is_exact and variable.name not in context.module.volatile:
-            known[variable] = narrowed
-        context.known = known
-    return widened(context, value, declared) if variable.name in context.module.volatile else value
+    """Store a value, and narrow the variable to its type as TypeScript does. Return the value."""
+    value = conversions.store(context, value, variable.cell, node)
+    declared = variable.cell.type
+    is_volatile = variable.name in context.module.volatile
+    if context.narrowing is not None:
+        narrowing = dict(context.narrowing)
+        narrowing.pop(variable, None)
+        narrowed = _narrowed_by_assignment(declared, value.type)
+        if narrowed and not is_volatile:
+            narrowing[variable] = narrowed
+        context.narrowing = narrowing
+    return widened(context, value, declared) if is_volatile else value
+
+
+def _narrowed_by_assignment(declared: Type, given: Type) -> Type | None:
+    if not given.atoms:
+        return None
+    if declared is ANY and given.kinds <= PRIMITIVES - {"None"}:
+        return given
+    narrowed = declared.only(atom for atom in declared.atoms if given.find_like(atom))
+    covers_value = len(narrowed.atoms) == len(given.atoms)
+    is_narrower = len(narrowed.atoms) < len(declared.atoms)
+    return narrowed if covers_value and is_narrower else None
 
 
 def widened(context: Context, value: Code, declared: Type) -> Code:
-    """TypeScript would go on believing in this value after a call has changed it."""
+    """Hide a value's exact type, which TypeScript would assume even after a call changes it."""
     is_narrower = len(value.type.atoms) < len(declared.atoms) or value.text in ("true", "false")
-    if not is_narrower or not value.text:
-        return value
-    text = f"{value.at(Precedence.UNARY)} as {context.spell(declared)}"
-    return Code(text, declared, Precedence.RELATION)
+    if is_narrower and value.text:
+        return asserted(value, context.spell(declared), declared)
+    return value
 
 
 def bind(context: Context, target: ast.expr, value: Type) -> str:
-    """For one name in a pattern."""
+    """Set one name in a pattern, and return its text."""
     variable = variable_of(context, target)
     set_variable(context, variable, Code("", value), target)
     return context.reference(variable)
 
 
-def exported(context: Context, symbol: Exported) -> str:
-    is_public = not symbol.name.startswith("_") or symbol.name in context.program.imported
-    return "export " if is_public and context.module.symbols.get(symbol.name) is symbol else ""
+def export_keyword(context: Context, symbol: Exported) -> str:
+    is_top_level = context.module.symbols.get(symbol.name) is symbol
+    is_public = not symbol.name.startswith("_") or symbol.name in context.program.imported_names
+    return "export " if is_top_level and is_public else ""
 
 
-def keyword(context: Context, names: Sequence[str]) -> str:
-    """Declare the names here, if this is the place for all of them."""
-    if len(set(names)) < len(names) or not all(name in context.undeclared for name in names):
+def declaring_keyword(context: Context, names: Sequence[str]) -> str:
+    """Return `const ` or the like if the statement at hand can declare all these names, or ""."""
+    has_repeats = len(set(names)) < len(names)
+    if has_repeats or not all(name in context.undeclared for name in names):
         return ""
     variables = [context.undeclared.pop(name) for name in names]
-    export = max(exported(context, variable) for variable in variables)
-    return export + ("const " if all(variable.is_constant for variable in variables) else "let ")
+    keyword = "const " if all(variable.is_constant for variable in variables) else "let "
+    if any(export_keyword(context, variable) for variable in variables):
+        return "export " + keyword
+    return keyword
 
 
 def pattern_keyword(context: Context, names: Sequence[str]) -> str:
-    """A pattern has no room for types, so it declares only what keeps the type it is given."""
-    variables = (context.undeclared.get(name) for name in names)
-    is_stable = all(v and (v.is_constant or len(v.cell.type.atoms) == 1) for v in variables)
-    return keyword(context, names) if is_stable else ""
+    """Return the declaring keyword for a pattern.
+
+    A pattern has no room for types, so it declares only variables that keep their first type.
+    """
+    for name in names:
+        variable = context.undeclared.get(name)
+        if variable is None or not (variable.is_constant or len(variable.cell.type.atoms) == 1):
+            return ""
+    return declaring_keyword(context, names)
 
 
 def hoisted(context: Context, variable: Variable, *, may_be_unset: bool = False) -> str:
-    name = context.reference(variable) + "!" * may_be_unset
-    return f"{exported(context, variable)}let {name}: {context.spell(variable.cell.type)};"
+    """Return a declaration without a value."""
+    name = context.reference(variable)
+    if may_be_unset:
+        name += "!"
+    return f"{export_keyword(context, variable)}let {name}: {context.spell(variable.cell.type)};"
 
 
-def annotation(context: Context, variable: Variable, value: Code, source: ast.expr) -> str:
-    """Nothing where TypeScript infers the same type, and a reader can too."""
+def annotation(context: Context, variable: Variable, value: Code, value_node: ast.expr) -> str:
+    """Return ": type" for a declaration, or "" if TypeScript and a reader can infer that type."""
     declared = context.spell(variable.cell.type)
     if declared != context.spell(value.type) or value.needs_context:
         return f": {declared}"
-    is_evident = isinstance(source, _COMPUTED)
-    if isinstance(source, ast.Constant | ast.UnaryOp):
-        # A constant takes the type of its literal, which cannot be compared with another.
-        is_evident = not variable.is_constant or variable.name not in context.program.compared
-    is_evident &= value.type.kind != "None" and not value.type.present.kinds & _OPEN_TO_MORE
+    if _is_type_evident(context, variable, value.type, value_node):
+        return ""
+    is_stated = value.text.startswith(f"new {declared}(") or _is_ported_call(context, value_node)
+    if is_stated and declared != "any":
+        return ""
+    return f": {declared}"
+
+
+def _is_type_evident(context: Context, variable: Variable, value: Type, node: ast.expr) -> bool:
+    if value.kind == "None" or value.kinds & _MAY_WIDEN_LATER:
+        return False
     # An attribute may be narrowed here, and the variable would be for good.
-    is_evident &= variable.is_constant or len(value.type.atoms) == 1
-    is_stated = value.text.startswith(f"new {declared}(") or _is_ported_call(context, source)
-    return "" if is_evident or (is_stated and declared != "any") else f": {declared}"
+    if not variable.is_constant and len(value.atoms) != 1:
+        return False
+    if isinstance(node, ast.Constant | ast.UnaryOp):
+        # A constant takes the type of its literal, which cannot be compared with another.
+        return not variable.is_constant or variable.name not in context.program.compared_names
+    return isinstance(node, _COMPUTED)
 
 
 def _is_ported_call(context: Context, node: ast.expr) -> bool:
     if not isinstance(node, ast.Call):
         return False
-    name = getattr(node.func, "attr", "")
-    is_method = name in context.program.member_names and not table.has(f"dict.{name}")
-    return is_method or isinstance(context.symbol(node.func), Function)
+    method = attribute_name(node.func)
+    if method in context.program.member_names and not table.has(f"dict.{method}"):
+        return True
+    return isinstance(context.symbol(node.func), Function)
