@@ -15,33 +15,33 @@ from transform.port.translate.narrowing import Narrowing, merge_paths
 _ALWAYS_TRUE = {"object", *CLASSES.values()} - {"TimeDelta"}
 
 
-class Condition(NamedTuple):
+class TranslatedTest(NamedTuple):
     code: Code
     if_true: Narrowing
     if_false: Narrowing
 
 
-def test(context: Context, node: ast.expr) -> Condition:
+def test(context: Context, node: ast.expr) -> TranslatedTest:
     """Return code that is true in JavaScript's sense exactly when the node is in Python's."""
     if isinstance(node, ast.BoolOp):
         operands, if_true, if_false = _short_circuit(context, node, test)
         result = BOOL if all(code.type.kind == "bool" for code in operands) else INT
-        return Condition(infix(_operator(node), operands, result), if_true, if_false)
+        return TranslatedTest(infix(_operator(node), operands, result), if_true, if_false)
     condition = _value(context, node)
     return condition._replace(code=truthiness.truthy(condition.code))
 
 
-def _value(context: Context, node: ast.expr) -> Condition:
+def _value(context: Context, node: ast.expr) -> TranslatedTest:
     """Return a node's own value, and what follows if it is true or false."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         inner = test(context, node.operand)
-        return Condition(negated(inner.code), if_true=inner.if_false, if_false=inner.if_true)
+        return TranslatedTest(negated(inner.code), if_true=inner.if_false, if_false=inner.if_true)
     if isinstance(node, ast.BoolOp):
         operands, if_true, if_false = _short_circuit(context, node, _value)
-        return Condition(_deciding_operand(context, node, operands), if_true, if_false)
+        return TranslatedTest(_deciding_operand(context, node, operands), if_true, if_false)
     code = context.expression(node)
     if_true, if_false = _narrow(context, node, code)
-    return Condition(code, if_true, if_false)
+    return TranslatedTest(code, if_true, if_false)
 
 
 def _narrow(context: Context, node: ast.expr, code: Code) -> tuple[Narrowing, Narrowing]:
@@ -83,7 +83,7 @@ def _operator(node: ast.BoolOp) -> str:
 
 
 def _short_circuit(
-    context: Context, node: ast.BoolOp, translate: Callable[[Context, ast.expr], Condition]
+    context: Context, node: ast.BoolOp, translate: Callable[[Context, ast.expr], TranslatedTest]
 ) -> tuple[list[Code], Narrowing, Narrowing]:
     """Translate each operand knowing that those before it did not decide.
 

@@ -72,7 +72,7 @@ def require_inferred(value: Type) -> None:
         raise Pending(value)
 
 
-class Translation(NamedTuple):
+class TranslatedPart(NamedTuple):
     text: str
     findings: Findings
     references: dict[Exported, str]
@@ -88,7 +88,7 @@ class ProgramState(NamedTuple):
     names: Names
     expressions: Mapping[type[ast.AST], Callable[["Context", Any], Code]]
     statements: Mapping[type[ast.AST], Callable[["Context", Any], str]]
-    translations: dict[Function | Module, Translation]
+    translations: dict[Function | Module, TranslatedPart]
     imported_as: dict[Module, dict[Symbol | None, str]]
 
 

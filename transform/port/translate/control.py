@@ -55,7 +55,7 @@ def if_(context: Context, node: ast.If) -> str:
     if context.library_name(node.test) == "typing.TYPE_CHECKING":
         return block(context, node.orelse)
     if is_main_block(node):
-        condition = conditions.Condition(_IS_MAIN, context.narrowing, context.narrowing)
+        condition = conditions.TranslatedTest(_IS_MAIN, context.narrowing, context.narrowing)
     else:
         condition = conditions.test(context, node.test)
     body, after_body = branch(context, condition.if_true, node.body)

@@ -15,7 +15,7 @@ from transform.port.translate.context import Context
 from transform.port.translate.narrowing import Narrowing, merge_paths
 
 
-class _Handler(NamedTuple):
+class _ExceptClause(NamedTuple):
     test: str
     """A bare `except` has no test."""
     body: str
@@ -59,7 +59,7 @@ def _error_variable(context: Context, handlers: list[ast.ExceptHandler]) -> str:
 
 def _handler(
     context: Context, node: ast.ExceptHandler, narrowing: Narrowing, error: str, label: str
-) -> _Handler:
+) -> _ExceptClause:
     types = _caught_types(context, node)
     test = call_text("py.matches", error, *map(context.spell, types)) if types else ""
     alias = ""
@@ -73,7 +73,7 @@ def _handler(
         body, after = branch(context, narrowing, node.body)
         context.frame.caught.pop()
     skip_else = f"break {label};" if label and after is not None else ""
-    return _Handler(test, join_lines(alias, body, skip_else), after)
+    return _ExceptClause(test, join_lines(alias, body, skip_else), after)
 
 
 def _caught_types(context: Context, node: ast.ExceptHandler) -> list[Type]:
@@ -87,7 +87,7 @@ def _caught_types(context: Context, node: ast.ExceptHandler) -> list[Type]:
     return types
 
 
-def _dispatch(error: str, handlers: list[_Handler]) -> str:
+def _dispatch(error: str, handlers: list[_ExceptClause]) -> str:
     """Return the body of a `catch`, which picks a handler or throws the error again."""
     rethrow = f"throw {error};"
     if len(handlers) == 1:

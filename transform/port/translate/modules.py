@@ -18,7 +18,7 @@ from transform.port.model.source import (
 )
 from transform.port.model.symbols import MAIN, Class, Exported, Function, Module
 from transform.port.translate import blocks, functions, linking
-from transform.port.translate.context import Context, Pending, ProgramState, Translation
+from transform.port.translate.context import Context, Pending, ProgramState, TranslatedPart
 from transform.port.translate.interfaces import ModuleInterfaces
 
 
@@ -42,7 +42,9 @@ def translate(state: ProgramState, part: Function | Module) -> None:
         context.note_gap(part.tree if isinstance(part, Module) else part.node)
     except Refusal as refusal:
         context.refuse(refusal)
-    state.translations[part] = Translation(text, context.findings, context.references, context.gaps)
+    state.translations[part] = TranslatedPart(
+        text, context.findings, context.references, context.gaps
+    )
 
 
 def _function(context: Context, function: Function) -> str:
