@@ -130,6 +130,7 @@ def test_long_lines_are_broken():
         ("import re\nre.match('(?>a)', '')", "m.py:2: a pattern with an atomic group"),
         ("import re\nre.match('(', '')", "m.py:2: the pattern is invalid"),
         ("import time\ntime.strftime('%U')", "m.py:2: time.strftime('%U') cannot be ported"),
+        ("print('%.3d' % 5)", "m.py:1: the format %.3d cannot be ported"),
         ("async def f(): pass", "m.py:1: async def cannot be ported"),
         ("def f(**options): pass", "m.py:1: **options cannot be ported"),
         ("def f(x=[]): pass", "m.py:1: Python makes this default once"),

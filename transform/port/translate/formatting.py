@@ -17,6 +17,7 @@ _PERCENT_FIELD = re.compile(
     r"%(?:%|(?P<flags>[-+ 0]*)(?P<width>\d*)(?P<precision>\.\d+)?(?P<type>[sridxXofeEgG]))?"
 )
 _FLOAT_SPEC = re.compile(r'[eEfFgG%]"$')
+_INTEGER_PRESENTATIONS = ("i", "d", "x", "X", "o")
 _NO_CONVERSION = -1
 
 
@@ -82,10 +83,12 @@ def _percent_field(context: Context, node: ast.AST, field: re.Match[str], value:
     if presentation in ("s", "r"):
         spec = _padding(flags, width, is_text=True) + precision
         return _field(context, node, value, presentation, _literal_spec(spec))
+    if precision and presentation in _INTEGER_PRESENTATIONS:
+        # It pads with zeros, but a format spec allows no precision for an int.
+        raise unsupported(node, f"the format {field[0]}", "give a width instead, as in %03d")
     if presentation in ("i", "d"):
         value = Code(call_text("py.int", value.text), INT)
         presentation = "d"
-        precision = ""
     spec = _padding(flags, width, is_text=False) + precision + presentation
     return _field(context, node, value, "", _literal_spec(spec))
 
