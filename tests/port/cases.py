@@ -17,14 +17,17 @@ def _text(random, longest=8, letters=LETTERS):
 
 def _spec(random, types, precisions):
     align = random.choice(["", "", "<", ">", "^", "*^", "=", "😀>"])
-    sign, width = random.choice(["", "", "+", " "]), random.choice(["", "", "9", "012"])
-    grouping = random.choice(["", "", ",", "_"]) if (kind := random.choice(types)) in "df%" else ""
+    sign = random.choice(["", "", "+", " "])
+    width = random.choice(["", "", "9", "012"])
+    kind = random.choice(types)
+    grouping = random.choice(["", "", ",", "_"]) if kind in "df%" else ""
     return align + sign + width + grouping + random.choice(precisions) + kind
 
 
 def _float(random):
     exact = random.randint(-4000, 4000) / random.choice([1, 2, 8, 10, 100, 1000])
-    anything = struct.unpack("d", random.randbytes(7) + bytes([random.randrange(0x30, 0x50)]))[0]
+    # The last byte holds the sign and most of the exponent, which is kept moderate.
+    (anything,) = struct.unpack("d", random.randbytes(7) + bytes([random.randrange(0x30, 0x50)]))
     return random.choice([exact, exact, exact * 10.0 ** random.randint(-9, 20), anything])
 
 
@@ -94,7 +97,11 @@ def dates(random):
     return [day + time, random.randint(-400, 400), random.randint(-200_000, 200_000)]
 
 
-def paths(random):
+def _path(random):
     names = ["a", "b.md", ".", "..", ".rc", "c.tar.gz", "中", "/"]
-    first, second = ("/".join(random.choices(names, k=random.randrange(4))) for _ in "12")
-    return [re.sub("^/+", "/", first), re.sub("^/+", "/", second)]
+    path = "/".join(random.choices(names, k=random.randrange(4)))
+    return re.sub("^/+", "/", path)
+
+
+def paths(random):
+    return [_path(random), _path(random)]

@@ -14,7 +14,7 @@ def _build_folder(tmp_path_factory):
 
 @pytest.fixture
 def built(tool, _build_folder):
-    """A folder with the fixtures in python/, and their compiled port in dist/."""
+    """Return a folder with the fixtures in python/, and their compiled port in dist/."""
     tool("node")
     root = _build_folder
     if not (root / "done").exists():

@@ -46,7 +46,7 @@ def outcome(program, folder, *arguments, input=""):
 
 
 def script(root, code, **options):
-    """What an ES module prints, when run in `root`."""
+    """Return what an ES module prints when it is run in `root`."""
     command = ["node", "--input-type=module", "--eval", code]
     done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stderr
@@ -54,7 +54,8 @@ def script(root, code, **options):
 
 
 def translated(text, **options):
-    """The TypeScript for one module, and the messages about it."""
+    """Return the TypeScript for one module, and the messages about it."""
     findings = Findings()
     source = PythonSource("m.py", "m.py", dedent(text).lstrip("\n"), "m.ts", **options)
-    return translate([source], "runtime.ts", findings)[0], list(map(str, findings))
+    (typescript,) = translate([source], "runtime.ts", findings)
+    return typescript, [str(finding) for finding in findings]

@@ -24,11 +24,12 @@ THEIRS = {
 
 
 def with_engine(project):
-    """The mapping, with its overrides pinned to the fixture's Python."""
+    """Add the engine to a project, and return the mapping with its overrides pinned to it."""
     project.copy("ultrapower").copy("axiom").copy("port/engine", ".agent").write(THEIRS)
-    guards = (project.read(path) for path in sorted((project / ".agent/guards").glob("*.py")))
-    hashes = ", ".join(f'"{pin.hash}"' for text in guards for pin in pins(text, "").values())
-    text = re.sub(r"hash: .*", f"hash: [{hashes}]", transform.mapping_text(JOB))
+    hashes = []
+    for path in sorted((project / ".agent/guards").glob("*.py")):
+        hashes += [pin.hash for pin in pins(project.read(path), path.name).values()]
+    text = re.sub(r"hash: .*", f"hash: {json.dumps(hashes)}", transform.mapping_text(JOB))
     return project.write({"mapping.yaml": text}) / "mapping.yaml"
 
 
@@ -39,7 +40,7 @@ def _migrated(tmp_path_factory):
 
 @pytest.fixture
 def plugin(tool, _migrated, project):
-    """A migrated and built ultrapower."""
+    """Return a migrated and built ultrapower."""
     tool("node")
     if not (_migrated / "dist").exists():
         _migrated.sync(with_engine(_migrated))
@@ -50,9 +51,8 @@ def plugin(tool, _migrated, project):
 
 def hook(project, event, **sent):
     """Run the registered command as Claude Code does, and return what it answers."""
-    command = json.loads(project.read("hooks/hooks.json"))["hooks"][event][-1]["hooks"][0][
-        "command"
-    ]
+    groups = json.loads(project.read("hooks/hooks.json"))["hooks"][event]
+    command = groups[-1]["hooks"][0]["command"]
     sent = json.dumps({"cwd": str(project / "src"), **sent})
     env = {"PATH": os.environ["PATH"], "CLAUDE_PLUGIN_ROOT": str(project.root)}
     done = subprocess.run(
@@ -67,10 +67,12 @@ def edit_of(project, path):
 
 
 def test_without_all_of_the_python_none_of_the_group_arrives(project):
-    mapping, hooks = with_engine(project), project.read("hooks/hooks.json")
+    mapping = with_engine(project)
+    hooks = project.read("hooks/hooks.json")
     plan = project.write({".agent/evolution/metrics.py": None}).sync(mapping)
 
-    assert not (project / "src").exists() and project.read("hooks/hooks.json") == hooks
+    assert not (project / "src").exists()
+    assert project.read("hooks/hooks.json") == hooks
     assert any("the source lacks evolution/metrics.py" in d.cause for d in plan.diagnostics)
 
 
@@ -178,8 +180,11 @@ def test_the_hooks_do_nothing_until_the_plugin_is_built(plugin):
     shutil.rmtree(plugin / "dist")
     before = plugin.edit(CONTEXT, "EXECUTING", "BLOCKED").snapshot()
 
-    assert [edit_of(plugin, "a.ts"), hook(plugin, "PostToolUse"), hook(plugin, "Stop")] == [{}] * 3
-    assert plugin.snapshot() == before and "enforce.mjs" in plugin.read("hooks/hooks.json")
+    assert edit_of(plugin, "a.ts") == {}
+    assert hook(plugin, "PostToolUse") == {}
+    assert hook(plugin, "Stop") == {}
+    assert plugin.snapshot() == before
+    assert "enforce.mjs" in plugin.read("hooks/hooks.json")
 
 
 def test_the_installer_keeps_a_hook_of_the_users(plugin):

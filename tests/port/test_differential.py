@@ -27,12 +27,12 @@ def test_the_programs_use_every_row_of_the_library_table(monkeypatch):
     apply_row = library._apply_row
 
     def apply_and_record(context, node, name, row, bound):
-        used.add((name, table.rows(name).index(row)))
+        used.add((name, row))
         return apply_row(context, node, name, row, bound)
 
     monkeypatch.setattr(library, "_apply_row", apply_and_record)
     for program in (FIXTURES / "port/programs").glob("*.py"):
         translated(program.read_text("utf-8"))
 
-    rows = {(name, index) for name in table.names() for index in range(len(table.rows(name)))}
-    assert rows - used == set()
+    rows = {(name, row) for name in table.names() for row in table.rows(name)}
+    assert [(name, row.template) for name, row in rows - used] == []

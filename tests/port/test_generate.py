@@ -22,9 +22,8 @@ def test_a_package_is_ported_recorded_and_checked(project):
         "src/pricing/tax-rates.ts",
         "src/python-runtime.ts",
     ]
-    assert 'export { Line, billTotal } from "./bill-lines.js";' in project.read(
-        "src/pricing/index.ts"
-    )
+    index = project.read("src/pricing/index.ts")
+    assert 'export { Line, billTotal } from "./bill-lines.js";' in index
     assert transform.check()
     project.edit("shop/pricing/tax_rates.py", "0.19", "0.2")
     assert not transform.check()
@@ -35,7 +34,8 @@ def test_hand_edits_of_the_typescript_and_changes_of_the_python_both_arrive(proj
     project.edit("src/greeter.ts", "/** 问候 */", "/** Mine. */").edit("greeter.py", "= 1", "= 2")
     project.sync()
 
-    assert "Mine." in project.read("src/greeter.ts") and "= 2;" in project.read("src/greeter.ts")
+    assert "Mine." in project.read("src/greeter.ts")
+    assert "= 2;" in project.read("src/greeter.ts")
     assert not (project / "src/python-runtime.ts").exists()
 
 
@@ -90,4 +90,5 @@ def test_the_command_lists_the_errors_of_all_files(project):
     done = project.cli("port", "a.py", "b.py", "--to", "src")
 
     assert done.returncode == 2
-    assert "a.py:1: eval cannot" in done.stderr and "b.py:2: exec cannot" in done.stderr
+    assert "a.py:1: eval cannot" in done.stderr
+    assert "b.py:2: exec cannot" in done.stderr

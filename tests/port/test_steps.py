@@ -37,7 +37,8 @@ def edited(project, python, step="{}"):
     ],
 )
 def test_paths_and_relative_imports_follow_the_mapping(project, old, new):
-    assert edited(project, f"{old}\n")[0] == f"{new}\n"
+    text, _ = edited(project, f"{old}\n")
+    assert text == f"{new}\n"
 
 
 @pytest.mark.parametrize(
@@ -59,12 +60,15 @@ def test_paths_and_relative_imports_follow_the_mapping(project, old, new):
     ],
 )
 def test_the_step_changes_what_it_names_and_no_other_byte(project, step, old, new):
-    assert edited(project, f"{old}\n", step)[0] == f"{new}\n"
+    text, _ = edited(project, f"{old}\n", step)
+    assert text == f"{new}\n"
 
 
-def test_code_that_depends_on_its_own_place_is_listed(project):
+def test_code_that_depends_on_its_own_location_is_listed(project):
     _, plan = edited(project, "# __file__\nimport sys\nsys.path.append(__file__)\n")
-    assert [(d.line, d.cause[:13]) for d in plan.diagnostics] == [(3, "uses sys.path")]
+    (warning,) = plan.diagnostics
+    assert warning.line == 3
+    assert warning.cause.startswith("uses sys.path")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +106,8 @@ PYTHON = {
 def pinned(project):
     message = project.write(PYTHON).refused(project.mapping(PORT))
     assert message.startswith("py/waiting.py:2: wait is not the Python that its override")
-    return project.mapping(PORT.replace("HASH", re.search(r'hash ("\w+")', message)[1]))
+    quoted_hash = re.search(r'hash ("\w+")', message)[1]
+    return project.mapping(PORT.replace("HASH", quoted_hash))
 
 
 def test_modules_are_ported_together_with_what_is_written_by_hand(project):

@@ -16,6 +16,11 @@ def typescript(python, **options):
     return text
 
 
+def messages_about(python, **options):
+    _, messages = translated(python, **options)
+    return messages
+
+
 def test_comments_names_and_types_read_as_if_written_by_hand():
     python = '''
         """Counts words."""
@@ -111,8 +116,12 @@ def test_no_comment_is_lost():
 
 def test_long_lines_are_broken():
     names = [f"a_rather_long_name_{index}" for index in range(9)]
-    python = f"def f({', '.join(f'{n}: int' for n in names)}):\n  if {' and '.join(names)}:\n"
-    text = typescript(python + f"    print([{', '.join(names)}], {' + '.join(names[:3])})")
+    parameters = ", ".join(f"{name}: int" for name in names)
+    text = typescript(f"""
+        def f({parameters}):
+            if {" and ".join(names)}:
+                print([{", ".join(names)}], {" + ".join(names[:3])})
+    """)
     assert max(map(len, text.split("\n"))) <= WIDTH
 
 
@@ -155,14 +164,16 @@ def test_long_lines_are_broken():
     ],
 )
 def test_what_is_outside_the_subset_is_one_error_at_its_line(python, cause):
-    (message,) = translated(python)[1]
+    (message,) = messages_about(python)
     assert message.startswith(cause)
 
 
-@pytest.mark.parametrize("form", ["sorted({})", "[{}]", "next((x for x in [1] if {}), None)"])
-def test_nesting_below_the_limit_is_ported(form):
+@pytest.mark.parametrize(
+    ("form", "levels"), [("sorted({})", 1), ("[{}]", 1), ("next((x for x in [1] if {}), None)", 3)]
+)
+def test_nesting_below_the_limit_is_ported(form, levels):
     python = "[1]"
-    for _ in range((limits.NESTING - 8) // (3 if "for" in form else 1)):
+    for _ in range((limits.NESTING - 8) // levels):
         python = form.format(python)
     assert typescript(f"x = {python}").startswith(("import", "export"))
 
@@ -175,21 +186,24 @@ def test_all_errors_come_at_once_and_none_follows_from_another():
             return result.pop().strip()
         print(f("a").more, eval("1"))
     """
-    causes = [message.partition(" cannot")[0] for message in translated(python)[1]]
+    causes = [message.partition(" cannot")[0] for message in messages_about(python)]
     assert causes == ["m.py:3: str.swapcase", "m.py:3: shutil.which", "m.py:5: eval"]
 
 
 def test_a_number_that_may_print_otherwise_is_a_warning():
-    (message,) = translated("def f(xs: list[float]):\n  print(xs[0] if xs else 0)")[1]
+    (message,) = messages_about("def f(xs: list[float]):\n  print(xs[0] if xs else 0)")
     assert message.startswith("m.py:2: prints what may be an int or a float")
 
 
 def test_a_use_of_an_excluded_function_is_an_error():
-    python, reasons = "def f(): eval('')\ndef g(): f()", {"f": "no longer needed"}
-    assert translated(python, excluded=reasons)[1][0].startswith("m.py:2: this uses f, which is")
+    python = "def f(): eval('')\ndef g(): f()"
+    reasons = {"f": "no longer needed"}
+    (message,) = messages_about(python, excluded=reasons)
+    assert message.startswith("m.py:2: this uses f, which is")
 
     text = typescript(python, excluded=reasons | {"g": "calls f"})
-    assert "// f is not ported: no longer needed\n" in text and "function" not in text
+    assert "// f is not ported: no longer needed\n" in text
+    assert "function" not in text
 
 
 def test_an_override_passes_on_the_types_of_its_python():
@@ -199,10 +213,12 @@ def test_an_override_passes_on_the_types_of_its_python():
         def serve(handler: signal.Handlers): show({"id": 1}); signal.pause()
     """
     text = typescript(python, overrides={"serve": "function serve() { show({ id: 1 }); }"})
-    assert "show(row: { id: number })" in text and "function serve() {" in text
+    assert "show(row: { id: number })" in text
+    assert "function serve() {" in text
 
 
-def test_no_row_of_the_table_works_an_argument_out_twice():
-    for row in (row for name in table.names() for row in table.rows(name)):
-        used = templates.PLACEHOLDER.findall(row.template)
-        assert len(used) == len(set(used)), row.template
+def test_no_row_of_the_table_evaluates_an_argument_twice():
+    for name in table.names():
+        for row in table.rows(name):
+            used = templates.PLACEHOLDER.findall(row.template)
+            assert len(used) == len(set(used)), row.template
