@@ -16,7 +16,7 @@ from transform.formats.text import decode, trimmed
 from transform.mapping import comments
 from transform.mapping.filters import FILTERS
 from transform.mapping.functions import functions
-from transform.mapping.live.history import History
+from transform.mapping.live.history import GitHistory
 from transform.sync.state.ledger import generated_files, load_ledgers
 from transform.sync.target import TargetFolders, project_root
 from transform.sync.units import Inputs
@@ -62,7 +62,7 @@ def _rendered(template: str, values: Mapping[str, object], inputs: Inputs) -> st
     if not template.endswith(".j2"):
         raise user_error("is not named as a template", "end its name in .j2", template)
     _read(template)
-    history = History(inputs.target.root)
+    history = GitHistory(inputs.target.root)
     available = functions(inputs) | {"git_status": history.git_status, "commits": history.commits}
     del available["warn"]  # there is no report to carry a warning
     folder, name = os.path.split(os.path.realpath(template))

@@ -14,14 +14,14 @@ from transform.mapping.catalogs import Cataloguer
 from transform.mapping.documents import Documents, Values
 from transform.mapping.filters import FILTERS
 from transform.mapping.functions import functions
-from transform.mapping.load import Loaded
+from transform.mapping.load import LoadedMapping
 from transform.mapping.match import Delivery, Matcher
 from transform.mapping.references import Rewriter
 from transform.mapping.render import Renderer
 from transform.sync.units import Inputs, Output, Unit
 
 
-def source_root(mapping: Loaded, given: Tree) -> str:
+def source_root(mapping: LoadedMapping, given: Tree) -> str:
     """The folder of `given` that the mapping reads: one of its roots, or "" for all of it."""
     settings = mapping.settings.value
     for root in (*settings.root, ""):
@@ -33,11 +33,11 @@ def source_root(mapping: Loaded, given: Tree) -> str:
     raise user_error(cause, f"point --source at such a tree{holder}", given.label or ".")
 
 
-def groups(mapping: Loaded) -> set[str]:
+def groups(mapping: LoadedMapping) -> set[str]:
     return {rule.value.group for rule in mapping.rules if rule.value.group}
 
 
-def generate(mapping: Loaded, variables: Mapping[str, str], inputs: Inputs) -> Output:
+def generate(mapping: LoadedMapping, variables: Mapping[str, str], inputs: Inputs) -> Output:
     settings, findings = mapping.settings.value, inputs.findings
     findings.add(*mapping.findings)
     templates = Templates(mapping.template_folders, FILTERS, decode, functions(inputs))
@@ -82,14 +82,14 @@ def _units(
                 else:
                     units += renderer.units(delivery)
     if python:
-        from transform.mapping.porting import Module, Porter
+        from transform.mapping.porting import Porter, PythonUnit
 
         porter = Porter(inputs, templates, documents, renderer.note_sought)
-        units += porter.units([Module(*each) for each in python])
+        units += porter.units([PythonUnit(*each) for each in python])
     return units
 
 
-def _variables(mapping: Loaded, given: Mapping[str, str], inputs: Inputs) -> Values:
+def _variables(mapping: LoadedMapping, given: Mapping[str, str], inputs: Inputs) -> Values:
     settings = mapping.settings
     declared = settings.value.vars
     for name in sorted(given.keys() - declared.keys()):
@@ -102,7 +102,7 @@ def _variables(mapping: Loaded, given: Mapping[str, str], inputs: Inputs) -> Val
     return values
 
 
-def _data(mapping: Loaded, source: Tree, documents: Documents) -> Values:
+def _data(mapping: LoadedMapping, source: Tree, documents: Documents) -> Values:
     settings, values, findings = mapping.settings, {}, Findings()
     for name, wanted in settings.value.data.items():
         with findings.collecting(settings.file, settings.line("data", name)):
@@ -130,7 +130,11 @@ def _destinations(deliveries: list[Delivery]) -> dict[str, str]:
 
 
 def _rewriter(
-    mapping: Loaded, moved: dict[str, str], inputs: Inputs, templates: Templates, values: Values
+    mapping: LoadedMapping,
+    moved: dict[str, str],
+    inputs: Inputs,
+    templates: Templates,
+    values: Values,
 ) -> Rewriter:
     settings = mapping.settings.value
     tables = {

@@ -30,7 +30,7 @@ class Declared(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Loaded:
+class LoadedMapping:
     """A mapping with all that it inherits. Rules that failed validation are left out."""
 
     settings: Declared[Mapping]
@@ -58,7 +58,7 @@ def is_built_in(location: str) -> bool:
     return os.path.dirname(location) == str(MAPPINGS)
 
 
-def load_mapping(location: str, target: str, children: tuple[str, ...] = ()) -> Loaded:
+def load_mapping(location: str, target: str, children: tuple[str, ...] = ()) -> LoadedMapping:
     """Files are named relative to `target` in messages."""
     name = os.path.basename(location)
     file = f"mappings/{name}" if is_built_in(location) else relative(location, target)
@@ -69,7 +69,9 @@ def load_mapping(location: str, target: str, children: tuple[str, ...] = ()) -> 
     rules = _entries(Rule, node, "rules", file, findings)
     skips = _entries(Skip, node, "skip", file, findings)
     settings = Declared(_settings(node, file, findings), file, node)
-    own = Loaded(settings, rules, skips, (os.path.dirname(location), str(TEMPLATES)), findings)
+    own = LoadedMapping(
+        settings, rules, skips, (os.path.dirname(location), str(TEMPLATES)), findings
+    )
     if not settings.value.extends:
         return own
     try:
@@ -117,7 +119,7 @@ def _parent(name: str, location: str, target: str, children: tuple[str, ...]) ->
     return parent
 
 
-def _inherit(parent: Loaded, child: Loaded) -> Loaded:
+def _inherit(parent: LoadedMapping, child: LoadedMapping) -> LoadedMapping:
     own, findings = child.settings, child.findings
     findings.add(*parent.findings)
     known = {name for rule in parent.rules for name in (rule.value.name, rule.value.group) if name}
@@ -134,7 +136,7 @@ def _inherit(parent: Loaded, child: Loaded) -> Loaded:
     rules = (*inherited, *(rule for rule in child.rules if id(rule) not in placed))
     settings = Declared(_overlaid(parent.settings.value, own.value), own.file, own.node)
     folders = tuple(dict.fromkeys([child.template_folders[0], *parent.template_folders]))
-    return Loaded(settings, rules, (*parent.skips, *child.skips), folders, findings)
+    return LoadedMapping(settings, rules, (*parent.skips, *child.skips), folders, findings)
 
 
 def _overlaid(parent: M, child: M) -> M:

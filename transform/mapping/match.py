@@ -12,7 +12,7 @@ from transform.core.patterns import Pattern, pattern
 from transform.core.secrets import PRIVATE_FILE
 from transform.core.templates import Templates
 from transform.mapping.documents import SOURCE, Documents, Values, path_values
-from transform.mapping.load import Declared, Loaded
+from transform.mapping.load import Declared, LoadedMapping
 from transform.mapping.schema import Rule, Selection
 from transform.sync.units import Coverage, Inputs
 
@@ -32,7 +32,7 @@ class Delivery:
 
 class Matcher:
     def __init__(
-        self, mapping: Loaded, inputs: Inputs, templates: Templates, documents: Documents
+        self, mapping: LoadedMapping, inputs: Inputs, templates: Templates, documents: Documents
     ) -> None:
         self._documents = documents
         self._mapping, self._inputs, self._templates = mapping, inputs, templates

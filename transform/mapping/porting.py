@@ -20,7 +20,7 @@ from transform.sync.units import Inputs, Unit
 Sought = Callable[[str, int, str, bool], None]
 
 
-class Module(NamedTuple):
+class PythonUnit(NamedTuple):
     """A unit that is still Python."""
 
     delivery: Delivery
@@ -40,7 +40,7 @@ class Porter:
         self._templates, self._read, self._sought = templates, documents.read, sought
         self._texts: dict[str, tuple[str, str]] = {}
 
-    def units(self, modules: Sequence[Module]) -> Iterator[Unit]:
+    def units(self, modules: Sequence[PythonUnit]) -> Iterator[Unit]:
         programs: dict[str, list[tuple[Source, Unit]]] = {}
         for module in modules:
             with self._findings.collecting(*module.place()):
@@ -52,7 +52,7 @@ class Porter:
             yield from ported(members, runtime, findings)
             self._findings.add(*map(self._at_original_line, findings))
 
-    def _prepared(self, module: Module) -> Source:
+    def _prepared(self, module: PythonUnit) -> Source:
         delivery, step, text = module.delivery, module.step, module.unit.content.decode()
         if delivery.rule.value.generate is not None:
             path = shown = snake(basename(delivery.to).rpartition(".")[0]) + ".py"
@@ -74,7 +74,7 @@ class Porter:
         }
         return Source(path, shown, text, delivery.to, step.exclude, overrides)
 
-    def _override(self, module: Module, title: str, pin: Pin, shown: str) -> str:
+    def _override(self, module: PythonUnit, title: str, pin: Pin, shown: str) -> str:
         override, (file, line) = module.step.override[title], module.place("override", title)
         if pin.hash not in override.hash:
             cause = f"{title} is not the Python that its override was written for"

@@ -13,7 +13,7 @@ from transform.mapping.schema import Python
 _DEPENDS_ON_PLACE = re.compile(r"^[^#\n]*?(__file__|sys\.path\b)", re.MULTILINE)
 
 
-class Move(NamedTuple):
+class ModuleMove(NamedTuple):
     """One source file's, among all that the mapping makes."""
 
     path: str
@@ -26,7 +26,7 @@ class Move(NamedTuple):
 
 
 def edited(
-    text: str, shown: str, step: Python, move: Move, sought: Callable[[str, bool], None]
+    text: str, shown: str, step: Python, move: ModuleMove, sought: Callable[[str, bool], None]
 ) -> str:
     from transform.port.edits import editor
 
@@ -48,7 +48,7 @@ def edited(
     return text
 
 
-def report_fixed_places(text: str, shown: str, move: Move, findings: Findings) -> None:
+def report_fixed_places(text: str, shown: str, move: ModuleMove, findings: Findings) -> None:
     """What such code finds depends on where the file is, which no edit can foresee."""
     for found in _DEPENDS_ON_PLACE.finditer(text) if parent(move.path) != parent(move.to) else ():
         cause, line = (
@@ -67,7 +67,7 @@ def _renamed(name: str, table: Mapping[str, str], separator: str, used: set[str]
     return ""
 
 
-def _sibling(name: str, move: Move) -> str:
+def _sibling(name: str, move: ModuleMove) -> str:
     """A relative import, as it reads once both modules have moved."""
     steps = name.lstrip(".").split(".")
     level = len(name) - len(name.lstrip("."))

@@ -14,10 +14,10 @@ from transform.formats.text import as_text, decode, trimmed
 from transform.mapping.documents import Documents, SourceFile, Values, page_of
 from transform.mapping.keys import key_path, key_units
 from transform.mapping.match import Delivery
-from transform.mapping.python_edits import Move
+from transform.mapping.python_edits import ModuleMove
 from transform.mapping.references import Rewriter
 from transform.mapping.renames import Renames
-from transform.mapping.steps import AFTER_REFERENCES, STEPS, Scope
+from transform.mapping.steps import AFTER_REFERENCES, STEPS, StepContext
 from transform.sync.units import Inputs, Origin, Placement, Unit, UnitKind
 
 
@@ -129,7 +129,7 @@ class Renderer:
         if path:
             values["file"] = self._source_file(delivery, path)
         follow = partial(self._rewritten, delivery, path, report=False)
-        move = Move(path, delivery.to, self._moved, follow, self._rewriter.roots)
+        move = ModuleMove(path, delivery.to, self._moved, follow, self._rewriter.roots)
         for index, step in enumerate(declared.value.steps):
             if step.name in AFTER_REFERENCES and not rewritten:
                 page, rewritten = page_of(syntax, self._rewritten(delivery, path, page.text)), True
@@ -137,7 +137,7 @@ class Renderer:
             existing = partial(self._outside_blocks, delivery.to)
             sought = partial(self.note_sought, declared.file, line)
             renamed = partial(self._renames.made, path)
-            scope = Scope(
+            scope = StepContext(
                 syntax,
                 shown,
                 values,

@@ -30,7 +30,7 @@ AFTER_REFERENCES = frozenset({"template", "fill", "drop_existing"})
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class StepContext:
     """What a step knows about the text that it edits."""
 
     path: str
@@ -45,14 +45,14 @@ class Scope:
     """Reports that something the step must find in some file was, or was not, in this one."""
     renamed: Callable[[Sequence[str], str], str]
     """Makes the renames of some catalogs in a text."""
-    move: python_edits.Move
+    move: python_edits.ModuleMove
 
     def about(self, page: Page) -> dict[str, Any]:
         with located(self.shown):
             return self.values | {"body": page.body, "meta": page.meta()}
 
 
-def _sections(page: Page, step: Sections, scope: Scope) -> Page:
+def _sections(page: Page, step: Sections, scope: StepContext) -> Page:
     body, found = page.body, markdown.sections(page.body)
 
     def select(titles: tuple[str, ...]) -> list[markdown.Section]:
@@ -79,11 +79,11 @@ def _sections(page: Page, step: Sections, scope: Scope) -> Page:
     return _without(page, cuts)
 
 
-def _headings(page: Page, step: Headings, scope: Scope) -> Page:
+def _headings(page: Page, step: Headings, scope: StepContext) -> Page:
     return Page(page.head, markdown.shift_headings(page.body, step.shift))
 
 
-def _front_matter(page: Page, step: FrontMatter, scope: Scope) -> Page:
+def _front_matter(page: Page, step: FrontMatter, scope: StepContext) -> Page:
     values = scope.about(page)
 
     def rendered(value: Value) -> Value:
@@ -99,7 +99,7 @@ def _front_matter(page: Page, step: FrontMatter, scope: Scope) -> Page:
         return page.edited(wanted, step.rename, dropped)
 
 
-def _replace(page: Page, step: Replace, scope: Scope) -> Page:
+def _replace(page: Page, step: Replace, scope: StepContext) -> Page:
     new = scope.templates.inline(step.new, scope.values)
     if step.old:
         text, found = page.text.replace(step.old, new), step.old in page.text
@@ -116,17 +116,17 @@ def _replace(page: Page, step: Replace, scope: Scope) -> Page:
     return page_of(scope.path, text)
 
 
-def _template(page: Page, template: str, scope: Scope) -> Page:
+def _template(page: Page, template: str, scope: StepContext) -> Page:
     made = Page.split(scope.templates.document(template, scope.about(page)))
     return made if made.head else Page(page.head, made.body)
 
 
-def _lift_comments(page: Page, step: LiftComments, scope: Scope) -> Page:
+def _lift_comments(page: Page, step: LiftComments, scope: StepContext) -> Page:
     with located(scope.shown):
         return comments.lifted(page, step.keep)
 
 
-def _fill(page: Page, step: Fill, scope: Scope) -> Page:
+def _fill(page: Page, step: Fill, scope: StepContext) -> Page:
     regions = comments.regions(page.body, step.region, step.placeholders)
     if not step.optional:
         scope.sought(f'"<!-- {step.region} -->"', bool(regions))
@@ -136,22 +136,22 @@ def _fill(page: Page, step: Fill, scope: Scope) -> Page:
     return Page(page.head, comments.filled(page.body, regions, step.region, content))
 
 
-def _rename(page: Page, catalogs: Sequence[str], scope: Scope) -> Page:
+def _rename(page: Page, catalogs: Sequence[str], scope: StepContext) -> Page:
     return page_of(scope.path, scope.renamed(catalogs, page.text))
 
 
-def _python(page: Page, step: Python, scope: Scope) -> Page:
+def _python(page: Page, step: Python, scope: StepContext) -> Page:
     if scope.move.to.endswith(".py"):
         python_edits.report_fixed_places(page.text, scope.shown, scope.move, scope.findings)
     return Page("", python_edits.edited(page.text, scope.shown, step, scope.move, scope.sought))
 
 
-def _port(page: Page, step: Port, scope: Scope) -> Page:
+def _port(page: Page, step: Port, scope: StepContext) -> Page:
     """It needs all modules at once, so it runs when they have been rendered."""
     return page
 
 
-def _drop_existing(page: Page, step: bool, scope: Scope) -> Page:
+def _drop_existing(page: Page, step: bool, scope: StepContext) -> Page:
     equal, near = overlap(page.body, scope.existing())
     if equal:
         cause = f"not repeated, as the target has them: {_listed([s.title for s in equal])}"
@@ -173,7 +173,7 @@ def _listed(titles: list[str]) -> str:
     return ", ".join(f'"{title}"' for title in titles)
 
 
-STEPS: dict[str, Callable[[Page, Any, Scope], Page]] = {
+STEPS: dict[str, Callable[[Page, Any, StepContext], Page]] = {
     "sections": _sections,
     "headings": _headings,
     "front_matter": _front_matter,

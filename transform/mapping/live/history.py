@@ -6,7 +6,7 @@ from transform.core.secrets import mask
 _PLAIN = ("-c", "core.quotePath=false", "-c", "color.ui=false", "-c", "log.showSignature=false")
 
 
-class History:
+class GitHistory:
     """Outside a repository, both answers are empty."""
 
     def __init__(self, root: str) -> None:
