@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transform.formats.front_matter import Page
-from transform.mapping import comments
-from transform.mapping.catalogs import unique
+from transform.mapping.catalogs import unique_ids
+from transform.mapping.comments import lift_comments
 from transform.mapping.renames import Renames
-from transform.mapping.shapes import fitted
+from transform.mapping.shapes import conform
 
 
 def test_data_for_each_and_when(project):
@@ -30,7 +30,7 @@ def test_data_for_each_and_when(project):
     ("body", "message"),
     [
         ("rules:\n- to: a\n  generate: b\n  when: nope", ':6: the template uses "nope"'),
-        ("rules:\n- to: a\n  generate: b\n  for_each: \"'ab'\"", ":6: for_each gives a text"),
+        ("rules:\n- to: a\n  generate: b\n  for_each: \"'ab'\"", ":6: for_each gives text"),
         ("rules:\n- {to: a, generate: b, steps: [rename: x]}", ':4: there is no catalog "x"'),
         ("shapes:\n  a.json: {b: number}", ":4: 'number' is not a shape"),
         ("rules:\n- {to: a.md, generate: b, steps: [fill: {template: c}]}", ':4: "<!-- context'),
@@ -50,7 +50,7 @@ def test_a_mistake_is_named_with_its_line(project, body, message):
     ],
 )
 def test_data_takes_its_shape(value, shape, result):
-    assert fitted(value, shape) == (result, [])
+    assert conform(value, shape) == (result, [])
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_data_takes_its_shape(value, shape, result):
     ],
 )
 def test_comments_are_lifted(before, after):
-    assert comments.lifted(Page.split(before), ()).text == (after or before)
+    assert lift_comments(Page.split(before), ()).text == (after or before)
 
 
 @pytest.mark.parametrize(
@@ -89,13 +89,16 @@ def test_only_whole_names_are_renamed(text, renamed):
         ("/both", "/other", ""),
     )
     renames.declare("c", table)
-    assert renames.made("p/file.md", ["c"], text) == (renamed or text)
+    assert renames.apply(text, "p/file.md", ["c"]) == (renamed or text)
 
 
 @given(st.lists(st.lists(st.sampled_from("aAbcde"), min_size=1, max_size=3), max_size=6))
-def test_ids_are_unique_wished_for_and_independent_of_order(wishes):
-    granted = unique(wishes, ["e"])
-    names = [name.lower() for name in granted if name]
-    assert len(set(names)) == len(names) and "e" not in names
-    assert all(name in ("", *wished) for name, wished in zip(granted, wishes, strict=True))
-    assert unique(wishes[::-1], ["e"]) == granted[::-1]
+def test_ids_are_unique_candidates_and_independent_of_order(candidate_lists):
+    ids = unique_ids(candidate_lists, reserved=["e"])
+
+    names = [name.lower() for name in ids if name]
+    assert len(set(names)) == len(names)
+    assert "e" not in names
+    for name, candidates in zip(ids, candidate_lists, strict=True):
+        assert name == "" or name in candidates
+    assert unique_ids(candidate_lists[::-1], reserved=["e"]) == ids[::-1]

@@ -58,8 +58,11 @@ def test_look_alikes_stay(move, text):
     assert move(text) == (text, [])
 
 
-def test_what_has_no_new_place_is_listed_at_its_line(move):
+def test_what_has_no_counterpart_is_listed_at_its_line(move):
     text = "fine\n.kit/left.md\n[x](../absent.md)\n/gone\n"
-    names = ".kit/left.md", "../absent.md", "/gone"
-    listed = [f'src/flows/a.md:{n}: "{name}" has no new place' for n, name in enumerate(names, 2)]
+    listed = [
+        'src/flows/a.md:2: ".kit/left.md" has no counterpart in the target',
+        'src/flows/a.md:3: "../absent.md" has no counterpart in the target',
+        'src/flows/a.md:4: "/gone" has no counterpart in the target',
+    ]
     assert move(text) == (text, listed)

@@ -1,4 +1,4 @@
-"""Print a prompt with the project's present state in it."""
+"""Render a prompt with the project's present state in it."""
 
 import os
 from collections.abc import Mapping
@@ -13,16 +13,17 @@ from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.text import decode, trimmed
-from transform.mapping import comments
 from transform.mapping.filters import FILTERS
-from transform.mapping.functions import functions
+from transform.mapping.functions import template_functions
 from transform.mapping.live.history import GitHistory
+from transform.mapping.regions import fill_regions, find_regions
 from transform.sync.state.ledger import generated_files, load_ledgers
 from transform.sync.target import TargetFolders, project_root
 from transform.sync.units import Inputs
 from transform.sync.workspace import Workspace
 
-_REGION, _PLACEHOLDERS = "context", ("auto-injected",)
+_REGION = "context"
+_PLACEHOLDERS = ("auto-injected",)
 
 
 def render(
@@ -33,44 +34,72 @@ def render(
     vars: Mapping[str, str] | None = None,
     allow_secrets: bool = False,
 ) -> str:
-    """A prompt with its context region filled, or added at the end. Nothing is written.
+    """Return a prompt with its context region filled, or added at the end. Nothing is written.
 
     `template` makes the context. A `file` whose name ends in .j2 is a template itself.
     """
-    file, values = os.fspath(file), dict(vars or {})
+    file = os.fspath(file)
+    values = dict(vars or {})
+    inputs = _project_inputs(root, allow_secrets=allow_secrets)
+    if file.endswith(".j2"):
+        return _render_template(file, values, inputs)
+    context_template = os.fspath(template or TEMPLATES / "context.md.j2")
+    return _fill_prompt(file, context_template, values, inputs)
+
+
+def _project_inputs(root: StrPath | None, *, allow_secrets: bool) -> Inputs:
+    """Return inputs in which the project is both the source and the target."""
     folder = project_root(os.getcwd()) if root is None else os.fspath(root)
     folders = TargetFolders(folder)
     project = Tree(folders.root)
-    generated = partial(generated_files, load_ledgers(Workspace(folders)).values(), folders)
-    inputs = Inputs(project, project, Findings(), allow_secrets=allow_secrets, generated=generated)
-    if file.endswith(".j2"):
-        return _rendered(file, values, inputs)
+    ledgers = load_ledgers(Workspace(folders))
+    return Inputs(
+        source=project,
+        target=project,
+        findings=Findings(),
+        allow_secrets=allow_secrets,
+        generated=partial(generated_files, ledgers.values(), folders),
+    )
+
+
+def _fill_prompt(file: str, template: str, values: Mapping[str, object], inputs: Inputs) -> str:
     with located(file):
         page = Page.split(_read(file))
-        about = {"body": page.body, "meta": page.meta()}
-    body, regions = page.body, comments.regions(page.body, _REGION, _PLACEHOLDERS)
+        meta = page.meta()
+
+    body = page.body
+    regions = find_regions(body, _REGION, _PLACEHOLDERS)
     if not regions:
+        # An empty region goes after a blank line, and before the last line end.
         body = trimmed(markdown.close_fence(body)) + "\n\n"
-        regions = [(len(body) - 1, len(body) - 1)]
-    # What an earlier filling mentions is not the prompt's own subject.
-    about["body"] = comments.filled(body, regions, _REGION, "")
-    context = _rendered(os.fspath(template or TEMPLATES / "context.md.j2"), values | about, inputs)
-    return page.head + comments.filled(body, regions, _REGION, context)
+        end = len(body) - 1
+        regions = [(end, end)]
+
+    # The template must not take the files that an earlier context mentions for the prompt's own.
+    own_body = fill_regions(body, regions, _REGION, content="")
+    context = _render_template(template, {**values, "body": own_body, "meta": meta}, inputs)
+    return page.head + fill_regions(body, regions, _REGION, context)
 
 
-def _rendered(template: str, values: Mapping[str, object], inputs: Inputs) -> str:
+def _render_template(template: str, values: Mapping[str, object], inputs: Inputs) -> str:
     if not template.endswith(".j2"):
         raise user_error("is not named as a template", "end its name in .j2", template)
-    _read(template)
+    _read(template)  # so that a missing file is not looked for among the built-in templates
+
     history = GitHistory(inputs.target.root)
-    available = functions(inputs) | {"git_status": history.git_status, "commits": history.commits}
-    del available["warn"]  # there is no report to carry a warning
+    functions = template_functions(inputs)
+    functions["git_status"] = history.git_status
+    functions["commits"] = history.commits
+    del functions["warn"]  # there is no report to carry a warning
+
     folder, name = os.path.split(os.path.realpath(template))
-    return Templates([folder, str(TEMPLATES)], FILTERS, decode, available).document(name, values)
+    templates = Templates([folder, str(TEMPLATES)], FILTERS, decode, functions)
+    return templates.document(name, values)
 
 
 def _read(path: str) -> str:
-    if (file := read_file(path, path)) is None:
+    file = read_file(path, path)
+    if file is None:
         raise user_error("there is no such file", "check the path", path)
     with located(path):
         return decode(file.data)

@@ -1,90 +1,103 @@
-"""HTML comments that mean something in Markdown: metadata, and regions to be filled."""
+"""Move metadata from `<!-- key: value -->` comments into the front matter."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from transform.core.diagnostics import user_error
+from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import plain_value
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.text import line_at, spliced, trimmed
+from transform.formats.text import line_at, line_start, spliced, trimmed
 
+# Our own markers and URLs have a colon too, but are not metadata.
 _OPENING = r"<!--[ \t]*(?!transform:)(?P<key>[^\W\d][\w-]*)[ \t]*[:：](?!//)"
-_ENTRY = re.compile(_OPENING + r"(?P<value>(?:(?!-->|<!--|\n[ \t]*\n).)*+)(?P<end>-->)?", re.DOTALL)
-_LINE = re.compile(rf"^ {{0,3}}(?={_OPENING})", re.MULTILINE)
-_SPACE = re.compile(r"[ \t]*")
+# The value stops at a blank line or at another comment, where `end` is then missing.
+_VALUE = r"(?P<value>(?:(?!-->|<!--|\n[ \t]*\n).)*+)"
+_COMMENT = re.compile(rf"{_OPENING}{_VALUE}(?P<end>-->)?", re.DOTALL)
+_INDENT_BEFORE_COMMENT = re.compile(rf"^ {{0,3}}(?={_OPENING})", re.MULTILINE)
+_SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 
 
-def lifted(page: Page, keep: Iterable[str]) -> Page:
-    """Move the `<!-- key: value -->` comments that start a line into the front matter."""
-    kept = {key.lower() for key in keep}
+def lift_comments(page: Page, keep: Iterable[str]) -> Page:
+    """Move the comments that start a line into the front matter, except for the keys in `keep`."""
+    kept_keys = {key.lower() for key in keep}
     known = {key.lower(): value for key, value in page.meta().items()}
-    values: dict[str, Value] = {}
-    cuts: list[tuple[int, int]] = []
-    for comment in _entries(page.body):
-        key, value = comment["key"], plain_value(" ".join(comment["value"].split()))
-        if key.lower() in kept:
+    lifted: dict[str, Value] = {}
+    spans = []
+    for comment in _find_comments(page.body):
+        written_key = comment["key"]
+        key = written_key.lower()
+        value = plain_value(" ".join(comment["value"].split()))
+        if key in kept_keys:
             continue
-        if not comment["end"] or known.setdefault(key.lower(), value) != value:
-            line = line_at(page.text, len(page.head) + comment.start())
-            if comment["end"]:
-                raise user_error(f'"{key}" already has another value', "keep one", line=line)
-            raise user_error(f'the comment with "{key}" never closes', "end it with -->", line=line)
-        values[key.lower()] = "" if value is None else value
-        cuts.append(comment.span())
-    return Page(page.head, _without(page.body, cuts)).edited(values) if values else page
+        if not comment["end"]:
+            cause = f'the comment with "{written_key}" never closes'
+            raise _error_at(comment, page, cause, "end it with -->")
+        if key in known and known[key] != value:
+            raise _error_at(comment, page, f'"{written_key}" already has another value', "keep one")
+        known[key] = value
+        lifted[key] = "" if value is None else value
+        spans.append(comment.span())
+
+    if not lifted:
+        return page
+    return Page(page.head, _remove_comments(page.body, spans)).edited(lifted)
 
 
-def _entries(text: str) -> list[re.Match[str]]:
-    found: list[re.Match[str]] = []
-    starts = [line.end() for line in _LINE.finditer(text)]
-    code = markdown.code(text) if starts else ()
-    for start in (start for start in starts if start not in code):
-        while comment := _ENTRY.match(text, start):
-            found.append(comment)
-            start = _past(_SPACE, text, comment.end())
-    return found
+def _error_at(comment: re.Match[str], page: Page, cause: str, fix: str) -> TransformError:
+    return user_error(cause, fix, line=line_at(page.text, len(page.head) + comment.start()))
 
 
-def _without(text: str, cuts: list[tuple[int, int]]) -> str:
-    """A line that the cuts leave empty goes too, and so does a gap that would be doubled."""
-    merged: list[tuple[int, int]] = []
-    for start, end in cuts:
-        indent = text[text.rfind("\n", 0, start) + 1 : start]
-        start, end = start - len(indent) * indent.isspace(), _past(_SPACE, text, end)
-        if merged and merged[-1][1] >= start:
-            start = merged.pop()[0]
-        if text.startswith("\n", end) and (start == 0 or text[start - 1] == "\n"):
-            after_gap = start == 0 or text.endswith("\n\n", 0, start)
-            end = _past(_BLANK_LINES, text, end) if after_gap else end + 1
-        merged.append((start, end))
-    return "\n" + trimmed(spliced(text, [(start, end, "") for start, end in merged]))
+def _find_comments(text: str) -> list[re.Match[str]]:
+    """Return the comments outside code that start a line, or that directly follow such a one."""
+    starts = [indent.end() for indent in _INDENT_BEFORE_COMMENT.finditer(text)]
+    if not starts:
+        return []  # spares parsing the Markdown
+
+    code = markdown.code(text)
+    comments = []
+    for start in starts:
+        if start in code:
+            continue
+        position = start
+        while comment := _COMMENT.match(text, position):
+            comments.append(comment)
+            position = _skip(_SPACES, text, comment.end())
+    return comments
 
 
-def _past(skipped: re.Pattern[str], text: str, offset: int) -> int:
-    return found.end() if (found := skipped.match(text, offset)) else offset
+def _remove_comments(text: str, spans: list[tuple[int, int]]) -> str:
+    """Cut out the spans with the space around them, and the lines that this leaves empty."""
+    cuts: list[tuple[int, int]] = []
+    for start, end in spans:
+        start_of_line = line_start(text, start)
+        if text[start_of_line:start].isspace():
+            start = start_of_line
+        end = _skip(_SPACES, text, end)
+
+        if cuts:
+            previous_start, previous_end = cuts[-1]
+            if previous_end >= start:
+                cuts.pop()
+                start = previous_start
+        cuts.append((start, _extend_over_empty_line(text, start, end)))
+    return "\n" + trimmed(spliced(text, [(start, end, "") for start, end in cuts]))
 
 
-def regions(text: str, name: str, placeholders: Sequence[str]) -> list[tuple[int, int]]:
-    """From each `<!-- name -->` to its `<!-- endname -->`. Without an end, the comment alone."""
-    openings = "|".join(map(re.escape, (name, *placeholders)))
-    marker = rf"^ {{0,3}}<!--[ \t]*(?:{openings}|(end[ -]?|/){re.escape(name)})[ \t]*-->[ \t]*$"
-    markers = list(re.finditer(marker, text, re.MULTILINE | re.IGNORECASE))
-    code = markdown.code(text) if markers else ()
-    found: list[tuple[int, int]] = []
-    is_open = False
-    for comment in (comment for comment in markers if comment.start() not in code):
-        if comment[1] is None:
-            found.append(comment.span())
-        elif is_open:
-            found[-1] = found[-1][0], comment.end()
-        is_open = comment[1] is None
-    return found
+def _extend_over_empty_line(text: str, start: int, end: int) -> int:
+    """Return where a cut must end so that it leaves no empty line and no doubled gap."""
+    starts_line = start == 0 or text[start - 1] == "\n"
+    ends_line = text.startswith("\n", end)
+    if not (starts_line and ends_line):
+        return end
+    follows_gap = start == 0 or text.endswith("\n\n", 0, start)
+    if follows_gap:
+        return _skip(_BLANK_LINES, text, end)
+    return end + 1
 
 
-def filled(text: str, spans: Iterable[tuple[int, int]], name: str, content: str) -> str:
-    """The markers stay, so that the result can be filled again."""
-    region = f"<!-- {name} -->\n\n{trimmed(markdown.close_fence(content))}\n<!-- end{name} -->"
-    return spliced(text, [(start, end, region) for start, end in spans])
+def _skip(skipped: re.Pattern[str], text: str, offset: int) -> int:
+    match = skipped.match(text, offset)
+    return match.end() if match else offset

@@ -1,7 +1,7 @@
-"""A source file as steps and templates see it."""
+"""Read source files, and present them to steps and templates."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from transform.core.diagnostics import Findings, located
@@ -15,31 +15,52 @@ from transform.formats.text import decode
 from transform.mapping import shapes
 
 Values = dict[str, Any]
-SOURCE = "source file"
-"""Holds its path among the values, under a name that no capture or variable can take."""
+"""The variables of a template, by name."""
+
+SOURCE_PATH = "source file"
+"""The key of a source file's path in its values. With its space, no variable can shadow it."""
 
 
 def page_of(path: str, text: str) -> Page:
-    return Page.split(text) if markdown.is_markdown(path) else Page("", text)
+    """Split a text into front matter and body. Only Markdown has front matter."""
+    if markdown.is_markdown(path):
+        return Page.split(text)
+    return Page("", text)
+
+
+def without_suffix(path: str) -> str:
+    return path[: len(path) - len(suffix(path))]
 
 
 def path_values(path: str) -> Values:
-    name = basename(path)
-    stem = name[: len(name) - len(suffix(path))]
-    return {SOURCE: path, "path": path, "folder": parent(path), "filename": name, "stem": stem}
+    """Return the variables that every source file gets from its path."""
+    filename = basename(path)
+    return {
+        SOURCE_PATH: path,
+        "path": path,
+        "folder": parent(path),
+        "filename": filename,
+        "stem": without_suffix(filename),
+    }
 
 
 class SourceFile:
-    """`file` and each of `files` in a template. Its captures are attributes too."""
+    """A source file is what a template gets as `file`, and as each of `files`.
+
+    Jinja falls back on `__getitem__`, so the file's captures read as attributes too. A new
+    public attribute would hide the capture of that name.
+    """
 
     def __init__(
         self, documents: "Documents", values: Values, read: Callable[[], str], to: str | None
     ) -> None:
-        self._documents, self._values, self._read = documents, values, read
-        self._shown = documents.shown(values[SOURCE])
-        self.path: str = values[SOURCE]
+        self.path: str = values[SOURCE_PATH]
         self.to = to
-        """Where the mapping puts this file, if anywhere."""
+        """The path that the mapping gives this file, or None."""
+        self._documents = documents
+        self._values = values
+        self._read = read
+        self._shown = documents.shown(self.path)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -60,53 +81,74 @@ class SourceFile:
 
     @cached_property
     def title(self) -> str:
-        """The front matter's title, or the first heading, or the file's name."""
-        headings = (section.title for section in markdown.sections(self.body))
-        return str(self.meta.get("title") or next(headings, self._values["stem"]))
+        """Return the front matter's title, or else the first heading, or else the file's stem."""
+        if title := self.meta.get("title"):
+            return str(title)
+        if sections := markdown.sections(self.body):
+            return sections[0].title
+        return str(self._values["stem"])
 
     @cached_property
     def data(self) -> Value:
-        """The value of a JSON, TOML or YAML file."""
+        """Return the value of a JSON, TOML or YAML file."""
         return self._documents.parse(self.path, self.text)
 
     def line(self, *keys: str | int) -> int:
-        """Where a key of the data or of the front matter stands."""
+        """Return the line of a key in the data or in the front matter."""
         if structured.is_structured(self.path):
-            return shapes.line_of(self.path, self.text, keys)
+            return _line_of_key(self.path, self.text, keys)
         return page_of(self.path, self.text).line_of(str(keys[0]))
 
 
 class Documents:
-    """Reads the files of a source, and holds their data to the mapping's shapes."""
+    """Reads the files of a source, and checks their data against the mapping's shapes."""
 
-    def __init__(self, source: Tree, declared: Mapping[str, Value]) -> None:
-        self._source, self.shown = source, source.shown
-        self._shapes = [(pattern(text), shape) for text, shape in declared.items()]
+    def __init__(self, source: Tree, shapes_by_glob: Mapping[str, Value]) -> None:
+        self._source = source
+        self._shapes = [(pattern(glob), shape) for glob, shape in shapes_by_glob.items()]
+
+    def shown(self, path: str) -> str:
+        return self._source.shown(path)
 
     def file(
         self, values: Values, read: Callable[[], str] | None = None, to: str | None = None
     ) -> SourceFile:
-        return SourceFile(self, values, read or (lambda: self.read(values[SOURCE])), to)
+        """Return the file that `values` describe. `read` may give it another text than its own."""
+        if read is None:
+            read = partial(self.read, values[SOURCE_PATH])
+        return SourceFile(self, values, read, to)
 
     def read(self, path: str) -> str:
         with located(self.shown(path)):
             return decode(self._source.read(path).data)
 
     def parse(self, path: str, text: str) -> Value:
+        """Return the data of a JSON, TOML or YAML file, in the shape that is declared for it."""
         with located(self.shown(path)):
             value = structured.parse(path, text)
-        if (shape := self._shape(path)) is None:
+        shape = self._shape_of(path)
+        if shape is None:
             return value
-        value, misfits = shapes.fitted(value, shape)
+
+        value, mismatches = shapes.conform(value, shape)
         findings = Findings()
-        for keys, cause, fix in misfits:
-            findings.error(cause, fix, self.shown(path), shapes.line_of(path, text, keys))
+        for mismatch in mismatches:
+            line = _line_of_key(path, text, mismatch.keys)
+            findings.error(mismatch.cause, mismatch.fix, self.shown(path), line)
         findings.raise_errors()
         return value
 
-    def absent(self, path: str) -> Value:
-        """The data of a file that is not there."""
-        return shapes.empty(self._shape(path) or {})
+    def empty_data(self, path: str) -> Value:
+        """Return the data that stands in for a missing file."""
+        return shapes.empty(self._shape_of(path) or {})
 
-    def _shape(self, path: str) -> Value:
-        return next((s for wanted, s in self._shapes if wanted.match(path) is not None), None)
+    def _shape_of(self, path: str) -> Value:
+        for glob, shape in self._shapes:
+            if glob.match(path) is not None:
+                return shape
+        return None
+
+
+def _line_of_key(path: str, text: str, keys: shapes.Keys) -> int:
+    root = structured.locate(path, text)
+    return root.at(keys).line if root else 0

@@ -1,4 +1,4 @@
-"""Filters that every template can use, beside Jinja's own."""
+"""The filters that every template can use, besides Jinja's own."""
 
 import json
 import re
@@ -12,78 +12,142 @@ from transform.core.patterns import pattern
 from transform.formats import markdown
 from transform.formats.text import spliced, trimmed
 from transform.formats.yaml import scalar_text
+from transform.mapping.globs import matches_any
+
+# This matches the start of an HTML comment, of an @import, or of a fence.
+_ACTIVE_MARKUP = re.compile(r"<(?=!--)|(?<![^\s(])@(?=\S)|^(?=```|~~~)")
 
 
-def _naming(convert: Callable[[str], str]) -> Callable[[Any], str]:
-    def name(value: Any) -> str:
-        if not (result := convert(str(value))):
+def _name_filter(convert: Callable[[str], str]) -> Callable[[Any], str]:
+    """Return a filter that makes a name with `convert`, and refuses an empty result."""
+
+    def make_name(value: Any) -> str:
+        name = convert(str(value))
+        if not name:
             raise user_error(f'"{value}" has no letter or digit to make a name from', "rename it")
-        return result
+        return name
 
-    return name
+    return make_name
+
+
+def _yaml(value: Any) -> str:
+    if isinstance(value, int | float | list):
+        return scalar_text(value)
+    return scalar_text(str(value))
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _one_line(value: Any) -> str:
     return " ".join(str(value).split())
 
 
+def _table_cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return _one_line(value).replace("|", "\\|")
+
+
+def _shift_headings(text: Any, by: int) -> str:
+    return markdown.shift_headings(str(text), by)
+
+
+def _paragraphs(text: Any) -> str:
+    return trimmed(markdown.close_fence(str(text)))
+
+
 def prose(value: Any) -> str:
-    """Any data as one line, in which nothing hides what follows, imports a file or is run."""
-    text = _one_line(_flattened(value))
+    """Return any data as one line that opens no comment, imports no file and runs no command."""
+    text = _one_line(_flatten(value))
     # The "x" keeps text that starts like an HTML block or a fence from being parsed as one.
-    code = markdown.code("x" + text) if "`" in text else ()
-    active = re.finditer(r"<(?=!--)|(?<![^\s(])@(?=\S)|^(?=```|~~~)", text)
-    escapes = [(m.start(), m.start(), "\\") for m in active if m.start() + 1 not in code]
-    return spliced(text, escapes).replace("!`", "! `")
+    prefix = "x"
+    code = markdown.code(prefix + text) if "`" in text else ()
+    escapes = []
+    for markup in _ACTIVE_MARKUP.finditer(text):
+        start = markup.start()
+        if len(prefix) + start not in code:
+            escapes.append((start, start, "\\"))
+    return defuse_commands(spliced(text, escapes))
 
 
-def _flattened(value: Any, inner: bool = False) -> str:
+def defuse_commands(text: str) -> str:
+    """Break up each !`command`, which an agent would run."""
+    return text.replace("!`", "! `")
+
+
+def _flatten(value: Any, *, nested: bool = False) -> str:
+    """Write nested data as running text, without its empty values."""
     if isinstance(value, Mapping):
-        text = "; ".join(f"{k}: {t}" for k, v in value.items() if (t := _flattened(v, True)))
-        return f"({text})" if inner and text else text
+        entries = []
+        for key, inner in value.items():
+            if inner_text := _flatten(inner, nested=True):
+                entries.append(f"{key}: {inner_text}")
+        text = "; ".join(entries)
+        return f"({text})" if nested and text else text
     if isinstance(value, list):
-        return ", ".join(filter(None, (_flattened(item, True) for item in value)))
-    return json.dumps(value) if isinstance(value, bool) else "" if value is None else str(value)
+        items = [_flatten(item, nested=True) for item in value]
+        return ", ".join(item for item in items if item)
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if value is None:
+        return ""
+    return str(value)
 
 
-def _ticks(text: str, least: int) -> str:
-    return "`" * max(least, 1 + max(map(len, re.findall(r"`+", text)), default=0))
+def _backticks_around(text: str, *, at_least: int) -> str:
+    """Return a run of backticks that is longer than any in the text."""
+    longest = max(map(len, re.findall(r"`+", text)), default=0)
+    return "`" * max(at_least, longest + 1)
 
 
 def code_span(value: Any) -> str:
     text = _one_line(value)
-    padding = " " * ("`" in text or text.endswith("!"))
-    return text and f"{_ticks(text, 1)}{padding}{text}{padding}{_ticks(text, 1)}"
+    if not text:
+        return ""
+    # Without spaces, a backtick would join the delimiter, and a last "!" would start a command.
+    if "`" in text or text.endswith("!"):
+        text = f" {text} "
+    delimiter = _backticks_around(text, at_least=1)
+    return f"{delimiter}{text}{delimiter}"
 
 
 def _fenced(value: Any, language: str = "") -> str:
     text = trimmed(str(value))
-    return f"{_ticks(text, 3)}{language}\n{text}{_ticks(text, 3)}"
+    fence = _backticks_around(text, at_least=3)
+    return f"{fence}{language}\n{text}{fence}"
 
 
 def _matching(items: Iterable[Any], globs: str | list[str], key: str = "") -> list[Any]:
-    """Globs from a source are data, so one that we cannot read matches nothing."""
-    wanted = []
-    for glob in [globs] if isinstance(globs, str) else globs:
+    """Return the items that match a glob, or whose value for `key` does."""
+    if isinstance(globs, str):
+        globs = [globs]
+    patterns = []
+    for glob in globs:
+        # Globs from a source are data, so a malformed one just matches nothing.
         with suppress(TransformError):
-            wanted.append(pattern(glob))
-    paths = ((item, str(item[key] if key else item).removeprefix("./")) for item in items)
-    return [item for item, path in paths if any(w.match(path) is not None for w in wanted)]
+            patterns.append(pattern(glob))
+
+    matching = []
+    for item in items:
+        path = str(item[key] if key else item)
+        if matches_any(patterns, path.removeprefix("./")):
+            matching.append(item)
+    return matching
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "kebab": _naming(names.kebab),
-    "snake": _naming(names.snake),
-    "yaml": lambda value: scalar_text(
-        value if isinstance(value, int | float | list) else str(value)
-    ),
-    "json": lambda value: json.dumps(value, ensure_ascii=False),
+    "kebab": _name_filter(names.kebab),
+    "snake": _name_filter(names.snake),
+    "yaml": _yaml,
+    "json": _json,
     "matching": _matching,
     "prose": prose,
     "code": code_span,
     "fenced": _fenced,
     "one_line": _one_line,
-    "cell": lambda value: _one_line("" if value is None else value).replace("|", "\\|"),
-    "shift_headings": lambda text, by: markdown.shift_headings(str(text), by),
-    "paragraphs": lambda text: trimmed(markdown.close_fence(str(text))),
+    "cell": _table_cell,
+    "shift_headings": _shift_headings,
+    "paragraphs": _paragraphs,
 }

@@ -1,27 +1,23 @@
-"""Functions that every template can call. Live context is imported when it is first asked for."""
+"""The functions that every template can call."""
 
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from transform.core.diagnostics import user_error
 from transform.core.tree import Tree
 from transform.sync.units import Inputs
 
-if TYPE_CHECKING:
-    from transform.mapping.live.context import LiveContext
-
-_LIVE = ("tree", "paths", "exists", "include", "tasks", "imports", "mentioned")
-_UNSTABLE = ("git_status", "commits")
-Functions = dict[str, Any]
+_LIVE_FUNCTIONS = ("tree", "paths", "exists", "include", "tasks", "imports", "mentioned")
+"""These methods of `LiveContext` are functions in a template."""
 
 
-def functions(inputs: Inputs) -> Functions:
-    """Live context describes the target. The same functions under `source` read the source."""
+def template_functions(inputs: Inputs) -> dict[str, Any]:
+    """Return the functions by name. The live ones read the target, or under `source` the source."""
 
     def shown(path: str) -> str:
-        return path and inputs.source.shown(path)
+        return inputs.source.shown(path) if path else ""
 
     def warn(cause: str, fix: str = "", path: str = "", line: int = 0) -> str:
         inputs.findings.warn("template", str(cause), str(fix), shown(path), int(line))
@@ -31,36 +27,40 @@ def functions(inputs: Inputs) -> Functions:
         raise user_error(str(cause), str(fix), shown(path), int(line))
 
     return {
-        **_live(inputs.target, inputs),
-        **dict.fromkeys(_UNSTABLE, _refuse_history),
-        "source": _live(inputs.source, inputs),
+        **_live_functions(inputs.target, inputs),
+        "source": _live_functions(inputs.source, inputs),
+        "git_status": _refuse_git_history,
+        "commits": _refuse_git_history,
         "warn": warn,
         "fail": fail,
     }
 
 
-def _live(tree: Tree, inputs: Inputs) -> Functions:
+def _live_functions(tree: Tree, inputs: Inputs) -> dict[str, Callable[..., Any]]:
     @cache
-    def context() -> "LiveContext":
-        from transform.mapping.live.context import LiveContext
+    def live_context() -> object:
+        from transform.mapping.live.context import LiveContext  # most mappings need none of live/
 
         return LiveContext(tree, inputs.generated(), allow_secrets=inputs.allow_secrets)
 
-    @cache  # each of a thousand files may ask the same question
-    def answer(name: str, question: str) -> Any:
-        arguments, options = json.loads(question)
-        return getattr(context(), name)(*arguments, **options)
+    @cache  # the templates of a thousand files may all make the same call
+    def cached_call(name: str, encoded_arguments: str) -> Any:
+        arguments, options = json.loads(encoded_arguments)
+        method = getattr(live_context(), name)
+        return method(*arguments, **options)
 
-    def function(name: str) -> Callable[..., Any]:
-        return lambda *arguments, **options: answer(
-            name, json.dumps([arguments, options], default=list)
-        )
+    def live_function(name: str) -> Callable[..., Any]:
+        def call(*arguments: Any, **options: Any) -> Any:
+            # As JSON, arguments such as lists can be the key of a cache.
+            return cached_call(name, json.dumps([arguments, options], default=list))
 
-    return {name: function(name) for name in _LIVE}
+        return call
+
+    return {name: live_function(name) for name in _LIVE_FUNCTIONS}
 
 
-def _refuse_history(*arguments: object, **options: object) -> None:
-    cause = (
-        "git status and commits change with each commit, so a synced file would never be current"
+def _refuse_git_history(*arguments: object, **options: object) -> None:
+    raise user_error(
+        "git status and commits change with each commit, so a synced file would never be current",
+        "use them in a prompt, with transform render",
     )
-    raise user_error(cause, "use them in a prompt, with transform render")

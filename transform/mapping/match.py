@@ -1,223 +1,140 @@
-"""Which source files each rule takes, and where they go."""
+"""Find the source files that a rule or a catalog asks for, and those that none asks for."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings, located, user_error
-from transform.core.names import kebab
-from transform.core.paths import basename, inside, safe_path, suffix
+from transform.core.paths import inside
 from transform.core.patterns import Pattern, pattern
-from transform.core.secrets import PRIVATE_FILE
 from transform.core.templates import Templates
-from transform.mapping.documents import SOURCE, Documents, Values, path_values
-from transform.mapping.load import Declared, LoadedMapping
-from transform.mapping.schema import Rule, Selection
+from transform.mapping.declared import Declared, LoadedMapping
+from transform.mapping.documents import SOURCE_PATH, Documents, Values, path_values
+from transform.mapping.globs import matches_any
+from transform.mapping.schema import Selection
+from transform.mapping.skips import SkipList
 from transform.sync.units import Coverage, Inputs
 
-_PRIVATE = "holds private settings; --allow-secrets copies it"
+Captures = dict[str, str]
 
 
-@dataclass(slots=True)
-class Delivery:
-    """The sources that one rule brings to one place, each with its template variables."""
-
-    rule: Declared[Rule]
-    to: str
-    block: str
+class MatchedFile(NamedTuple):
+    path: str
+    captures: Captures
     values: Values
-    sources: dict[str, Values] = field(default_factory=dict)
+    """All the variables that templates have for this file, the captures among them."""
 
 
 class Matcher:
+    """Evaluates `from`, `exclude`, `when` and `for_each` against the source."""
+
     def __init__(
         self, mapping: LoadedMapping, inputs: Inputs, templates: Templates, documents: Documents
     ) -> None:
+        self.skips = SkipList(mapping, inputs)
+        self._settings = mapping.settings.value
+        self._inputs = inputs
+        self._source = inputs.source
+        self._templates = templates
         self._documents = documents
-        self._mapping, self._inputs, self._templates = mapping, inputs, templates
-        self._findings, self._source = inputs.findings, inputs.source
         self._searched: set[Pattern] = set()
-        self._skips: list[tuple[Pattern, str, str]] = []
-        for skip in mapping.skips:
-            with self._findings.collecting(skip.file, skip.line("path")):
-                self._skips += ((pattern(p), skip.value.why, skip.file) for p in skip.value.path)
-
-    def deliveries(self, values: Values) -> list[Delivery]:
-        absent = self._absent_groups()
-        found: list[Delivery] = []
-        for rule in self._mapping.rules:
-            wanted = not self._inputs.only or rule.value.group in self._inputs.only
-            # Other groups are matched too, because references lead to their files.
-            findings = self._findings if wanted else Findings()
-            for row in (rule.value.each or [{}]) if rule.value.group not in absent else ():
-                with findings.collecting(rule.file, rule.line()):
-                    with located(rule.file, rule.line("for_each")):
-                        repeats = self.repeated(rule.value.for_each, values | row)
-                    for own in repeats:
-                        found += self._deliver(rule, own, findings)
-        return found
 
     def select(
-        self, declared: Declared[Selection], values: Values, findings: Findings
-    ) -> dict[str, Values]:
-        """The files that are asked for, each with its variables. Misses go to `findings`."""
-        selected = {}
-        for path, captures in self._matches(declared, values, findings).items():
-            own = path_values(path) | values | captures
-            with self._findings.collecting(declared.file, declared.line("when")):
-                if self._holds(declared.value.when, own):
-                    selected[path] = own
+        self, selection: Declared[Selection], values: Values, *, misses: Findings
+    ) -> list[MatchedFile]:
+        """Return the files that a selection takes. Patterns that match nothing go to `misses`."""
+        selected = []
+        for path, captures in self._glob(selection, values, misses).items():
+            file_values = path_values(path) | values | captures
+            with self._inputs.findings.collecting(selection.file, selection.line("when")):
+                if self.is_true(selection.value.when, file_values):
+                    selected.append(MatchedFile(path, captures, file_values))
         return selected
 
-    def repeated(self, expression: str, values: Values) -> list[Values]:
-        """The variables of each round of a `for_each`."""
-        if not expression:
-            return [values]
-        rounds = self._templates.value(expression, self._with_file(values), _rounds)
-        return [values | {"key": key, "item": item} for key, item in rounds]
+    def is_true(self, condition: str, values: Values) -> bool:
+        """Evaluate a `when` expression. An empty one is true."""
+        if not condition:
+            return True
+        return self._templates.value(condition, self._with_file(values), bool)
 
-    def coverage(self, deliveries: list[Delivery], read: Iterable[str]) -> Coverage:
-        coverage = Coverage({*read, *(path for each in deliveries for path in each.sources)})
-        for path in sorted(set(self._accountable()) - coverage.mapped):
-            if why := self._skipped(path):
-                coverage.skipped[path] = why
+    def iterations(self, for_each: str, values: Values) -> list[Values]:
+        """Return the variables of each iteration of a `for_each`. An empty one runs once."""
+        if not for_each:
+            return [values]
+        items = self._templates.value(for_each, self._with_file(values), _keyed_items)
+        return [values | {"key": key, "item": item} for key, item in items]
+
+    def coverage(self, mapped: set[str]) -> Coverage:
+        """Sort the source files that are not in `mapped` into skipped and unmapped ones."""
+        coverage = Coverage(mapped)
+        for path in sorted(set(self._files_in_scope()) - mapped):
+            if reason := self.skips.reason(path):
+                coverage.skipped[path] = reason
             else:
                 coverage.unmapped.append(path)
         return coverage
 
-    def skips(self, path: str) -> bool:
-        """Whether the mapping leaves out a file, or all that a folder holds."""
-        return bool(self._skipped(path) or self._skipped(f"{path}/*"))
-
-    def _holds(self, condition: str, values: Values) -> bool:
-        return not condition or self._templates.value(condition, self._with_file(values), bool)
-
     def _with_file(self, values: Values) -> Values:
-        return values | {"file": self._documents.file(values)} if SOURCE in values else values
+        if SOURCE_PATH not in values:
+            return values
+        return values | {"file": self._documents.file(values)}
 
-    def _accountable(self) -> Iterator[str]:
-        """A source that is the project itself holds far more than the mapping is about."""
-        if inside(self._source.root, self._inputs.target.root) is None:
+    def _files_in_scope(self) -> Iterator[str]:
+        """Yield the source files that the mapping has to account for."""
+        holds_target = inside(self._source.root, self._inputs.target.root) is not None
+        if not holds_target:
             yield from self._source.walk()
             return
-        tops = {wanted.segments[0] for wanted in self._searched if len(wanted.segments) > 1}
-        for top in sorted(tops):
-            if pattern(top).regex is None:
-                yield from self._source.walk(top)
 
-    def _absent_groups(self) -> set[str]:
-        absent, settings = set(), self._mapping.settings
-        for name, group in settings.value.groups.items():
-            with self._findings.collecting(settings.file, settings.line("groups", name)):
-                if lacking := [p for p in group.requires if not self._source.glob(pattern(p))]:
-                    absent.add(name)
-                    cause = f'the group "{name}" is left out: the source lacks {lacking[0]}'
-                    line = settings.line("groups", name)
-                    self._findings.warn("missing", cause, "", settings.file, line)
-        return absent
+        # A project holds far more than the mapping is about, so only the searched folders count.
+        top_folders = {glob.segments[0] for glob in self._searched if len(glob.segments) > 1}
+        for folder in sorted(top_folders):
+            is_literal = pattern(folder).regex is None
+            if is_literal:
+                yield from self._source.walk(folder)
 
-    def _deliver(
-        self, declared: Declared[Rule], values: Values, findings: Findings
-    ) -> list[Delivery]:
-        rule = declared.value
-        if not rule.sources:
-            with located(declared.file, declared.line("when")):
-                if not self._holds(rule.when, values):
-                    return []
-            return [Delivery(declared, *self._destination(declared, values, ""), values)]
-        deliveries: dict[tuple[str, str], Delivery] = {}
-        captures: set[str] = set()
-        misses = Findings() if rule.optional else findings
-        for path, own in self.select(declared, values, misses).items():
-            captures.update(name for name in own if own[name] is not values.get(name))
-            with findings.collecting(declared.file, declared.line("to")):
-                to, block = self._destination(declared, own, path)
-                if (
-                    self._source.locate(path) == f"{self._inputs.target.root}/{to}"
-                    and rule.generate
-                ):
-                    continue  # an index does not list itself
-                delivery = deliveries.setdefault((to, block), Delivery(declared, to, block, own))
-                if delivery.sources and not _joins(rule, captures):
-                    cause = f"{next(iter(delivery.sources))} and {path} both go to {to}"
-                    raise user_error(
-                        cause, "add a capture that tells them apart, or set join: true"
-                    )
-                delivery.sources[path] = own
-        return list(deliveries.values())
+    def _glob(
+        self, selection: Declared[Selection], values: Values, misses: Findings
+    ) -> dict[str, Captures]:
+        """Return the captures of each file that `from` matches, unless it is left out."""
+        with selection.located("exclude"):
+            excluded = [self._pattern(template, values) for template in selection.value.exclude]
 
-    def _matches(
-        self, declared: Declared[Selection], values: Values, findings: Findings
-    ) -> dict[str, dict[str, str]]:
-        rule = declared.value
-        matches: dict[str, dict[str, str]] = {}
-        with located(declared.file, declared.line("exclude")):
-            excluded = [pattern(self._templates.inline(text, values)) for text in rule.exclude]
-        for index, text in enumerate(rule.sources):
-            line = declared.line("from", index)
-            with located(declared.file, line):
-                wanted = pattern(self._templates.inline(text, values))
-            self._searched.add(wanted)
-            found = self._source.glob(wanted)
-            if not found and not self._is_withheld(wanted):
-                self._report_missing(wanted, declared.file, line, findings)
+        matches: dict[str, Captures] = {}
+        for index, template in enumerate(selection.value.sources):
+            line = selection.line("from", index)
+            with located(selection.file, line):
+                glob = self._pattern(template, values)
+            self._searched.add(glob)
+            found = self._source.glob(glob)
+            if not found and not self._matches_withheld_file(glob):
+                self._report_miss(glob, selection.file, line, misses)
+
+            named_in = selection.file if glob.regex is None else ""
             for path, captures in found:
-                # A rule that names a file outranks the wildcards that its own mapping skips.
-                named_in = declared.file if wanted.regex is None else ""
-                passed_over = any(other.match(path) is not None for other in excluded)
-                if not passed_over and not self._skipped(path, named_in):
+                if not matches_any(excluded, path) and not self.skips.reason(path, named_in):
                     matches.setdefault(path, captures)
         return matches
 
-    def _is_withheld(self, wanted: Pattern) -> bool:
-        return any(wanted.match(path) is not None for path in self._inputs.withheld)
+    def _pattern(self, template: str, values: Values) -> Pattern:
+        return pattern(self._templates.inline(template, values))
 
-    def _report_missing(self, wanted: Pattern, file: str, line: int, findings: Findings) -> None:
-        if self._mapping.settings.value.missing == "warn":
-            findings.warn(
-                "missing", f'the source has no "{wanted.text}"', "", file, line, subject=wanted.text
-            )
+    def _matches_withheld_file(self, glob: Pattern) -> bool:
+        return any(glob.match(path) is not None for path in self._inputs.withheld)
+
+    def _report_miss(self, glob: Pattern, file: str, line: int, misses: Findings) -> None:
+        if self._settings.missing == "warn":
+            cause = f'the source has no "{glob.text}"'
+            misses.warn("missing", cause, file=file, line=line, subject=glob.text)
         else:
             fix = "fix the pattern or set optional: true"
-            findings.error(f'"{wanted.text}" matched no files', fix, file, line)
-
-    def _destination(self, declared: Declared[Rule], values: Values, path: str) -> tuple[str, str]:
-        rule = declared.value
-        with located(declared.file, declared.line("to")):
-            to = self._templates.inline(rule.to, values)
-            if (first := re.match(r"\{\{ *(\w+) *\}\}/", rule.to)) and values.get(first[1]) == "":
-                to = to[1:]  # {**folder} captured nothing
-            to = safe_path(to + basename(path) if to.endswith("/") or not to else to)
-        if rule.write != "block":
-            return to, ""
-        with located(declared.file, declared.line("id")):
-            named = rule.id or rule.generate is not None
-            default = "generated" if named else kebab(path[: len(path) - len(suffix(path))])
-            block = self._templates.inline(rule.id, values) if rule.id else default
-            if not re.fullmatch(r"[\w./-]*\w", block) or "--" in block:
-                raise user_error(
-                    f'"{block}" cannot name a block', 'give an id of letters, digits and "-"'
-                )
-        return to, block
-
-    def _skipped(self, path: str, named_in: str = "") -> str:
-        if not self._inputs.allow_secrets and PRIVATE_FILE.search(path):
-            return _PRIVATE
-        for skip, why, file in self._skips:
-            if not (file == named_in and skip.regex) and skip.match(path) is not None:
-                return why
-        return ""
+            misses.error(f'"{glob.text}" matched no files', fix, file, line)
 
 
-def _rounds(value: Any) -> list[tuple[Any, Any]]:
+def _keyed_items(value: Any) -> list[tuple[Any, Any]]:
+    """Return each item of a table with its key, or each item of a list with its index."""
     if isinstance(value, str):
-        raise user_error("for_each gives a text", "write an expression for a list, without {{ }}")
-    return list(value.items() if isinstance(value, Mapping) else enumerate(value))
-
-
-def _joins(rule: Rule, captures: set[str]) -> bool:
-    """One fixed target is plainly meant for all sources. A computed one may collide by accident."""
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"\{\{.*?\}\}", rule.to + rule.id))))
-    computed = bool(named & captures) or rule.to.endswith("/")
-    return rule.join or rule.generate is not None or rule.write == "keys" or not computed
+        fix = "write an expression for a list, without {{ }}"
+        raise user_error("for_each gives text, not a list", fix)
+    if isinstance(value, Mapping):
+        return list(value.items())
+    return list(enumerate(value))

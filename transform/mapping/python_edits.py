@@ -1,4 +1,4 @@
-"""The `python` step: paths, imports and chosen expressions of a module follow the move."""
+"""The `python` step: make a module's paths, imports and chosen expressions follow the move."""
 
 import posixpath
 import re
@@ -10,74 +10,92 @@ from transform.core.paths import parent
 from transform.formats.text import line_at
 from transform.mapping.schema import Python
 
-_DEPENDS_ON_PLACE = re.compile(r"^[^#\n]*?(__file__|sys\.path\b)", re.MULTILINE)
+_LOCATION_USE = re.compile(r"^[^#\n]*?(?P<name>__file__|sys\.path\b)", re.MULTILINE)
 
 
 class ModuleMove(NamedTuple):
-    """One source file's, among all that the mapping makes."""
+    """A module moves from `path` to `to`, while other files of the source move too."""
 
     path: str
     to: str
     moved: Mapping[str, str]
-    rewritten: Callable[[str], str]
-    """Rewrites the references in a text."""
+    """The target path of every source file that the mapping moves."""
+    rewrite_references: Callable[[str], str]
     roots: Sequence[str]
-    """How paths spell the source folder."""
+    """The names by which paths refer to the source folder."""
 
 
-def edited(
-    text: str, shown: str, step: Python, move: ModuleMove, sought: Callable[[str, bool], None]
-) -> str:
-    from transform.port.edits import editor
+def edit_module(text: str, shown: str, step: Python, move: ModuleMove) -> tuple[str, set[str]]:
+    """Return the edited module, and the step's old paths, imports and expressions that it had."""
+    from transform.port.edits import editor  # libcst is slow to import
 
-    used: set[str] = set()
+    replaced: set[str] = set()
+
+    def replace_prefix(name: str, table: Mapping[str, str], separator: str) -> str:
+        """Replace the longest prefix that the table has. Return "" if it has none."""
+        for old in sorted(table, key=len, reverse=True):
+            prefix = old.rstrip(separator)
+            if name == prefix or name.startswith(prefix + separator):
+                replaced.add(old)
+                return table[old].rstrip(separator) + name.removeprefix(prefix)
+        return ""
 
     def moved_path(path: str) -> str:
-        # Segments that do not start at the source folder hang on a base that we cannot see.
-        is_rooted = path.startswith(tuple(f"{root}/" for root in move.roots) or "")
-        is_path = is_rooted and "/" in path.lstrip("/") and " " not in path
-        return _renamed(path, step.paths, "/", used) or (move.rewritten(path) if is_path else path)
+        if new := replace_prefix(path, step.paths, "/"):
+            return new
+        if _is_source_path(path, move.roots):
+            return move.rewrite_references(path)
+        return path
 
     def moved_module(name: str) -> str:
-        return _renamed(name, step.imports, ".", used) or _sibling(name, move) or name
+        return replace_prefix(name, step.imports, ".") or _moved_relative_import(name, move)
 
     edits = editor.Edits(step.expressions, step.add_imports, moved_module, moved_path)
-    text, found = editor.edited(text, shown, edits)
-    for old in () if step.optional else (*step.expressions, *step.paths, *step.imports):
-        sought(f'"{old}"', old in found or old in used)
-    return text
+    text, replaced_expressions = editor.edited(text, shown, edits)
+    return text, replaced | replaced_expressions
 
 
-def report_fixed_places(text: str, shown: str, move: ModuleMove, findings: Findings) -> None:
-    """What such code finds depends on where the file is, which no edit can foresee."""
-    for found in _DEPENDS_ON_PLACE.finditer(text) if parent(move.path) != parent(move.to) else ():
-        cause, line = (
-            f"uses {found[1]}, and the file moves to {move.to}",
-            line_at(text, found.end()),
-        )
-        findings.warn("python", cause, "check what it leads to", shown, line)
+def warn_of_location_use(text: str, shown: str, move: ModuleMove, findings: Findings) -> None:
+    """Warn of each `__file__` and `sys.path` if the folder changes, as no edit can follow them."""
+    if parent(move.path) == parent(move.to):
+        return
+    for use in _LOCATION_USE.finditer(text):
+        cause = f"uses {use['name']}, and the file moves to {move.to}"
+        findings.warn("python", cause, "check what it leads to", shown, line_at(text, use.end()))
 
 
-def _renamed(name: str, table: Mapping[str, str], separator: str, used: set[str]) -> str:
-    for old in sorted(table, key=len, reverse=True):
-        stem = old.rstrip(separator)
-        if name == stem or name.startswith(stem + separator):
-            used.add(old)
-            return table[old].rstrip(separator) + name[len(stem) :]
-    return ""
+def _is_source_path(string: str, roots: Sequence[str]) -> bool:
+    """Tell whether a string in the code is a path that starts at the source folder.
+
+    Any other path is relative to a base that only the running program knows.
+    """
+    looks_like_path = "/" in string.lstrip("/") and " " not in string
+    starts_at_root = not roots or any(string.startswith(f"{root}/") for root in roots)
+    return looks_like_path and starts_at_root
 
 
-def _sibling(name: str, move: ModuleMove) -> str:
-    """A relative import, as it reads once both modules have moved."""
-    steps = name.lstrip(".").split(".")
-    level = len(name) - len(name.lstrip("."))
-    folder = posixpath.join(parent(move.path), *[".."] * (level - 1))
-    for end in range(len(steps), -1, -1) if level and move.to.endswith(".py") else ():
-        stem = posixpath.normpath(posixpath.join(folder, *steps[:end]))
-        package = posixpath.normpath(f"{stem}/__init__.py")
-        if new := move.moved.get(f"{stem}.py") or move.moved.get(package):
-            new = new.removesuffix(".py").removesuffix("__init__") or "."
-            parts = posixpath.relpath(new, parent(move.to) or ".").split("/")
-            names = [part for part in (*parts, *steps[end:]) if part.strip(".")]
-            return "." * (1 + parts.count("..")) + ".".join(names)
-    return ""
+def _moved_relative_import(name: str, move: ModuleMove) -> str:
+    """Return a relative import as it reads once both modules have moved, or else `name`."""
+    dotted = name.lstrip(".")
+    level = len(name) - len(dotted)
+    if level == 0 or not move.to.endswith(".py"):
+        return name
+
+    folder = posixpath.join(parent(move.path), "../" * (level - 1))
+    parts = dotted.split(".")
+    # The last parts may name something inside a module, so the longest prefix that moved counts.
+    for length in reversed(range(len(parts) + 1)):
+        module = posixpath.normpath(posixpath.join(folder, *parts[:length]))
+        package_file = posixpath.normpath(f"{module}/__init__.py")
+        if new_path := move.moved.get(f"{module}.py") or move.moved.get(package_file):
+            return _relative_import(new_path, parts[length:], importer=move.to)
+    return name
+
+
+def _relative_import(path: str, attributes: list[str], importer: str) -> str:
+    """Return the dotted name by which `importer` reaches attributes of the module at `path`."""
+    module = path.removesuffix(".py").removesuffix("__init__") or "."
+    segments = posixpath.relpath(module, parent(importer) or ".").split("/")
+    level = 1 + segments.count("..")
+    names = [name for name in segments + attributes if name.strip(".")]
+    return "." * level + ".".join(names)

@@ -1,199 +1,252 @@
-"""Make paths, links and slash commands in a text follow the files that moved."""
+"""Make the paths, links and slash commands in a text follow the files that moved."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from transform.core.paths import basename, inside, join, parent
 from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.text import Splice, spliced
+from transform.mapping.moves import MovedPaths
 from transform.mapping.schema import References
 
-_TAIL = r"""[^\s`'"()<>|,;，。；：、！？（）“”‘’【】「」]*"""
-# Where a path may end inside a longer word: at punctuation, or where Chinese text runs on.
-_CUT = re.compile(r"(?=[#:?!\]}]|[.*_]+$|\.[^\w*]|\\[nt]\b)|(?<=[ -~])(?<!/)(?=[^ -~])|$")
-# What may stand before a path and still mean the project's root.
-_AT_ROOT = re.compile(r"(?:(?<![\w./\\~-])\.|\$\w+|[\]}>%)][\"']?)[/\\]\Z", re.ASCII)
-_COMMAND = re.compile(
-    r"/(?<![\w./\\:<*~}\])>$-]/)([A-Za-z0-9][\w:-]*(?<![:-]))(?![\w/\\]|\.\w)", re.ASCII
+# The characters that a path in prose may have after its first folder.
+_PATH_TAIL = r"""[^\s`'"()<>|,;，。；：、！？（）“”‘’【】「」]*"""
+# A path may end inside that run of characters: at punctuation, or where Chinese text runs on.
+_PATH_END = re.compile(r"(?=[#:?!\]}]|[.*_]+$|\.[^\w*]|\\[nt]\b)|(?<=[ -~])(?<!/)(?=[^ -~])|$")
+# After `./`, `$ROOT/` or `${root}/`, a path still starts at the project's root.
+_ROOT_PREFIX = re.compile(r"(?:(?<![\w./\\~-])\.|\$\w+|[\]}>%)][\"']?)[/\\]\Z", re.ASCII)
+_URL_PREFIX = re.compile(r"://\S*\Z")
+_PREFIX_LENGTH = 80  # how many characters before a path are searched for those prefixes
+_NAME_BEFORE = re.compile(r"[\w.-]", re.ASCII)
+_NAME_AFTER = re.compile(r"[\w-]|\.\w", re.ASCII)
+_BACKSLASHES = re.compile(r"\\+")
+# The slash comes before the look-behind, so that the regex engine can skip ahead to each slash.
+_SLASH_COMMAND = re.compile(
+    r"/(?<![\w./\\:<*~}\])>$-]/)(?P<name>[A-Za-z0-9][\w:-]*(?<![:-]))(?![\w/\\]|\.\w)", re.ASCII
 )
+_FILE_IN_CODE_SPAN = re.compile(r"`(?P<name>[^`\s]+\.\w+)`")
 
 
 class Mention(NamedTuple):
+    """A mention is the span of a reference in a text, with what should replace it."""
+
     start: int
     end: int
     new: str | None
-    """None if it cannot be resolved."""
+    """The replacement, or None if the reference has no counterpart in the target."""
 
 
 class Rewriter:
     def __init__(
         self,
         settings: References,
-        roots: Iterable[str],
+        default_roots: Iterable[str],
         moved: Mapping[str, str],
         source: Tree,
         target: Tree,
     ) -> None:
-        self._settings, self._moved, self._source, self._target = settings, moved, source, target
-        self._files = {path.lower(): new for path, new in moved.items()}
-        self._spaced = [path for path in moved if " " in path]
-        self._entries = {path.removeprefix("./"): new for path, new in settings.paths.items()}
+        self.moved = moved
+        """The target path of each source file that a rule moves."""
+        self._moves = MovedPaths(moved, settings.paths, source)
+        self._paths_with_spaces = [path for path in moved if " " in path]
+        self._rewrites_names = settings.names
         self._commands = {old.lstrip("/"): new for old, new in settings.commands.items()}
-        self._home = inside(target.root, source.root)
-        declared = [root.strip("/") for root in settings.roots or roots]
-        self.roots = declared or [self._home or basename(source.root)] * (self._home != "")
-        # An undeclared folder name such as "docs" also occurs in paths that are not the source's.
-        self._certain = {root for root in self.roots if declared or root.startswith(".")}
-        tops = {path.split("/")[0] for path in (*moved, *self._entries) if "/" in path}
-        starts = sorted({*self.roots, *tops}, key=lambda start: (-len(start), start))
-        self._path = re.compile(
-            f"({'|'.join(map(re.escape, starts)) or '(?!)'})(?:[/\\\\]{_TAIL})?"
-        )
+        self._new_commands = {new.lstrip("/") for new in self._commands.values() if new}
+        self._target = target
+        self._source_in_target = inside(target.root, source.root)
+        """The source folder's path in the target, or None if it lies elsewhere."""
+
+        declared_roots = [root.strip("/") for root in settings.roots or default_roots]
+        self.roots = declared_roots or self._implied_roots(source)
+        """The names by which paths in the texts refer to the source folder."""
+        # An implied root such as "docs" also starts paths that have nothing to do with the source.
+        hidden_roots = [root for root in self.roots if root.startswith(".")]
+        self._unmistakable_roots = set(declared_roots or hidden_roots)
+        self._path_regex = _path_regex({*self.roots, *self._moves.top_folders()})
 
     def rewrite(self, text: str, path: str, to: str) -> tuple[str, set[str]]:
-        """The text of source file `path` as it should read at `to`, and what was not resolved."""
-        mentions = self.mentions(text, path, to)
-        edits: list[Splice] = [(m.start, m.end, m.new) for m in mentions if m.new is not None]
-        return spliced(text, edits), {text[m.start : m.end] for m in mentions if m.new is None}
+        """Return a text of source file `path` as it must read at `to`, and what is unresolved."""
+        splices: list[Splice] = []
+        unresolved = set()
+        for start, end, new in self.mentions(text, path, to):
+            if new is None:
+                unresolved.add(text[start:end])
+            else:
+                splices.append((start, end, new))
+        return spliced(text, splices), unresolved
 
     def mentions(self, text: str, path: str, to: str) -> list[Mention]:
+        """Return the references in a text, in order. Of two that overlap, the first is kept."""
         is_markdown = markdown.is_markdown(path)
-        found = [
-            *(self._links(text, path, to) if is_markdown else ()),
-            *self._paths(text),
-            *(self._slash_commands(text) if self._commands else ()),
-            *(self._names(text) if is_markdown and self._settings.names else ()),
-        ]
+        found: list[Mention] = []
+        if is_markdown:
+            found += self._links(text, path, to)
+        found += self._paths(text)
+        if self._commands:
+            found += self._slash_commands(text)
+        if is_markdown and self._rewrites_names:
+            found += self._file_names(text)
+
         mentions: list[Mention] = []
         for mention in sorted(found, key=lambda mention: mention.start):
             if not mentions or mention.start >= mentions[-1].end:
                 mentions.append(mention)
         return mentions
 
+    def _implied_roots(self, source: Tree) -> list[str]:
+        if self._source_in_target is None:
+            return [basename(source.root)]
+        if self._source_in_target == "":
+            return []  # the source is the project itself
+        return [self._source_in_target]
+
     def _links(self, text: str, path: str, to: str) -> Iterator[Mention]:
         for link in markdown.links(text):
-            named = posixpath.normpath(join(parent(path), link.path))
-            new = self._linked(named) or self._rooted(link.path)
+            linked_path = posixpath.normpath(join(parent(path), link.path))
+            new = self._resolve_link(linked_path) or self._resolve_link_from_root(link.path)
             if new is not None:
                 yield Mention(link.start, link.end, link.pointing_at(new, parent(to)))
-            elif not link.is_import and (
-                self._home is None or parent(to) != join(self._home, parent(path))
-            ):
+            elif not link.is_import and self._changes_folder(path, to):
                 yield Mention(link.start, link.end, None)
 
-    def _linked(self, named: str) -> str | None:
-        """Where a path relative to the source is now, relative to the target."""
-        new = self._files.get(named.lower()) or self._entry(named) or self._folders.get(named)
-        if new is not None or self._home is None:
-            return new
-        stayed = posixpath.normpath(join(self._home, named))
-        return stayed if not stayed.startswith("..") and self._target.has(stayed) else None
+    def _changes_folder(self, path: str, to: str) -> bool:
+        if self._source_in_target is None:
+            return True
+        return parent(to) != join(self._source_in_target, parent(path))
 
-    def _rooted(self, written: str) -> str | None:
-        root = next((root for root in self.roots if written.startswith(root + "/")), None)
-        return root and self._files.get(written[len(root) + 1 :].lower())
+    def _resolve_link(self, path: str) -> str | None:
+        """Return where the target has a path of the source, be it moved or left where it was."""
+        new = self._moves.file(path) or self._moves.declared(path) or self._moves.folder(path)
+        if new is not None or self._source_in_target is None:
+            return new
+        unmoved = posixpath.normpath(join(self._source_in_target, path))
+        if not unmoved.startswith("..") and self._target.has(unmoved):
+            return unmoved
+        return None
+
+    def _resolve_link_from_root(self, written: str) -> str | None:
+        """Resolve a link that starts with the source folder's name, and not at its own file."""
+        for root in self.roots:
+            if written.startswith(f"{root}/"):
+                return self._moves.file(_below(root, written))
+        return None
 
     def _paths(self, text: str) -> Iterator[Mention]:
+        """Yield the paths in prose or code that start with a root or with a top folder."""
         position = 0
-        while found := self._path.search(text, position):
-            start, top, position = found.start(), found[1], found.end(1)
-            before = text[max(0, start - 80) : start]
-            if re.match(r"[\w.-]", before[-1:], re.ASCII) or re.match(
-                r"[\w-]|\.\w", text[position : position + 2], re.ASCII
-            ):
-                continue
-            is_ours = before[-1:] not in ("/", "\\") or _AT_ROOT.search(before)
-            spans = (start + cut.start() for cut in _CUT.finditer(found[0], len(top)))
-            ends = sorted({*spans, *self._spaced_ends(text, start, top)}, reverse=True)
-            if is_ours and (mention := self._resolve(text, start, ends, top)):
+        while match := self._path_regex.search(text, position):
+            position = match.end("top")  # another path may start within the rest of the match
+            if mention := self._path_mention(text, match):
                 yield mention
-            elif self._is_unresolved(top, text[start : ends[-1]]) and not re.search(
-                r"://\S*\Z", before
-            ):
-                yield Mention(start, ends[-1], None)
 
-    def _spaced_ends(self, text: str, start: int, top: str) -> Iterator[int]:
-        offset = start + (len(top) + 1 if top in self.roots else 0)
-        return (offset + len(path) for path in self._spaced if text.startswith(path, offset))
+    def _path_mention(self, text: str, match: re.Match[str]) -> Mention | None:
+        start = match.start()
+        top = match["top"]
+        before = text[max(0, start - _PREFIX_LENGTH) : start]
+        if _NAME_BEFORE.match(before[-1:]) or _NAME_AFTER.match(text, match.end("top")):
+            return None  # the folder's name is only part of a longer one
 
-    def _resolve(self, text: str, start: int, ends: list[int], top: str) -> Mention | None:
-        rooted = top in self.roots
-        named = {end: re.sub(r"\\+", "/", text[start:end]) for end in ends}
-        for end, written in named.items():
-            new = rooted and self._files.get(written[len(top) + 1 :].lower())
-            if new := new or ("/" in written and self._moved.get(written)):
+        ends = self._possible_ends(text, match)
+        starts_at_root = not before.endswith(("/", "\\")) or _ROOT_PREFIX.search(before)
+        if starts_at_root:
+            mention = self._resolve_path(text, start, ends, top)
+            if mention is not None:
+                return mention
+
+        shortest_end = ends[-1]
+        written = text[start:shortest_end]
+        if self._needs_counterpart(top, written) and not _URL_PREFIX.search(before):
+            return Mention(start, shortest_end, None)
+        return None
+
+    def _possible_ends(self, text: str, match: re.Match[str]) -> list[int]:
+        """Return the offsets at which a matched path may end, the farthest first."""
+        start = match.start()
+        top = match["top"]
+        ends = {start + end.start() for end in _PATH_END.finditer(match[0], len(top))}
+
+        # The regex stops at a space, so the paths that have one are looked for as they are.
+        path_start = start + len(f"{top}/") if top in self.roots else start
+        for path in self._paths_with_spaces:
+            if text.startswith(path, path_start):
+                ends.add(path_start + len(path))
+        return sorted(ends, reverse=True)
+
+    def _resolve_path(self, text: str, start: int, ends: list[int], top: str) -> Mention | None:
+        """Resolve the longest reading that is a moved file, or else the shortest if declared."""
+        for end in ends:
+            if new := self._moved_file(top, _with_slashes(text[start:end])):
                 return Mention(start, end, new)
-        written = named[ends[-1]]
-        if rooted or ("/" in written and not self._certain):
-            new = self._entry(written[len(top) + 1 :] if rooted else written)
-            if new is not None:
-                folder = written.endswith("/") and not new.endswith("/")
-                return Mention(start, ends[-1], new + "/" * folder)
+
+        shortest_end = ends[-1]
+        new = self._declared_path(top, _with_slashes(text[start:shortest_end]))
+        if new is None:
+            return None
+        return Mention(start, shortest_end, new)
+
+    def _moved_file(self, top: str, written: str) -> str | None:
+        if top in self.roots:
+            new = self._moves.file(_below(top, written))
+            if new:
+                return new
+        if "/" in written:
+            return self.moved.get(written)
         return None
 
-    def _entry(self, path: str) -> str | None:
-        """Look a path up in the mapping's explicit table, the longest entry first."""
-        bare = path.rstrip("/") or "."
-        if (exact := self._entries.get(bare, self._entries.get(bare + "/"))) is not None:
-            return exact.rstrip("/")
-        folder = bare
-        while folder := parent(folder):
-            if (new := self._entries.get(folder + "/")) is not None:
-                # A file that stays behind did not go where its neighbours went.
-                return None if self._stays(bare) else join(new.rstrip("/"), bare[len(folder) + 1 :])
-        return None
+    def _declared_path(self, top: str, written: str) -> str | None:
+        if top in self.roots:
+            new = self._moves.declared(_below(top, written))
+        elif "/" in written and not self._unmistakable_roots:
+            new = self._moves.declared(written)
+        else:
+            return None
+        if new is not None and written.endswith("/") and not new.endswith("/"):
+            return f"{new}/"
+        return new
 
-    def _stays(self, path: str) -> bool:
-        return path not in self._moved and self._source.has(path, folders=False)
-
-    def _is_unresolved(self, top: str, written: str) -> bool:
-        if top in self._certain:
+    def _needs_counterpart(self, top: str, written: str) -> bool:
+        """Tell whether a path surely refers to the source, so that leaving it needs a warning."""
+        if top in self._unmistakable_roots:
             return True
-        left_behind = self._home is None and top in self.roots
-        return left_behind and self._stays(written[len(top) + 1 :])
+        if self._source_in_target is not None or top not in self.roots:
+            return False
+        return self._moves.is_left_behind(_below(top, written))
 
     def _slash_commands(self, text: str) -> Iterator[Mention]:
-        for found in _COMMAND.finditer(text):
-            if found[1] in self._commands:
-                new = self._commands[found[1]]
-                yield Mention(*found.span(), new and "/" + new.lstrip("/"))
-            elif (
-                text[found.start() - 1 : found.start()] == "`" and found[1] not in self._successors
-            ):
-                yield Mention(*found.span(), None)
+        for match in _SLASH_COMMAND.finditer(text):
+            name = match["name"]
+            start, end = match.span()
+            if name in self._commands:
+                new = self._commands[name]
+                if new:
+                    new = "/" + new.lstrip("/")
+                yield Mention(start, end, new)
+            elif text.endswith("`", 0, start) and name not in self._new_commands:
+                # Outside a code span, an unknown /word is too often something else.
+                yield Mention(start, end, None)
 
-    def _names(self, text: str) -> Iterator[Mention]:
-        for found in re.finditer(r"`([^`\s]+\.\w+)`", text):
-            if new := self._renamed.get(found[1]):
-                yield Mention(*found.span(1), new)
+    def _file_names(self, text: str) -> Iterator[Mention]:
+        """Yield the code spans that hold only the name of a file that was renamed."""
+        for match in _FILE_IN_CODE_SPAN.finditer(text):
+            if new := self._moves.file_ending_in(match["name"]):
+                yield Mention(match.start("name"), match.end("name"), new)
 
-    @cached_property
-    def _successors(self) -> set[str]:
-        return {new.lstrip("/") for new in self._commands.values() if new}
 
-    @cached_property
-    def _renamed(self) -> dict[str, str | None]:
-        """New paths by those endings of old paths that name one file and no longer fit it."""
-        renamed: dict[str, str | None] = {}
-        for old, new in self._moved.items():
-            steps = old.split("/")
-            for ending in ("/".join(steps[index:]) for index in range(len(steps))):
-                fits = f"/{new}".endswith(f"/{ending}")
-                renamed[ending] = None if fits or ending in renamed else new
-        return renamed
+def _path_regex(top_folders: set[str]) -> re.Pattern[str]:
+    """Return a regex for one of these folders, and any path below it."""
+    longest_first = sorted(top_folders, key=lambda folder: (-len(folder), folder))
+    never_matches = "(?!)"
+    alternatives = "|".join(re.escape(folder) for folder in longest_first) or never_matches
+    return re.compile(rf"(?P<top>{alternatives})(?:[/\\]{_PATH_TAIL})?")
 
-    @cached_property
-    def _folders(self) -> dict[str, str | None]:
-        """Source folders whose files all moved together."""
-        folders: dict[str, str | None] = {}
-        for old, new in self._moved.items():
-            together = True
-            while "/" in old:
-                together = together and basename(old) == basename(new)
-                old, new = parent(old), parent(new)
-                folders[old] = new if together and folders.get(old, new) == new else None
-        return folders
+
+def _below(folder: str, path: str) -> str:
+    """Return what follows the folder and its separator in a path that starts with it."""
+    return path[len(folder) + 1 :]
+
+
+def _with_slashes(path: str) -> str:
+    return _BACKSLASHES.sub("/", path)

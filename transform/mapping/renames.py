@@ -7,55 +7,97 @@ from collections.abc import Iterable, Sequence
 from transform.core.diagnostics import suggest, user_error
 from transform.core.paths import parent
 
-_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
-_Meanings = dict[str, str | None]
-"""The new spelling by source folder. None where two entries claim the old one."""
+_NewByFolder = dict[str, str | None]
+"""The new name for one old name in each source folder. It is None where two renames disagree."""
+
+_WordIndex = dict[bytes, dict[str, _NewByFolder]]
+"""The old names of a catalog, each filed under the rarest word in it."""
+
+_NO_WORD = b""
+"""The key in the index for a name without ASCII letters or digits, which any text may hold."""
+
+_NON_WORD_TO_SPACE = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+
+_NOT_AFTER_PATH = r"(?<![\w./:~}<*)\]-])"
+_NOT_AFTER_NAME = r"(?<![\w-])(?<!\w:)"
+_NOT_BEFORE_NAME = r"(?![\w-]|[/.:]\w)"
 
 
 class Renames:
+    """Holds the renames of each catalog.
+
+    There may be thousands. The index by word lets a text be searched only for those it may hold.
+    """
+
     def __init__(self) -> None:
-        self._tables: dict[str, dict[bytes, dict[str, _Meanings]]] = {}
+        self._indexes: dict[str, _WordIndex] = {}
 
     def declare(self, catalog: str, renames: Iterable[tuple[str, str, str]]) -> None:
-        """Each is an old spelling, a new one, and the folder within which that holds."""
-        spellings: dict[str, _Meanings] = {}
-        for old, new, within in renames:
-            meanings = spellings.setdefault(old, {})
-            meanings[within] = new if meanings.get(within, new) == new else None
-        # Filed under its rarest word, a spelling is sought only in the texts that may hold it.
-        uses = Counter(word for old in spellings for word in _words(old))
-        index = self._tables[catalog] = {}
-        for old, meanings in spellings.items():
-            rarest = min(_words(old), key=uses.__getitem__, default=b"")
-            index.setdefault(rarest, {})[old] = meanings
+        """Add a catalog's renames: each an old name, a new one, and the folder it applies in."""
+        by_old_name: dict[str, _NewByFolder] = {}
+        for old, new, folder in renames:
+            new_by_folder = by_old_name.setdefault(old, {})
+            is_ambiguous = folder in new_by_folder and new_by_folder[folder] != new
+            new_by_folder[folder] = None if is_ambiguous else new
+        self._indexes[catalog] = _index_by_rarest_word(by_old_name)
 
-    def made(self, path: str, catalogs: Sequence[str], text: str) -> str:
-        """The text of the source file at `path`, renamed. The longest spelling wins."""
-        words, table = {b"", *_words(text)}, {}
+    def apply(self, text: str, path: str, catalogs: Sequence[str]) -> str:
+        """Make the catalogs' renames in the text of source file `path`. The longest name wins."""
+        words = {_NO_WORD, *_words(text)}
+        replacements: dict[str, str] = {}
         for catalog in catalogs:
-            if (index := self._tables.get(catalog)) is None:
-                raise user_error(f'there is no catalog "{catalog}"', suggest(catalog, self._tables))
+            index = self._index_of(catalog)
             for word in words & index.keys():
-                for old, meanings in index[word].items():
-                    if old in text and (new := _nearest(meanings, path)) is not None:
-                        table[old] = new
-        if not table:
+                for old, new_by_folder in index[word].items():
+                    if old not in text:
+                        continue
+                    new = _new_name_at(path, new_by_folder)
+                    if new is not None:
+                        replacements[old] = new
+        if not replacements:
             return text
-        anywhere = "|".join(map(_whole, sorted(table, key=len, reverse=True)))
-        return re.sub(anywhere, lambda found: table[found[0]], text, flags=re.ASCII)
+
+        longest_first = sorted(replacements, key=len, reverse=True)
+        any_name = "|".join(_whole_name_pattern(old) for old in longest_first)
+        return re.sub(any_name, lambda match: replacements[match[0]], text, flags=re.ASCII)
+
+    def _index_of(self, catalog: str) -> _WordIndex:
+        if catalog not in self._indexes:
+            raise user_error(f'there is no catalog "{catalog}"', suggest(catalog, self._indexes))
+        return self._indexes[catalog]
+
+
+def _index_by_rarest_word(by_old_name: dict[str, _NewByFolder]) -> _WordIndex:
+    frequency: Counter[bytes] = Counter()
+    for old in by_old_name:
+        frequency.update(_words(old))
+
+    index: _WordIndex = {}
+    for old, new_by_folder in by_old_name.items():
+        rarest = min(_words(old), key=lambda word: frequency[word], default=_NO_WORD)
+        index.setdefault(rarest, {})[old] = new_by_folder
+    return index
 
 
 def _words(text: str) -> list[bytes]:
-    return text.encode("ascii", "replace").translate(_ONLY_WORDS).split()
+    """Return the runs of ASCII letters and digits. A byte table finds them faster than a regex."""
+    return text.encode("ascii", "replace").translate(_NON_WORD_TO_SPACE).split()
 
 
-def _nearest(meanings: _Meanings, path: str) -> str | None:
-    while path and path not in meanings:
+def _new_name_at(path: str, new_by_folder: _NewByFolder) -> str | None:
+    """Return the new name that the nearest folder above `path` gives."""
+    while path and path not in new_by_folder:
         path = parent(path)
-    return meanings.get(path)
+    return new_by_folder.get(path)
 
 
-def _whole(old: str) -> str:
-    """Not as a piece of a longer name, path or address."""
-    before = r"(?<![\w./:~}<*)\]-])" if old[0] == "/" else r"(?<![\w-])(?<!\w:)" * old[0].isalnum()
-    return before + re.escape(old) + r"(?![\w-]|[/.:]\w)" * old[-1].isalnum()
+def _whole_name_pattern(name: str) -> str:
+    """Return a regex that matches the name, but not as part of a longer name, path or URL."""
+    regex = re.escape(name)
+    if name.startswith("/"):
+        regex = _NOT_AFTER_PATH + regex
+    elif name[0].isalnum():
+        regex = _NOT_AFTER_NAME + regex
+    if name[-1].isalnum():
+        regex += _NOT_BEFORE_NAME
+    return regex

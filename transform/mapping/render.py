@@ -1,224 +1,158 @@
-"""Turn a delivery into units: read, run the steps, rewrite references."""
+"""Turn a delivery into units: a whole file, a block, or keys."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator
 
-from transform.core.diagnostics import Findings, located, user_error
+from transform.core.diagnostics import located, user_error
 from transform.core.paths import safe_path
-from transform.core.regexes import Regexes
 from transform.core.templates import Templates
 from transform.formats import markdown, structured
-from transform.formats.blocks import BlockSyntax
 from transform.formats.front_matter import Page
-from transform.formats.text import as_text, decode, trimmed
-from transform.mapping.documents import Documents, SourceFile, Values, page_of
+from transform.formats.text import as_text, trimmed
+from transform.mapping.deliveries import Delivery
+from transform.mapping.editor import GENERATED, PageEditor
 from transform.mapping.keys import key_path, key_units
-from transform.mapping.match import Delivery
-from transform.mapping.python_edits import ModuleMove
-from transform.mapping.references import Rewriter
-from transform.mapping.renames import Renames
-from transform.mapping.steps import AFTER_REFERENCES, STEPS, StepContext
 from transform.sync.units import Inputs, Origin, Placement, Unit, UnitKind
+
+_PLAIN_MODE = 0o644
+_EXECUTABLE_MODE = 0o755
 
 
 class Renderer:
-    def __init__(
-        self,
-        inputs: Inputs,
-        templates: Templates,
-        documents: Documents,
-        rewriter: Rewriter,
-        renames: Renames,
-        moved: Mapping[str, str],
-    ) -> None:
-        self._documents, self._read, self._renames = documents, documents.read, renames
-        self._inputs, self._templates = inputs, templates
-        self._rewriter, self._moved = rewriter, moved
-        self._source, self._findings = inputs.source, inputs.findings
-        self._sought: dict[tuple[str, int, str], bool] = {}
-        self._existing: dict[str, str] = {}
-        self._regexes = Regexes()
+    def __init__(self, inputs: Inputs, templates: Templates, editor: PageEditor) -> None:
+        self._source = inputs.source
+        self._findings = inputs.findings
+        self._templates = templates
+        self._editor = editor
 
     def units(self, delivery: Delivery) -> Iterator[Unit]:
-        declared, rule = delivery.rule, delivery.rule.value
-        origin = Origin(declared.file, declared.line(), tuple(delivery.sources))
-        if rule.write == "keys":
-            yield from self._keys(delivery, origin)
-        elif rule.write == "block":
-            body = _joined([page.body for page in self._pages(delivery).values()], delivery.to)
-            if body.strip():
-                mode, placement = self._mode(delivery), self._placement(delivery)
-                unit = Unit(
-                    delivery.to, body.encode(), origin, UnitKind.BLOCK, delivery.block, mode
-                )
-                yield unit._replace(placement=placement)
+        rule = delivery.rule
+        origin = Origin(rule.file, rule.line(), tuple(delivery.sources))
+        if rule.value.write == "keys":
+            yield from self._key_units(delivery, origin)
+        elif rule.value.write == "block":
+            if unit := self._block_unit(delivery, origin):
+                yield unit
         else:
-            otherwise = rule.otherwise and safe_path(self._inline(delivery, "otherwise"))
-            unit = Unit(delivery.to, self._file(delivery), origin, mode=self._mode(delivery))
-            yield unit._replace(once=rule.write == "once", otherwise=otherwise)
+            yield self._file_unit(delivery, origin)
 
-    def report_unfound(self) -> None:
-        """A selector that matches nothing usually means that the source was reworded."""
-        for (file, line, what), found in self._sought.items():
-            if not found:
-                cause = f"{what} is in none of the rule's files"
-                self._findings.error(cause, "correct it, or set optional: true", file, line)
-
-    def _file(self, delivery: Delivery) -> bytes:
-        rule, saved = delivery.rule.value, None
-        if len(delivery.sources) == 1 and rule.generate is None:
-            (path,) = delivery.sources
-            data = self._source.read(path).data
-            if not rule.steps and (saved := as_text(data)) is None:
-                if markdown.is_markdown(path):
-                    cause = "is not UTF-8 text, so it is copied as it is, references included"
-                    self._findings.warn(
-                        "encoding", cause, "save it as UTF-8", self._source.shown(path)
-                    )
-                return data
-            if saved is not None:
-                text = self._rewritten(delivery, path, saved.content)
-                if text == saved.content:
-                    return data
-                # Agents do not load Markdown behind a BOM, while some scripts need theirs.
-                return text.encode() if markdown.is_markdown(delivery.to) else saved.encode(text)
-        first, *rest = self._pages(delivery).values()
-        if not rest:
-            return first.text.encode()
-        body = _joined([page.body for page in (first, *rest)], delivery.to)
-        if structured.is_structured(delivery.to) and not structured.parses(delivery.to, body):
-            raise user_error(f"joined, the sources make no valid {delivery.to}", "use write: keys")
-        return (f"{first.head}\n{body}" if first.head else body).encode()
-
-    def _keys(self, delivery: Delivery, origin: Origin) -> Iterator[Unit]:
+    def _file_unit(self, delivery: Delivery, origin: Origin) -> Unit:
         rule = delivery.rule.value
-        for path, page in self._pages(delivery).items():
-            values = delivery.sources.get(path, delivery.values)
-            at = [self._templates.inline(key, values) for key in key_path(rule.at)]
-            with located(*((self._source.shown(path), 0) if path else origin[:2])):
-                value = structured.parse(path or "generated.yaml", page.text)
-            own = origin._replace(sources=(path,)) if path else origin
-            yield from key_units(rule, delivery.to, at, value, own)
-
-    def _pages(self, delivery: Delivery) -> dict[str, Page]:
-        """The edited text of each source, or under "" the generated one."""
-        declared = delivery.rule
-        if declared.value.generate is not None:
-            with located(declared.file, declared.line("generate")):
-                text = self._templates.document(declared.value.generate, self._about(delivery))
-            return {"": self._edited(delivery, "", text, delivery.values)}
-        pages, findings = {}, Findings()
-        for path, values in delivery.sources.items():
-            with findings.collecting():
-                pages[path] = self._edited(delivery, path, self._read(path), values)
-        findings.raise_errors()
-        return pages
-
-    def _edited(self, delivery: Delivery, path: str, text: str, values: Values) -> Page:
-        declared, shown = delivery.rule, self._source.shown(path) if path else delivery.rule.file
-        syntax = (
-            path if markdown.is_markdown(path) or structured.is_structured(path) else delivery.to
+        otherwise = safe_path(self._render_key(delivery, "otherwise")) if rule.otherwise else ""
+        is_copy = len(delivery.sources) == 1 and rule.generate is None and not rule.steps
+        content = self._copied_content(delivery) if is_copy else self._edited_content(delivery)
+        return Unit(
+            path=delivery.to,
+            content=content,
+            origin=origin,
+            mode=self._mode(delivery),
+            once=rule.write == "once",
+            otherwise=otherwise,
         )
-        page, rewritten = page_of(syntax, text), not path
-        if page.is_unreadable and markdown.is_markdown(syntax):
-            with located(shown):
-                page.meta()
-            cause = "starts with ---, but what follows is not keys, so it is kept as text"
-            self._findings.warn("front-matter", cause, "write key: value lines", shown, 1)
-        values = values | {"to": delivery.to}
-        if path:
-            values["file"] = self._source_file(delivery, path)
-        follow = partial(self._rewritten, delivery, path, report=False)
-        move = ModuleMove(path, delivery.to, self._moved, follow, self._rewriter.roots)
-        for index, step in enumerate(declared.value.steps):
-            if step.name in AFTER_REFERENCES and not rewritten:
-                page, rewritten = page_of(syntax, self._rewritten(delivery, path, page.text)), True
-            line = declared.line("steps", index)
-            existing = partial(self._outside_blocks, delivery.to)
-            sought = partial(self.note_sought, declared.file, line)
-            renamed = partial(self._renames.made, path)
-            scope = StepContext(
-                syntax,
-                shown,
-                values,
-                self._templates,
-                self._regexes,
-                self._findings,
-                existing,
-                sought,
-                renamed,
-                move,
-            )
-            with located(declared.file, line):
-                page = STEPS[step.name](page, getattr(step, step.name), scope)
-        return page if rewritten else page_of(syntax, self._rewritten(delivery, path, page.text))
 
-    def note_sought(self, file: str, line: int, what: str, found: bool) -> None:
-        self._sought[file, line, what] = found or self._sought.get((file, line, what), False)
+    def _copied_content(self, delivery: Delivery) -> bytes:
+        """Return the bytes of the only source file, with nothing changed but its references."""
+        (path,) = delivery.sources
+        data = self._source.read(path).data
+        original = as_text(data)
+        if original is None:
+            if markdown.is_markdown(path):
+                cause = "is not UTF-8 text, so it is copied as it is, references included"
+                self._findings.warn("encoding", cause, "save it as UTF-8", self._source.shown(path))
+            return data
 
-    def _rewritten(self, delivery: Delivery, path: str, text: str, *, report: bool = True) -> str:
-        if not delivery.rule.value.references:
-            return text
-        text, unresolved = self._rewriter.rewrite(text, path, delivery.to)
-        if unresolved and report:
-            # Steps have moved lines about, so the places are looked up in the original.
-            original, line, done = self._read(path), 1, 0
-            for start, end, new in self._rewriter.mentions(original, path, delivery.to):
-                line, done = line + original.count("\n", done, start), start
-                if new is None and original[start:end] in unresolved:
-                    reference, shown = original[start:end], self._source.shown(path)
-                    cause = f'"{reference}" has no new place'
-                    self._findings.warn("unresolved", cause, "", shown, line, subject=reference)
-        return text
+        text = self._editor.rewrite_references(delivery, path, original.content)
+        if text == original.content:
+            return data
+        # Agents do not load Markdown that starts with a BOM, while some scripts need theirs.
+        if markdown.is_markdown(delivery.to):
+            return text.encode()
+        return original.encode(text)
 
-    def _outside_blocks(self, to: str) -> str:
-        if to not in self._existing:
-            path = self._inputs.target.find(to)
-            with located(to):
-                text = decode(self._inputs.target.read(path).data) if path else ""
-                self._existing[to] = Page.split(BlockSyntax(to).outside(text)).body
-        return self._existing[to]
+    def _edited_content(self, delivery: Delivery) -> bytes:
+        """Return the edited texts as one file, which has the front matter of the first."""
+        pages = list(self._editor.pages(delivery).values())
+        if len(pages) == 1:
+            return pages[0].text.encode()
 
-    def _source_file(self, delivery: Delivery, path: str) -> SourceFile:
-        def read() -> str:
-            return self._rewritten(delivery, path, self._read(path), report=False)
+        text = _join_bodies(pages, delivery.to)
+        if structured.is_structured(delivery.to) and not structured.parses(delivery.to, text):
+            cause = f"joining the sources as text makes an invalid {delivery.to}"
+            raise user_error(cause, "use write: keys")
+        if pages[0].head:
+            text = f"{pages[0].head}\n{text}"
+        return text.encode()
 
-        return self._documents.file(delivery.sources[path], read, self._moved.get(path))
-
-    def _about(self, delivery: Delivery) -> Values:
-        files = [self._source_file(delivery, path) for path in delivery.sources]
-        first = {"file": files[0]} if files else {}
-        return delivery.values | first | {"to": delivery.to, "files": files}
-
-    def _inline(self, delivery: Delivery, key: str) -> str:
-        if not (template := getattr(delivery.rule.value, key)):
-            return ""
-        with located(delivery.rule.file, delivery.rule.line(key)):
-            return self._templates.inline(template, delivery.values)
+    def _block_unit(self, delivery: Delivery, origin: Origin) -> Unit | None:
+        """Return the delivery's block, or None if it would be empty."""
+        pages = list(self._editor.pages(delivery).values())
+        body = _join_bodies(pages, delivery.to)
+        if not body.strip():
+            return None
+        return Unit(
+            path=delivery.to,
+            content=body.encode(),
+            origin=origin,
+            kind=UnitKind.BLOCK,
+            part=delivery.block,
+            mode=self._mode(delivery),
+            placement=self._placement(delivery),
+        )
 
     def _placement(self, delivery: Delivery) -> Placement:
-        declared, header = delivery.rule, ""
-        if declared.value.header:
-            with located(declared.file, declared.line("header")):
-                values = self._about(delivery)
-                if "file" in values:
-                    values["meta"] = values["file"].meta
-                header = self._templates.document(declared.value.header, values)
-        return Placement(self._inline(delivery, "before"), self._inline(delivery, "after"), header)
+        return Placement(
+            header=self._header(delivery),
+            before=self._render_key(delivery, "before"),
+            after=self._render_key(delivery, "after"),
+        )
+
+    def _header(self, delivery: Delivery) -> str:
+        rule = delivery.rule
+        if not rule.value.header:
+            return ""
+        with rule.located("header"):
+            values = self._editor.values_with_files(delivery)
+            if "file" in values:
+                values["meta"] = values["file"].meta
+            return self._templates.document(rule.value.header, values)
+
+    def _key_units(self, delivery: Delivery, origin: Origin) -> Iterator[Unit]:
+        rule = delivery.rule
+        for path, page in self._editor.pages(delivery).items():
+            values = delivery.sources.get(path, delivery.values)
+            at = [self._templates.inline(key, values) for key in key_path(rule.value.at)]
+            if path == GENERATED:
+                with rule.located():
+                    value = structured.parse("generated.yaml", page.text)
+                page_origin = origin
+            else:
+                with located(self._source.shown(path)):
+                    value = structured.parse(path, page.text)
+                page_origin = origin._replace(sources=(path,))
+            yield from key_units(rule.value, delivery.to, at, value, page_origin)
+
+    def _render_key(self, delivery: Delivery, key: str) -> str:
+        """Render the template that the rule has under `key`."""
+        template = getattr(delivery.rule.value, key)
+        if not template:
+            return ""
+        with delivery.rule.located(key):
+            return self._templates.inline(template, delivery.values)
 
     def _mode(self, delivery: Delivery) -> int:
         rule = delivery.rule.value
         if rule.mode is not None:
-            return int(rule.mode, 8)
-        copied = rule.generate is None and rule.write != "block"
-        return (
-            0o755
-            if copied and self._source.read(next(iter(delivery.sources))).executable
-            else 0o644
-        )
+            return int(rule.mode, base=8)
+        if rule.generate is not None or rule.write == "block":
+            return _PLAIN_MODE
+        first_path = next(iter(delivery.sources))
+        return _EXECUTABLE_MODE if self._source.read(first_path).executable else _PLAIN_MODE
 
 
-def _joined(bodies: list[str], to: str) -> str:
+def _join_bodies(pages: list[Page], to: str) -> str:
+    """Join the bodies that are not empty, with a blank line between them."""
+    bodies = [page.body for page in pages]
     if len(bodies) > 1 and markdown.is_markdown(to):
-        bodies = list(map(markdown.close_fence, bodies))
-    return "\n".join(filter(None, map(trimmed, bodies)))
+        # A fence that one body leaves open would swallow the next.
+        bodies = [markdown.close_fence(body) for body in bodies]
+    bodies = [trimmed(body) for body in bodies]
+    return "\n".join(body for body in bodies if body)

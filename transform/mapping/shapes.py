@@ -1,90 +1,123 @@
-"""What a source file's data must look like, so that templates need not doubt it.
+"""Check a source file's data against a declared shape, so that templates can rely on it.
 
 A shape is `text`, `any`, `[shape]` or `{key: shape}`. A key that ends in `!` is required, and
-`*` stands for all others.
+`*` stands for all other keys.
 """
 
 from typing import NamedTuple
 
 from transform.core.models import InvalidValue
 from transform.core.nodes import Value
-from transform.formats import structured
 
 Keys = tuple[str | int, ...]
+"""The keys and list indexes that lead to a nested value."""
 
 
-class Misfit(NamedTuple):
+class ShapeMismatch(NamedTuple):
     keys: Keys
     cause: str
     fix: str
 
 
 def check_shape(shape: Value) -> Value:
-    if isinstance(shape, dict) or (isinstance(shape, list) and len(shape) == 1):
-        for inner in shape.values() if isinstance(shape, dict) else shape:
+    """Return a shape as it is, or raise if it is malformed."""
+    if isinstance(shape, dict):
+        for inner in shape.values():
             check_shape(inner)
+    elif isinstance(shape, list) and len(shape) == 1:
+        check_shape(shape[0])
     elif shape not in ("text", "any"):
         raise InvalidValue(f"{shape!r} is not a shape", "write text, any, [shape] or {key: shape}")
     return shape
 
 
 def empty(shape: Value) -> Value:
+    """Return the value that stands in for missing data of this shape."""
     if isinstance(shape, dict):
         return {key.rstrip("!"): empty(inner) for key, inner in shape.items() if key != "*"}
-    return [] if isinstance(shape, list) else "" if shape == "text" else None
-
-
-def fitted(value: Value, shape: Value) -> tuple[Value, list[Misfit]]:
-    """The value with every key of the shape present, and what does not fit."""
-    misfits: list[Misfit] = []
-    return _fit(value, shape, (), misfits), misfits
-
-
-def line_of(path: str, text: str, keys: Keys) -> int:
-    root = structured.locate(path, text)
-    return root.at(keys).line if root else 0
-
-
-def _fit(value: Value, shape: Value, keys: Keys, misfits: list[Misfit]) -> Value:
-    if value is None:
-        return empty(shape)
-    if shape == "any":
-        return value
-    if isinstance(shape, dict):
-        return _fit_keys(value, shape, keys, misfits)
-    if isinstance(shape, list) and not isinstance(value, dict):
-        items = enumerate(value if isinstance(value, list) else [value])
-        return [_fit(v, shape[0], (*keys, i), misfits) for i, v in items if v is not None]
-    if shape == "text" and not isinstance(value, dict | list):
-        return str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(shape, list):
+        return []
     if shape == "text":
-        misfits.append(Misfit(keys, f"{_named(keys)} is not text", "put it in quotes"))
-    elif value:
-        misfits.append(Misfit(keys, f"{_named(keys)} is not a list", "write it as one"))
-    return empty(shape)
+        return ""
+    return None
 
 
-def _fit_keys(value: Value, shape: dict[str, Value], keys: Keys, misfits: list[Misfit]) -> Value:
-    shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
-    required = [key[:-1] for key in shape if key.endswith("!")]
-    if isinstance(value, str) and len(required) == 1 and shapes[required[0]] == "text":
-        value = {required[0]: value}  # people write a bare sentence for an entry
-    if not isinstance(value, dict):
-        if value != []:
-            cause = f"{_named(keys)} is not a mapping of keys"
-            misfits.append(Misfit(keys, cause, "write key: value entries"))
-        return empty(shape)
-    for key in (key for key in required if value.get(key) in (None, "", [])):
-        misfits.append(Misfit(keys, f'{_named(keys)} has no "{key}"', "add it"))
-    found = {
-        key: _fit(inner, shapes.get(key, shapes.get("*", "any")), (*keys, key), misfits)
-        for key, inner in value.items()
-    }
-    return found | {key: blank for key, blank in empty(shape).items() if key not in found}
+def conform(value: Value, shape: Value) -> tuple[Value, list[ShapeMismatch]]:
+    """Return the value with every key of the shape present, and the parts that do not fit."""
+    conformer = _Conformer()
+    conformed = conformer.conform(value, shape, keys=())
+    return conformed, conformer.mismatches
 
 
-def _named(keys: Keys) -> str:
+class _Conformer:
+    def __init__(self) -> None:
+        self.mismatches: list[ShapeMismatch] = []
+
+    def conform(self, value: Value, shape: Value, keys: Keys) -> Value:
+        if value is None:
+            return empty(shape)
+        if isinstance(shape, dict):
+            return self._as_dict(value, shape, keys)
+        if isinstance(shape, list):
+            return self._as_list(value, shape[0], keys)
+        if shape == "text":
+            return self._as_text(value, keys)
+        return value
+
+    def _as_text(self, value: Value, keys: Keys) -> str:
+        if isinstance(value, dict | list):
+            self._report(keys, "is not text", "put it in quotes")
+            return ""
+        if isinstance(value, bool):
+            return str(value).lower()
+        return str(value)
+
+    def _as_list(self, value: Value, item_shape: Value, keys: Keys) -> list[Value]:
+        if isinstance(value, dict):
+            if value:
+                self._report(keys, "is not a list", "write it as one")
+            return []
+        items = value if isinstance(value, list) else [value]
+        return [
+            self.conform(item, item_shape, (*keys, index))
+            for index, item in enumerate(items)
+            if item is not None
+        ]
+
+    def _as_dict(self, value: Value, shape: dict[str, Value], keys: Keys) -> Value:
+        shape_by_key = {key.rstrip("!"): inner for key, inner in shape.items()}
+        required = [key.removesuffix("!") for key in shape if key.endswith("!")]
+
+        # People write a bare sentence for an entry that has only one required key.
+        if isinstance(value, str) and len(required) == 1 and shape_by_key[required[0]] == "text":
+            value = {required[0]: value}
+        if not isinstance(value, dict):
+            if value != []:
+                self._report(keys, "is not a mapping of keys", "write key: value entries")
+            return empty(shape)
+
+        for key in required:
+            if value.get(key) in (None, "", []):
+                self._report(keys, f'has no "{key}"', "add it")
+
+        default_shape = shape_by_key.get("*", "any")
+        conformed = {}
+        for key, inner in value.items():
+            inner_shape = shape_by_key.get(key, default_shape)
+            conformed[key] = self.conform(inner, inner_shape, (*keys, key))
+        for key, blank in empty(shape).items():
+            conformed.setdefault(key, blank)
+        return conformed
+
+    def _report(self, keys: Keys, problem: str, fix: str) -> None:
+        self.mismatches.append(ShapeMismatch(keys, f"{_describe(keys)} {problem}", fix))
+
+
+def _describe(keys: Keys) -> str:
+    """Name a nested value for a message, as in `item 2 of "rules"`."""
     if not keys:
         return "the file"
     last = keys[-1]
-    return f"item {last + 1} of {_named(keys[:-1])}" if isinstance(last, int) else f'"{last}"'
+    if isinstance(last, int):
+        return f"item {last + 1} of {_describe(keys[:-1])}"
+    return f'"{last}"'

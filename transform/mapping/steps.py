@@ -1,8 +1,7 @@
-"""The edits that a rule can make to a text on its way."""
+"""The steps of a rule. Each takes a page and returns it edited."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings, located
 from transform.core.nodes import Value
@@ -10,10 +9,15 @@ from transform.core.regexes import Regexes
 from transform.core.templates import Templates
 from transform.formats import markdown
 from transform.formats.front_matter import Page
+from transform.formats.markdown import Section
 from transform.formats.text import spliced, trimmed
-from transform.mapping import comments, python_edits
-from transform.mapping.documents import page_of
-from transform.mapping.duplicates import overlap
+from transform.mapping import python_edits
+from transform.mapping.comments import lift_comments
+from transform.mapping.declared import Declared
+from transform.mapping.documents import Values, page_of
+from transform.mapping.duplicates import find_duplicates
+from transform.mapping.regions import fill_regions, find_regions
+from transform.mapping.renames import Renames
 from transform.mapping.schema import (
     Fill,
     FrontMatter,
@@ -23,157 +27,207 @@ from transform.mapping.schema import (
     Python,
     Replace,
     Sections,
+    Step,
 )
+from transform.mapping.searches import Searches
 
-# These add or compare text as the target will read it, so references are rewritten first.
+# These steps add or compare text as the target will read it, so references are rewritten first.
 AFTER_REFERENCES = frozenset({"template", "fill", "drop_existing"})
 
 
-@dataclass(frozen=True, slots=True)
-class StepContext:
-    """What a step knows about the text that it edits."""
+class StepContext(NamedTuple):
+    """A step's context is what it knows about the text that it edits, and the tools it may use."""
 
     path: str
+    """The path of the source file, or "" for generated text."""
+    format_path: str
+    """The source or target path, whichever tells the format of the text."""
     shown: str
-    values: dict[str, Any]
+    """The file that messages about the text name."""
+    values: Values
+    move: python_edits.ModuleMove
+    user_text: Callable[[], str]
+    """Returns the target file's text outside managed blocks."""
     templates: Templates
     regexes: Regexes
+    renames: Renames
+    searches: Searches
     findings: Findings
-    existing: Callable[[], str]
-    """The target's text outside managed blocks."""
-    sought: Callable[[str, bool], None]
-    """Reports that something the step must find in some file was, or was not, in this one."""
-    renamed: Callable[[Sequence[str], str], str]
-    """Makes the renames of some catalogs in a text."""
-    move: python_edits.ModuleMove
 
-    def about(self, page: Page) -> dict[str, Any]:
+    def values_with_page(self, page: Page) -> Values:
+        """Return the variables, with `body` and `meta` as the earlier steps have left them."""
         with located(self.shown):
             return self.values | {"body": page.body, "meta": page.meta()}
 
+    def record_search(
+        self, step: Declared[Sections | Replace | Fill | Python], subject: str, *, found: bool
+    ) -> None:
+        """Record whether this text has something that some file of the rule must have."""
+        if not step.value.optional:
+            self.searches.record(step.file, step.line(), subject, found=found)
 
-def _sections(page: Page, step: Sections, scope: StepContext) -> Page:
-    body, found = page.body, markdown.sections(page.body)
 
-    def select(titles: tuple[str, ...]) -> list[markdown.Section]:
+def run_step(step: Declared[Step], page: Page, context: StepContext) -> Page:
+    name = step.value.name
+    options = step.part(getattr(step.value, name))
+    with step.located():
+        return _STEPS[name](page, options, context)
+
+
+def _sections(page: Page, step: Declared[Sections], context: StepContext) -> Page:
+    sections = markdown.sections(page.body)
+
+    def select(titles: Sequence[str]) -> list[Section]:
         selected = []
         for title in titles:
-            selected += (
-                hits := markdown.titled(found, scope.templates.inline(title, scope.values))
-            )
-            if not step.optional:
-                scope.sought(f'the heading "{title}"', bool(hits))
+            matches = markdown.titled(sections, context.templates.inline(title, context.values))
+            context.record_search(step, f'the heading "{title}"', found=bool(matches))
+            selected += matches
         return sorted(selected, key=lambda section: section.start)
 
-    cuts = [(section.start, section.end) for section in select(step.drop)]
-    if step.keep:
-        done = 0
-        for section in select(step.keep):
-            cuts += [(done, section.start)] * (done < section.start)
-            done = max(done, section.end)
-        cuts.append((done, len(body)))
-    if left_out := [s.title for s in found if any(a <= s.start < b for a, b in cuts)]:
-        scope.findings.note(
-            "excluded", f"left out by the mapping: {_listed(left_out)}", "", scope.shown
-        )
-    return _without(page, cuts)
+    cuts = [(section.start, section.end) for section in select(step.value.drop)]
+    if step.value.keep:
+        cuts += _spans_outside(select(step.value.keep), len(page.body))
+
+    left_out = [section for section in sections if _is_within(section.start, cuts)]
+    if left_out:
+        cause = f"left out by the mapping: {_quoted_titles(left_out)}"
+        context.findings.note("excluded", cause, file=context.shown)
+    return _cut(page, cuts)
 
 
-def _headings(page: Page, step: Headings, scope: StepContext) -> Page:
-    return Page(page.head, markdown.shift_headings(page.body, step.shift))
+def _spans_outside(sections: list[Section], length: int) -> list[tuple[int, int]]:
+    """Return the spans of a text that none of the sorted sections covers."""
+    spans = []
+    covered_to = 0
+    for section in sections:
+        if covered_to < section.start:
+            spans.append((covered_to, section.start))
+        covered_to = max(covered_to, section.end)
+    spans.append((covered_to, length))
+    return spans
 
 
-def _front_matter(page: Page, step: FrontMatter, scope: StepContext) -> Page:
-    values = scope.about(page)
-
-    def rendered(value: Value) -> Value:
-        if isinstance(value, dict):
-            return {key: rendered(inner) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [rendered(inner) for inner in value]
-        return scope.templates.inline(value, values) if isinstance(value, str) else value
-
-    dropped = set(values["meta"]) - set(step.rename) if "*" in step.drop else step.drop
-    wanted = rendered(step.set)
-    with located(scope.shown):
-        return page.edited(wanted, step.rename, dropped)
+def _is_within(offset: int, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= offset < end for start, end in spans)
 
 
-def _replace(page: Page, step: Replace, scope: StepContext) -> Page:
-    new = scope.templates.inline(step.new, scope.values)
-    if step.old:
-        text, found = page.text.replace(step.old, new), step.old in page.text
+def _headings(page: Page, step: Declared[Headings], context: StepContext) -> Page:
+    return Page(page.head, markdown.shift_headings(page.body, step.value.shift))
+
+
+def _front_matter(page: Page, step: Declared[FrontMatter], context: StepContext) -> Page:
+    options = step.value
+    values = context.values_with_page(page)
+    dropped = set(options.drop)
+    if "*" in dropped:
+        dropped = set(values["meta"]) - set(options.rename)
+    new_entries = _render_strings(options.set, values, context.templates)
+    with located(context.shown):
+        return page.edited(new_entries, options.rename, dropped)
+
+
+def _render_strings(value: Value, values: Values, templates: Templates) -> Value:
+    """Render each string in a nested value as a template."""
+    if isinstance(value, dict):
+        return {key: _render_strings(inner, values, templates) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_render_strings(inner, values, templates) for inner in value]
+    if isinstance(value, str):
+        return templates.inline(value, values)
+    return value
+
+
+def _replace(page: Page, step: Declared[Replace], context: StepContext) -> Page:
+    options = step.value
+    if options.old:
+        new = context.templates.inline(options.new, context.values)
+        found = options.old in page.text
+        text = page.text.replace(options.old, new)
     else:
-        # Variables are text, so a backslash in one is no group reference.
-        literal = {
-            k: v.replace("\\", "\\\\") for k, v in scope.values.items() if isinstance(v, str)
-        }
-        new = scope.templates.inline(step.new, scope.values | literal)
-        text, count = scope.regexes.replace(step.pattern, new, page.text)
+        new = context.templates.inline(options.new, _escape_backslashes(context.values))
+        text, count = context.regexes.replace(options.pattern, new, page.text)
         found = count > 0
-    if not step.optional:
-        scope.sought(f'"{step.old or step.pattern}"', found)
-    return page_of(scope.path, text)
+    context.record_search(step, f'"{options.old or options.pattern}"', found=found)
+    return page_of(context.format_path, text)
 
 
-def _template(page: Page, template: str, scope: StepContext) -> Page:
-    made = Page.split(scope.templates.document(template, scope.about(page)))
-    return made if made.head else Page(page.head, made.body)
+def _escape_backslashes(values: Values) -> Values:
+    """Keep a backslash in a variable from being read as a reference to a regex group."""
+    escaped = dict(values)
+    for name, value in values.items():
+        if isinstance(value, str):
+            escaped[name] = value.replace("\\", "\\\\")
+    return escaped
 
 
-def _lift_comments(page: Page, step: LiftComments, scope: StepContext) -> Page:
-    with located(scope.shown):
-        return comments.lifted(page, step.keep)
+def _template(page: Page, step: Declared[str], context: StepContext) -> Page:
+    text = context.templates.document(step.value, context.values_with_page(page))
+    rendered = Page.split(text)
+    return Page(rendered.head or page.head, rendered.body)
 
 
-def _fill(page: Page, step: Fill, scope: StepContext) -> Page:
-    regions = comments.regions(page.body, step.region, step.placeholders)
-    if not step.optional:
-        scope.sought(f'"<!-- {step.region} -->"', bool(regions))
+def _lift_comments(page: Page, step: Declared[LiftComments], context: StepContext) -> Page:
+    with located(context.shown):
+        return lift_comments(page, step.value.keep)
+
+
+def _fill(page: Page, step: Declared[Fill], context: StepContext) -> Page:
+    options = step.value
+    regions = find_regions(page.body, options.region, options.placeholders)
+    context.record_search(step, f'"<!-- {options.region} -->"', found=bool(regions))
     if not regions:
         return page
-    content = scope.templates.document(step.template, scope.about(page))
-    return Page(page.head, comments.filled(page.body, regions, step.region, content))
+    content = context.templates.document(options.template, context.values_with_page(page))
+    return Page(page.head, fill_regions(page.body, regions, options.region, content))
 
 
-def _rename(page: Page, catalogs: Sequence[str], scope: StepContext) -> Page:
-    return page_of(scope.path, scope.renamed(catalogs, page.text))
+def _rename(page: Page, step: Declared[Sequence[str]], context: StepContext) -> Page:
+    text = context.renames.apply(page.text, context.path, catalogs=step.value)
+    return page_of(context.format_path, text)
 
 
-def _python(page: Page, step: Python, scope: StepContext) -> Page:
-    if scope.move.to.endswith(".py"):
-        python_edits.report_fixed_places(page.text, scope.shown, scope.move, scope.findings)
-    return Page("", python_edits.edited(page.text, scope.shown, step, scope.move, scope.sought))
+def _python(page: Page, step: Declared[Python], context: StepContext) -> Page:
+    options = step.value
+    if context.move.to.endswith(".py"):
+        python_edits.warn_of_location_use(page.text, context.shown, context.move, context.findings)
+    text, replaced = python_edits.edit_module(page.text, context.shown, options, context.move)
+    for old in (*options.expressions, *options.paths, *options.imports):
+        context.record_search(step, f'"{old}"', found=old in replaced)
+    return Page("", text)
 
 
-def _port(page: Page, step: Port, scope: StepContext) -> Page:
-    """It needs all modules at once, so it runs when they have been rendered."""
+def _port(page: Page, step: Declared[Port], context: StepContext) -> Page:
+    """Leave the page as it is. Porting needs all modules at once, so `Porter` does it later."""
     return page
 
 
-def _drop_existing(page: Page, step: bool, scope: StepContext) -> Page:
-    equal, near = overlap(page.body, scope.existing())
-    if equal:
-        cause = f"not repeated, as the target has them: {_listed([s.title for s in equal])}"
-        scope.findings.note("duplicate", cause, "", scope.shown)
-    if near:
-        cause = f"kept, though the target has nearly the same: {_listed([s.title for s in near])}"
-        scope.findings.note("near-duplicate", cause, "compare them", scope.shown)
-    return _without(page, [(section.start, section.end) for section in equal])
+def _drop_existing(page: Page, step: Declared[bool], context: StepContext) -> Page:
+    duplicates = find_duplicates(page.body, context.user_text())
+    if duplicates.exact:
+        cause = f"not repeated, as the target has them: {_quoted_titles(duplicates.exact)}"
+        context.findings.note("duplicate", cause, file=context.shown)
+    if duplicates.near:
+        cause = f"kept, though the target has nearly the same: {_quoted_titles(duplicates.near)}"
+        context.findings.note("near-duplicate", cause, "compare them", context.shown)
+    return _cut(page, [(section.start, section.end) for section in duplicates.exact])
 
 
-def _without(page: Page, cuts: list[tuple[int, int]]) -> Page:
-    if not cuts:
+def _cut(page: Page, spans: list[tuple[int, int]]) -> Page:
+    """Remove spans from the body, and the blank lines that this leaves at its ends."""
+    if not spans:
         return page
-    body = trimmed(spliced(page.body, [(start, end, "") for start, end in cuts]))
-    return Page(page.head, "\n" + body if page.head and body else body)
+    body = trimmed(spliced(page.body, [(start, end, "") for start, end in spans]))
+    if page.head and body:
+        body = "\n" + body
+    return Page(page.head, body)
 
 
-def _listed(titles: list[str]) -> str:
-    return ", ".join(f'"{title}"' for title in titles)
+def _quoted_titles(sections: list[Section]) -> str:
+    return ", ".join(f'"{section.title}"' for section in sections)
 
 
-STEPS: dict[str, Callable[[Page, Any, StepContext], Page]] = {
+_STEPS: dict[str, Callable[[Page, Declared[Any], StepContext], Page]] = {
     "sections": _sections,
     "headings": _headings,
     "front_matter": _front_matter,

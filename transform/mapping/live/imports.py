@@ -1,92 +1,157 @@
-"""Which of a project's modules import which, in Python, JavaScript and TypeScript."""
+"""Find which of a project's modules import which, in Python, JavaScript and TypeScript.
+
+Files are scanned and not parsed, because one that is half written, or newer than this Python,
+still has imports.
+"""
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Iterator
 
 from transform.core.paths import basename, join, parent, suffix
 from transform.core.tree import Tree
 from transform.formats.text import canonical
 from transform.mapping.filters import code_span
 
-_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
-# Scanned, not parsed: a file that is half written, or newer than this Python, still has imports.
-# Comments and strings are matched only to be passed over.
-_PYTHON = re.compile(
-    r"""\#.*|(?P<quotes>"{3}|'{3})(?:[^\\"']++|\\[\s\S]?+|["'])*?(?:(?P=quotes)|\Z)
-    |"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'
-    |(?:^|[;:])[ \t]*+(?:from[ \t]+(?P<base>[\w.]+)[ \t]+)?import\b[ \t]*
-     (?P<names>\((?:\#.*|[^)\#])*+|(?:\\\n|[^\n\#;])*+)""",
+_SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+
+# Both regexes also match comments and strings, so that no import is found inside those.
+_PYTHON_TOKEN = re.compile(
+    r"""
+      \#.*                                                     # a comment
+    | (?P<quotes>"{3}|'{3})                                    # a long string
+      (?:[^\\"']++|\\[\s\S]?+|["'])*?(?:(?P=quotes)|\Z)
+    | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+'              # a short string
+    | (?:^|[;:])[ \t]*+                                        # an import statement
+      (?:from[ \t]+(?P<base>[\w.]+)[ \t]+)?import\b[ \t]*
+      (?P<names>\((?:\#.*|[^)\#])*+|(?:\\\n|[^\n\#;])*+)
+    """,
     re.MULTILINE | re.VERBOSE,
 )
-_SCRIPT = re.compile(
-    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'
-    |\b(?:from|import|(?:require|import)\s*\()\s*["'](?P<name>\.[^"'\n]*)["']""",
+_SCRIPT_TOKEN = re.compile(
+    r"""
+      //.* | /\*(?s:.*?)(?:\*/|\Z)                             # a comment
+    | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+'              # a string
+    | \b(?:from|import|(?:require|import)\s*\()\s*             # a relative import
+      ["'](?P<specifier>\.[^"'\n]*)["']
+    """,
     re.VERBOSE,
 )
 
+Candidates = Iterator[str]
+"""The paths that one import may refer to, the likeliest first."""
 
-class Graph(dict[str, list[str]]):
-    """Each module's path, with the paths that it imports. Prints as a list."""
+
+class ImportGraph(dict[str, list[str]]):
+    """Maps each module's path to the paths that it imports, and prints as a Markdown list."""
 
     def __str__(self) -> str:
-        return "\n".join(
-            f"- {code_span(path)} → {', '.join(map(code_span, imported))}"
-            for path, imported in self.items()
-            if imported
-        )
+        lines = []
+        for path, imported in self.items():
+            if imported:
+                names = ", ".join(code_span(name) for name in imported)
+                lines.append(f"- {code_span(path)} → {names}")
+        return "\n".join(lines)
 
 
-def module_graph(paths: Collection[str], tree: Tree) -> Graph:
-    """Imports of anything but these paths are left out."""
-    known, graph = set(paths), Graph()
-    for path in sorted(p for p in known if suffix(p) in (".py", *_SCRIPTS)):
-        text = canonical(tree.read(path).data).decode(errors="replace")
-        wanted = _python(text, path, tree) if suffix(path) == ".py" else _script(text, path)
-        found = (next((p for p in places if p in known), path) for places in wanted)
-        graph[path] = sorted(set(found) - {path})
+def import_graph(paths: Collection[str], tree: Tree) -> ImportGraph:
+    """Return the imports among these files. Imports of anything else are left out."""
+    known = set(paths)
+    graph = ImportGraph()
+    for path in sorted(known):
+        if suffix(path) == ".py":
+            imports = _python_imports(_read(tree, path), path, tree)
+        elif suffix(path) in _SCRIPT_SUFFIXES:
+            imports = _script_imports(_read(tree, path), path)
+        else:
+            continue
+        graph[path] = sorted(_resolve(imports, known) - {path})
     return graph
 
 
-def _python(text: str, path: str, tree: Tree) -> Iterator[Iterator[str]]:
-    """For each import, the places where it may be, the likeliest first."""
-    top = parent(path)
-    while top and tree.has(f"{top}/__init__.py"):
-        top = parent(top)
-    search_path = [top]
-    while top:
-        search_path.append(top := parent(top))
-    last = text.rfind("import")
-    for found in takewhile(lambda found: found.start() <= last, _PYTHON.finditer(text)):
-        if not found["names"]:
+def _read(tree: Tree, path: str) -> str:
+    return canonical(tree.read(path).data).decode(errors="replace")
+
+
+def _resolve(imports: Iterable[Candidates], known: set[str]) -> set[str]:
+    """Return the first known candidate of each import."""
+    resolved = set()
+    for candidates in imports:
+        for candidate in candidates:
+            if candidate in known:
+                resolved.add(candidate)
+                break
+    return resolved
+
+
+def _python_imports(text: str, path: str, tree: Tree) -> Iterator[Candidates]:
+    search_path = _python_search_path(path, tree)
+    last_import = text.rfind("import")
+    for token in _PYTHON_TOKEN.finditer(text):
+        if token.start() > last_import:
+            break  # spares scanning the rest, which is most of a file
+        if not token["names"]:
             continue
-        base = found["base"] or ""
+
+        base = token["base"] or ""
         package = base.lstrip(".")
-        folders = [*search_path, "src"]
-        if dots := len(base) - len(package):
-            folders = ["/".join(path.split("/")[:-dots])]
-        for item in re.sub(r"#.*|[(\\]", "", found["names"]).split(","):
-            if words := item.split():
-                modules = [join(package, words[0]), *[package] * bool(base)]
-                yield _python_places(folders, modules)
+        level = len(base) - len(package)
+        if level:
+            relative_to = "/".join(path.split("/")[:-level])
+            folders = [relative_to]
+        else:
+            folders = search_path
+
+        for name in _imported_names(token["names"]):
+            modules = [join(package, name)]
+            if base:
+                modules.append(package)  # in `from a import b`, b may be defined in a
+            yield _python_candidates(folders, modules)
 
 
-def _python_places(folders: list[str], modules: list[str]) -> Iterator[str]:
+def _python_search_path(path: str, tree: Tree) -> list[str]:
+    """Return the folders from which a module's absolute imports may start, the nearest first."""
+    folder = parent(path)
+    while folder and tree.has(f"{folder}/__init__.py"):
+        folder = parent(folder)
+
+    search_path = [folder]
+    while folder:
+        folder = parent(folder)
+        search_path.append(folder)
+    return [*search_path, "src"]
+
+
+def _imported_names(clause: str) -> Iterator[str]:
+    """Yield the names that follow `import`, without their aliases."""
+    bare = re.sub(r"#.*|[(\\]", "", clause)
+    for item in bare.split(","):
+        if words := item.split():
+            yield words[0]
+
+
+def _python_candidates(folders: list[str], modules: list[str]) -> Candidates:
     for folder in folders:
         for module in modules:
             stem = join(folder, module.replace(".", "/"))
-            yield from (join(stem, "__init__.py"), f"{stem}.py")
+            yield join(stem, "__init__.py")
+            yield f"{stem}.py"
 
 
-def _script(text: str, path: str) -> Iterator[Iterator[str]]:
-    for name in filter(None, _SCRIPT.findall(text)):
-        yield _script_places(posixpath.normpath(join(parent(path), name)))
+def _script_imports(text: str, path: str) -> Iterator[Candidates]:
+    for specifier in _SCRIPT_TOKEN.findall(text):
+        if specifier:
+            yield _script_candidates(posixpath.normpath(join(parent(path), specifier)))
 
 
-def _script_places(named: str) -> Iterator[str]:
-    yield named
+def _script_candidates(path: str) -> Candidates:
+    yield path
+
     # TypeScript imports its own files under the names that they compile to.
-    stem = named.removesuffix(suffix(named)) if suffix(named) in _SCRIPTS else named
-    for start in (stem, "index" if basename(named) == "." else f"{named}/index"):
-        yield from (start + extension for extension in _SCRIPTS)
+    stem = path
+    if suffix(path) in _SCRIPT_SUFFIXES:
+        stem = path.removesuffix(suffix(path))
+    index = "index" if basename(path) == "." else f"{path}/index"
+    for start in (stem, index):
+        for extension in _SCRIPT_SUFFIXES:
+            yield start + extension

@@ -1,7 +1,8 @@
-"""The definitions of a Python module, as they are written."""
+"""Find the definitions of a Python module, as they are written."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -11,46 +12,61 @@ from transform.formats.text import line_at
 _Statement = cst.FunctionDef | cst.ClassDef | cst.SimpleStatementLine
 
 
-@lru_cache(maxsize=8)
-def definitions(text: str) -> dict[str, Callable[[], tuple[str, int]]]:
-    """By dotted name, a function that gives the code and its first line."""
+class PythonDefinitions(NamedTuple):
+    module: cst.Module
+    statements: dict[str, list[_Statement]]
+    """The statements that define each dotted name. Overloads and setters make it several."""
+
+    def code(self, name: str) -> str:
+        """Return the statements that define a name, without the comments above them."""
+        pieces = []
+        for statement in self.statements[name]:
+            bare = statement.with_changes(leading_lines=())
+            pieces.append(self.module.code_for_node(bare).rstrip())
+        return "\n\n".join(pieces)
+
+
+@lru_cache(maxsize=8)  # parsing is slow, and a template often includes several names of one file
+def parse_definitions(text: str) -> PythonDefinitions:
     try:
         module = cst.parse_module(text)
     except cst.ParserSyntaxError as error:
-        line = min(error.raw_line, text.rstrip().count("\n") + 1)
+        last_line = line_at(text, len(text.rstrip()))
+        line = min(error.raw_line, last_line)
         raise user_error("is not valid Python", "fix the syntax", line=line) from None
-    found: dict[str, list[_Statement]] = {}
-    for name, statement in _named(module.body, ""):
-        found.setdefault(name, []).append(statement)
-    return {name: partial(_code, text, module, statements) for name, statements in found.items()}
+
+    statements: dict[str, list[_Statement]] = {}
+    for name, statement in _named_statements(module.body, prefix=""):
+        statements.setdefault(name, []).append(statement)
+    return PythonDefinitions(module, statements)
 
 
-def _named(body: Sequence[cst.CSTNode], prefix: str) -> Iterator[tuple[str, _Statement]]:
+def _named_statements(body: Sequence[cst.CSTNode], prefix: str) -> Iterator[tuple[str, _Statement]]:
     for node in body:
-        if isinstance(node, cst.FunctionDef | cst.ClassDef):
+        if isinstance(node, cst.FunctionDef):
             yield prefix + node.name.value, node
-            if isinstance(node, cst.ClassDef):
-                yield from _named(node.body.body, f"{prefix}{node.name.value}.")
+        elif isinstance(node, cst.ClassDef):
+            yield prefix + node.name.value, node
+            yield from _named_statements(node.body.body, f"{prefix}{node.name.value}.")
         elif isinstance(node, cst.SimpleStatementLine):
-            yield from ((prefix + name, node) for name in _assigned(node))
+            for name in _assigned_names(node):
+                yield prefix + name, node
         elif not isinstance(node, cst.BaseExpression | cst.BaseSmallStatement):
-            yield from _named(node.children, prefix)  # if, try and the like
+            yield from _named_statements(node.children, prefix)  # if, try and the like
 
 
-def _assigned(line: cst.SimpleStatementLine) -> Iterator[str]:
+def _assigned_names(line: cst.SimpleStatementLine) -> Iterator[str]:
     for statement in line.body:
-        targets: list[cst.CSTNode] = []
-        if isinstance(statement, cst.Assign):
-            targets += (each.target for each in statement.targets)
-        elif isinstance(statement, cst.AnnAssign):
-            targets.append(statement.target)
-        elif isinstance(statement, cst.TypeAlias):
-            targets.append(statement.name)
-        yield from (target.value for target in targets if isinstance(target, cst.Name))
+        for target in _assignment_targets(statement):
+            if isinstance(target, cst.Name):
+                yield target.value
 
 
-def _code(text: str, module: cst.Module, statements: list[_Statement]) -> tuple[str, int]:
-    """Overloads and a property's setter share its name, and come with it."""
-    bare = (statement.with_changes(leading_lines=()) for statement in statements)
-    code = "\n\n".join(module.code_for_node(statement).rstrip() for statement in bare)
-    return code, line_at(text, max(0, text.find(code.partition("\n")[0])))
+def _assignment_targets(statement: cst.BaseSmallStatement) -> Sequence[cst.CSTNode]:
+    if isinstance(statement, cst.Assign):
+        return [assignment.target for assignment in statement.targets]
+    if isinstance(statement, cst.AnnAssign):
+        return [statement.target]
+    if isinstance(statement, cst.TypeAlias):
+        return [statement.name]
+    return []

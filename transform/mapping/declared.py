@@ -1,0 +1,45 @@
+"""The parts of a mapping, each with the file and line at which errors about it are reported."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from transform.core.diagnostics import Findings, located
+from transform.core.nodes import Node
+from transform.mapping.schema import Mapping, Rule, Skip
+
+T = TypeVar("T", covariant=True)
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True, slots=True)
+class Declared(Generic[T]):
+    """A validated part of a mapping, with the file and the YAML node that it came from."""
+
+    value: T
+    file: str
+    node: Node
+
+    def line(self, *keys: str | int) -> int:
+        """Return the line of a nested key, or of its nearest parent if the file omits the key."""
+        return self.node.at(keys).line
+
+    def located(self, *keys: str | int) -> AbstractContextManager[None]:
+        """Give the errors raised inside the block the file and line of a nested key."""
+        return located(self.file, self.line(*keys))
+
+    def part(self, value: Part, *keys: str | int) -> "Declared[Part]":
+        """Return `value` as the part that is written under these keys."""
+        return Declared(value, self.file, self.node.at(keys))
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedMapping:
+    """A mapping with all that it inherits. Rules that failed validation are left out."""
+
+    settings: Declared[Mapping]
+    rules: tuple[Declared[Rule], ...]
+    skips: tuple[Declared[Skip], ...]
+    template_folders: tuple[str, ...]
+    """The folders in which .j2 files are looked up, starting with the mapping's own."""
+    findings: Findings

@@ -1,0 +1,163 @@
+"""Work out which file or block of the target each rule sends its source files to."""
+
+import re
+from dataclasses import dataclass, field
+
+from transform.core.diagnostics import Findings, user_error
+from transform.core.names import kebab
+from transform.core.paths import basename, safe_path
+from transform.core.templates import Templates
+from transform.mapping.declared import Declared, LoadedMapping
+from transform.mapping.documents import Values, without_suffix
+from transform.mapping.globs import unmatched
+from transform.mapping.match import Matcher
+from transform.mapping.schema import Rule
+from transform.sync.units import Inputs
+
+_LEADING_VARIABLE = re.compile(r"\{\{ *(?P<name>\w+) *\}\}/")
+_BLOCK_NAME = re.compile(r"[\w./-]*\w")
+
+
+@dataclass(slots=True)
+class Delivery:
+    """A delivery is the source files that one rule sends to one file or block of the target."""
+
+    rule: Declared[Rule]
+    to: str
+    block: str
+    """The block's name, or "" if the rule writes no block."""
+    values: Values
+    """The variables of the first source file, or those of the rule if it has no sources."""
+    sources: dict[str, Values] = field(default_factory=dict)
+    """The variables of each source file, by its path."""
+
+
+def is_enabled(rule: Rule, inputs: Inputs) -> bool:
+    """Tell whether --only lets this rule write."""
+    return not inputs.only or rule.group in inputs.only
+
+
+class DeliveryPlanner:
+    def __init__(
+        self, mapping: LoadedMapping, inputs: Inputs, templates: Templates, matcher: Matcher
+    ) -> None:
+        self._mapping = mapping
+        self._inputs = inputs
+        self._templates = templates
+        self._matcher = matcher
+
+    def deliveries(self, values: Values) -> list[Delivery]:
+        """Return the deliveries of all rules, in the order of the rules."""
+        absent_groups = self._absent_groups()
+        deliveries = []
+        for rule in self._mapping.rules:
+            if rule.value.group not in absent_groups:
+                deliveries += self._repeat_rule(rule, values)
+        return deliveries
+
+    def _absent_groups(self) -> set[str]:
+        """Return the groups whose `requires` the source does not meet, and warn of each."""
+        settings = self._mapping.settings
+        findings = self._inputs.findings
+        absent = set()
+        for name, group in settings.value.groups.items():
+            line = settings.line("groups", name)
+            with findings.collecting(settings.file, line):
+                if missing := unmatched(group.requires, self._inputs.source):
+                    absent.add(name)
+                    cause = f'the group "{name}" is left out: the source lacks {missing[0]}'
+                    findings.warn("missing", cause, file=settings.file, line=line)
+        return absent
+
+    def _repeat_rule(self, rule: Declared[Rule], values: Values) -> list[Delivery]:
+        """Run a rule once for each row of its `each` and each item of its `for_each`."""
+        # Rules that --only leaves out run too, silently, because references lead to their files.
+        findings = self._inputs.findings if is_enabled(rule.value, self._inputs) else Findings()
+        deliveries = []
+        for row in rule.value.each or [{}]:
+            with findings.collecting(rule.file, rule.line()):
+                with rule.located("for_each"):
+                    iterations = self._matcher.iterations(rule.value.for_each, values | row)
+                for iteration in iterations:
+                    if rule.value.sources:
+                        deliveries += self._deliver_sources(rule, iteration, findings)
+                    else:
+                        deliveries += self._deliver_without_sources(rule, iteration)
+        return deliveries
+
+    def _deliver_without_sources(self, rule: Declared[Rule], values: Values) -> list[Delivery]:
+        with rule.located("when"):
+            if not self._matcher.is_true(rule.value.when, values):
+                return []
+        to = self._target_path(rule, values, source_path="")
+        block = self._block_name(rule, values, source_path="")
+        return [Delivery(rule, to, block, values)]
+
+    def _deliver_sources(
+        self, rule: Declared[Rule], values: Values, findings: Findings
+    ) -> list[Delivery]:
+        deliveries: dict[tuple[str, str], Delivery] = {}
+        per_file_names: set[str] = set()
+        misses = Findings() if rule.value.optional else findings
+        for file in self._matcher.select(rule, values, misses=misses):
+            per_file_names.update(file.captures, file.values.keys() - values.keys())
+            with findings.collecting(rule.file, rule.line("to")):
+                to = self._target_path(rule, file.values, file.path)
+                block = self._block_name(rule, file.values, file.path)
+                if rule.value.generate and self._is_same_file(file.path, to):
+                    continue  # an index does not list itself
+
+                delivery = deliveries.setdefault(
+                    (to, block), Delivery(rule, to, block, file.values)
+                )
+                if delivery.sources and not _may_join(rule.value, per_file_names):
+                    first_path = next(iter(delivery.sources))
+                    fix = "add a capture that tells them apart, or set join: true"
+                    raise user_error(f"{first_path} and {file.path} both go to {to}", fix)
+                delivery.sources[file.path] = file.values
+        return list(deliveries.values())
+
+    def _is_same_file(self, source_path: str, to: str) -> bool:
+        return self._inputs.source.locate(source_path) == f"{self._inputs.target.root}/{to}"
+
+    def _target_path(self, rule: Declared[Rule], values: Values, source_path: str) -> str:
+        with rule.located("to"):
+            to = self._templates.inline(rule.value.to, values)
+
+            # A {**folder} that captured nothing must not make "{{ folder }}/x" absolute.
+            leading = _LEADING_VARIABLE.match(rule.value.to)
+            if leading and values.get(leading["name"]) == "":
+                to = to.removeprefix("/")
+
+            if not to or to.endswith("/"):
+                to += basename(source_path)
+            return safe_path(to)
+
+    def _block_name(self, rule: Declared[Rule], values: Values, source_path: str) -> str:
+        if rule.value.write != "block":
+            return ""
+        with rule.located("id"):
+            if rule.value.id:
+                name = self._templates.inline(rule.value.id, values)
+            elif rule.value.generate is not None:
+                name = "generated"
+            else:
+                name = kebab(without_suffix(source_path))
+            if not _BLOCK_NAME.fullmatch(name) or "--" in name:
+                fix = 'give an id of letters, digits and "-"'
+                raise user_error(f'"{name}" cannot name a block', fix)
+        return name
+
+
+def _may_join(rule: Rule, per_file_names: set[str]) -> bool:
+    """Tell whether several source files may go to the same target.
+
+    A fixed target is plainly meant for all of them. If the target depends on the file, two files
+    that share it have probably collided by accident.
+    """
+    if rule.join or rule.generate is not None or rule.write == "keys":
+        return True
+    expressions = re.findall(r"\{\{.*?\}\}", rule.to + rule.id)
+    used_names = set(re.findall(r"\w+", " ".join(expressions)))
+    depends_on_file = bool(used_names & per_file_names) or rule.to.endswith("/")
+    return not depends_on_file
