@@ -76,6 +76,23 @@ def test_extends_replaces_drops_and_adds_rules(project):
     assert written == {"1": "old", "2": "new", "4": "new"}
 
 
+def test_extends_merges_tables_one_level_deep_and_replaces_lists(project):
+    parent = """
+        vars: {kept: 1, table: {a: 1, b: 1}}
+        follow_ups: [old]
+        rules: [{generate: "{{ kept }} {{ table | json }}", to: out}]
+    """
+    project.mapping(parent, name="parent")
+    child = project.mapping("""
+        extends: parent.yaml
+        vars: {table: {b: 2}}
+        follow_ups: [new]
+    """)
+    plan = project.sync(child)
+    assert project.read("out") == '1 {"b": 2}'
+    assert plan.jobs[0].follow_ups == ("new",)
+
+
 @pytest.mark.parametrize("name", transform.mappings())
 def test_a_copy_of_each_built_in_fits_the_schema(name):
     jsonschema.validate(yaml.safe_load(transform.mapping_text(name)), transform.schema())
