@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 import transform
 from transform.formats.front_matter import Page
@@ -6,7 +7,7 @@ from transform.formats.front_matter import Page
 
 @pytest.fixture
 def rendered(project, tmp_path):
-    """What a template gives in the project."""
+    """Return a function that renders a template in the project."""
 
     def render(template, **options):
         (tmp_path / "probe.j2").write_text(template, encoding="utf-8")
@@ -17,7 +18,10 @@ def rendered(project, tmp_path):
 
 @pytest.fixture
 def meta(project):
-    """The front matter of a file, as a strict YAML parser reads it."""
-    import yaml
+    """Return a function that reads a file's front matter with a strict YAML parser."""
 
-    return lambda path: yaml.safe_load(Page.split(project.read(path)).head.strip("-\n"))
+    def read_front_matter(path):
+        head = Page.split(project.read(path)).head
+        return yaml.safe_load(head.strip("-\n"))
+
+    return read_front_matter

@@ -3,7 +3,8 @@ from skills_ref import validate
 
 from tests.support import snapshot
 
-NAME, SKILL = "airplan-v2", "airplan-v2/skills/airplan/SKILL.md"
+NAME = "airplan-v2"
+SKILL = "airplan-v2/skills/airplan/SKILL.md"
 
 
 @pytest.fixture
@@ -12,7 +13,9 @@ def air(project):
 
 
 def unwritten(project):
-    rows = project.read(SKILL).partition("Still to be written")[2].split("\n| ")[2:]
+    """Return the modes that the skill lists as still to be written."""
+    _, _, table = project.read(SKILL).partition("Still to be written")
+    _introduction, _header, *rows = table.split("\n| ")
     return [row.split()[0] for row in rows]
 
 

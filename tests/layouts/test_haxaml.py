@@ -15,7 +15,8 @@ def frame(project):
 
 def test_the_frame_reaches_agents_and_stays_untouched(frame, meta):
     frame.write({".agents/mcp.json": '{"mcpServers": {"mine": {"command": "mine"}}}\n'})
-    before, instructions = snapshot(frame / ".haxaml", times=True), frame.read("AGENTS.md")
+    before = snapshot(frame / ".haxaml", times=True)
+    instructions = frame.read("AGENTS.md")
 
     frame.sync(NAME)
 

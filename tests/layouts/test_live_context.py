@@ -26,6 +26,7 @@ if os.name:
 
 
 def readme(project, template):
+    """Write a mapping that puts the template in a block of the README, and return its path."""
     project.write({"live.j2": template + "\n"})
     rule = "{to: README.md, write: block, id: live, generate: live.j2}"
     return project.mapping(f"rules: [{rule}]")
@@ -34,9 +35,8 @@ def readme(project, template):
 def test_a_readme_block_stays_current(project):
     project.write({"README.md": "# Mine\n", "src/store.py": STORE})
     project.sync(readme(project, '{{ tree() }}\n{{ include("src/store.py", symbol="LIMIT") }}'))
-    assert "src/\n  store.py\nREADME.md\nkit.yaml\nlive.j2\nLIMIT: int = 3\n" in project.read(
-        "README.md"
-    )
+    expected = "src/\n  store.py\nREADME.md\nkit.yaml\nlive.j2\nLIMIT: int = 3\n"
+    assert expected in project.read("README.md")
 
     project.edit("src/store.py", "= 3", "= 4")
     assert project.cli("check").returncode == 1
@@ -83,8 +83,9 @@ def test_tree_options(project, rendered):
     ],
 )
 def test_files_are_ignored_as_git_ignores_them(project, rendered, top, nested):
-    names = [f + n for f in ("", "a/", "a/b/", "b/") for n in ("x.log", "keep.log", "y")]
-    project.write(dict.fromkeys(names, "") | {".gitignore": top, "a/.gitignore": nested})
+    for folder in ("", "a/", "a/b/", "b/"):
+        project.write({folder + name: "" for name in ("x.log", "keep.log", "y")})
+    project.write({".gitignore": top, "a/.gitignore": nested})
     project.git("init")
     listed = project.git("ls-files", "--others", "--exclude-standard").split()
     assert rendered("{{ paths() | join(' ') }}").split() == sorted(listed)

@@ -2,7 +2,8 @@ import pytest
 
 import transform
 
-NAME, LOGIN = "metacraft", ".agents/commands/add-login.md"
+NAME = "metacraft"
+LOGIN = ".agents/commands/add-login.md"
 
 
 @pytest.fixture
@@ -64,9 +65,8 @@ def test_a_task_cannot_run_a_command_or_end_the_region(craft):
     ],
 )
 def test_a_malformed_prompt_is_named_with_its_line(craft, text, message):
-    assert (
-        craft.write({"prompts/bad.md": text}).refused(NAME).startswith(f"prompts/bad.md{message}")
-    )
+    craft.write({"prompts/bad.md": text})
+    assert craft.refused(NAME).startswith(f"prompts/bad.md{message}")
 
 
 def test_two_prompts_for_one_command_are_both_named(craft):

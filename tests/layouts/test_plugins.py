@@ -67,9 +67,8 @@ def test_a_merged_hook_still_finds_its_files(plugins):
     plugins.sync(NAME)
     (group,) = json.loads(plugins.read("toolkit/hooks/hooks.json"))["hooks"]["SessionStart"]
     environment = os.environ | {"CLAUDE_PLUGIN_ROOT": str(plugins / "toolkit")}
-    assert subprocess.check_output(group["hooks"][0]["command"], shell=True, env=environment) == (
-        b"1.4.0\n"
-    )
+    command = group["hooks"][0]["command"]
+    assert subprocess.check_output(command, shell=True, env=environment) == b"1.4.0\n"
 
 
 def test_agents_and_servers_that_clash_are_both_kept(plugins, meta):

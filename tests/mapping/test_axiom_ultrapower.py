@@ -21,7 +21,7 @@ REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]+\.\w+`"
 
 @pytest.fixture(params=["fixtures", "corpus"])
 def source(request, project):
-    """An Axiom tree, with the matching ultrapower as the project."""
+    """Return an Axiom tree, and make the matching ultrapower the project."""
     tree = FIXTURES.joinpath if request.param == "fixtures" else request.getfixturevalue("corpus")
     shutil.copytree(tree("ultrapower"), project.root, dirs_exist_ok=True)
     return tree("axiom") / ".agent"
@@ -33,29 +33,39 @@ def text_of(path):
 
 
 def lines_of(text):
-    """The lines that say something, without regard to heading depth."""
+    """Return the lines that have a word, without regard to heading depth."""
     lines = (" ".join(line.lstrip("# ").split()) for line in text.split("\n"))
     return [line for line in lines if re.search(r"\w", line)]
 
 
 def arrived(line, lines):
-    loosely = re.compile(".+?".join(map(re.escape, REFERENCE.split(line))))
-    return line in lines or any(map(loosely.fullmatch, lines))
+    """Tell whether the line is among the lines, where its references may have been rewritten."""
+    if line in lines:
+        return True
+    fixed_parts = [re.escape(part) for part in REFERENCE.split(line)]
+    rewritten = re.compile(".+?".join(fixed_parts))
+    return any(rewritten.fullmatch(other) for other in lines)
 
 
 def test_every_line_arrives_and_none_is_lost(project, source):
-    before, untouched = project.snapshot(), snapshot(source, times=True)
+    before = project.snapshot()
+    untouched = snapshot(source, times=True)
     plan = project.sync(JOB, source=source)
-    assert snapshot(source, times=True) == untouched and not plan.jobs[0].coverage.unmapped
+    assert snapshot(source, times=True) == untouched
+    assert not plan.jobs[0].coverage.unmapped
 
     for path in plan.jobs[0].coverage.mapped:
-        places = {change.place.path for change in plan.changes if path in change.origin.sources}
-        written = {line for place in places for line in lines_of(text_of(project / place))}
+        targets = {change.place.path for change in plan.changes if path in change.origin.sources}
+        written = set()
+        for target in targets:
+            written.update(lines_of(text_of(project / target)))
         body = Page.split(text_of(source / path)).body
         assert [line for line in lines_of(body) if not arrived(line, written)] == [], path
     for path, (data, _) in before.items():
-        now = iter((project / path).read_bytes().splitlines())
-        assert path.endswith(".json") or all(line in now for line in data.splitlines()), path
+        if not path.endswith(".json"):
+            # Each search consumes the iterator, so the old lines must also keep their order.
+            remaining = iter((project / path).read_bytes().splitlines())
+            assert all(line in remaining for line in data.splitlines()), path
 
 
 def test_no_path_to_a_migrated_file_is_left_and_all_others_are_listed(project, source):
@@ -115,20 +125,28 @@ def test_another_tree_is_an_error(project):
     assert "is not a source for axiom-ultrapower" in project.copy("ultrapower").refused(JOB)
 
 
+def span_to_edit(path, text, *, inside_block):
+    """Return the first block, or what follows the last. Without blocks, return the whole body."""
+    blocks = list(BlockSyntax(path).find(text).values())
+    if not blocks:
+        return len(Page.split(text).head), len(text)
+    if inside_block:
+        return blocks[0].start, blocks[0].end - 1
+    return blocks[-1].end, len(text)
+
+
 def scatter_edits(project, paths):
-    """Twenty lines of the user's: inside blocks, around them, and in whole files."""
-    rng, edits = random.Random(3), {}
+    """Insert a line in each of twenty files, and return the path of each such line."""
+    rng = random.Random(3)
+    edits = {}
     for number, path in enumerate(rng.sample(paths, 20)):
         text = project.read(path)
-        blocks = list(BlockSyntax(path).find(text).values())
-        start, end = len(Page.split(text).head), len(text)
-        if blocks:
-            start, end = (
-                (blocks[0].start, blocks[0].end - 1) if number % 3 else (blocks[-1].end, end)
-            )
-        at = rng.choice([m.end() for m in re.compile("\n").finditer(text, start, end)] or [end])
-        edits[f"Hand edit {number}.\n"] = path
-        project.write({path: f"{text[:at]}Hand edit {number}.\n{text[at:]}"})
+        start, end = span_to_edit(path, text, inside_block=number % 3 != 0)
+        line_starts = [index + 1 for index in range(start, end) if text[index] == "\n"]
+        offset = rng.choice(line_starts or [end])
+        edit = f"Hand edit {number}.\n"
+        edits[edit] = path
+        project.write({path: text[:offset] + edit + text[offset:]})
     return edits
 
 
@@ -142,7 +160,8 @@ def test_hand_edits_and_a_later_upstream_both_arrive(project, corpus):
     edits = scatter_edits(project, [path for path in changing if path.endswith(".md")])
 
     plan = project.sync(source=later, on_conflict="skip")
-    after, conflicts = project.snapshot(), {change.place.path for change in plan.conflicts}
+    after = project.snapshot()
+    conflicts = {change.place.path for change in plan.conflicts}
     assert all(edit.encode() in after[path][0] for edit, path in edits.items())
     assert plan.having("merge") and conflicts < set(edits.values())
     for path, (data, _) in unedited.items():

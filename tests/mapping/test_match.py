@@ -70,9 +70,9 @@ def test_three_bad_files_among_many_are_all_named(project):
     mapping = project.mapping("rules: [{from: src/*, to: out/, steps: [headings: {shift: 1}]}]")
     project.write({f"src/{number}.md": "# fine\n" for number in range(50)})
     project.write({"src/1.md": b"\xff", "src/2.md": "---\na: 1\n", "src/3.md": b"a\0"})
-    assert [line[:10] for line in project.refused(mapping).split("\n")] == [
-        f"src/{number}.md:1" for number in "123"
-    ]
+    errors = project.refused(mapping).split("\n")
+    locations = [error.partition(": ")[0] for error in errors]
+    assert locations == ["src/1.md:1", "src/2.md:1", "src/3.md:1"]
 
 
 def test_a_number_keeps_its_spelling_in_text_and_is_a_number_in_json(project):

@@ -91,6 +91,5 @@ def test_a_block_from_a_one_shot_run_is_not_taken_for_the_targets_text(project):
 
 def test_a_key_that_a_file_lacks_is_named(project):
     mapping = project.mapping("rules: [{from: a.md, to: b.md, steps: [template: '{{ meta.x }}']}]")
-    assert 'the template uses "x", which is not there' in project.write({"a.md": ""}).refused(
-        mapping
-    )
+    project.write({"a.md": ""})
+    assert 'the template uses "x", which is not there' in project.refused(mapping)
