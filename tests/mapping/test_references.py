@@ -66,3 +66,22 @@ def test_what_has_no_counterpart_is_listed_at_its_line(move):
         'src/flows/a.md:4: "/gone" has no counterpart in the target',
     ]
     assert move(text) == (text, listed)
+
+
+@pytest.mark.parametrize(
+    ("references", "message"),
+    [
+        ("{roots: [/]}", '"/" names no folder'),
+        ("{paths: {/state/a.md: b.md}}", '"/state/a.md" is an absolute path'),
+    ],
+)
+def test_a_reference_that_starts_with_no_folder_is_refused(project, references, message):
+    mapping = project.mapping(f"references: {references}\nrules: [{{from: docs/a.md, to: b.md}}]")
+    project.write({"docs/a.md": "text"})
+    assert project.refused(mapping).startswith(f"kit.yaml:3: {message}")
+
+
+def test_a_root_may_be_the_given_source_itself(project):
+    mapping = project.mapping('root: [""]\nrules: [{from: docs/a.md, to: b.md}]')
+    project.write({"src/docs/a.md": "See docs/a.md."}).sync(mapping, source="src")
+    assert project.read("b.md") == "See b.md."

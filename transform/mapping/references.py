@@ -237,7 +237,8 @@ class Rewriter:
 
 def _path_regex(top_folders: set[str]) -> re.Pattern[str]:
     """Return a regex for one of these folders, and any path below it."""
-    longest_first = sorted(top_folders, key=lambda folder: (-len(folder), folder))
+    # An empty name would match at every position, and the search would never advance.
+    longest_first = sorted(top_folders - {""}, key=lambda folder: (-len(folder), folder))
     never_matches = "(?!)"
     alternatives = "|".join(re.escape(folder) for folder in longest_first) or never_matches
     return re.compile(rf"(?P<top>{alternatives})(?:[/\\]{_PATH_TAIL})?")

@@ -25,6 +25,19 @@ def _check_mode(mode: str) -> str:
     return mode
 
 
+def _check_roots(roots: tuple[str, ...]) -> tuple[str, ...]:
+    for root in roots:
+        if not root.strip("/"):
+            raise InvalidValue(f'"{root}" names no folder', "write the source folder's name")
+    return roots
+
+
+def _check_source_path(path: str) -> str:
+    if path.startswith("/"):
+        raise InvalidValue(f'"{path}" is an absolute path', "write it relative to the source")
+    return path
+
+
 def _parses_as_python(code: str, mode: str) -> bool:
     try:
         ast.parse(code, mode=mode)
@@ -49,6 +62,8 @@ _Expression = Annotated[str, _python_validator("expression", mode="eval")]
 _ModuleName = Annotated[str, _python_validator("module name", pattern=r"\w+(?:\.\w+)*")]
 _Import = Annotated[str, _python_validator("import", pattern=r"(?:import|from) [^\n]+")]
 _PlainPath = Annotated[str, Field(pattern=r"^[^\"'\\{}\n]+$")]
+_Roots = Annotated[Strings, AfterValidator(_check_roots)]
+_SourcePath = Annotated[str, AfterValidator(_check_source_path)]
 _FileMode = Annotated[str, AfterValidator(_check_mode)]
 _Shape = Annotated[Any, AfterValidator(check_shape)]
 
@@ -355,10 +370,10 @@ class Group(Model):
 
 
 class References(Model):
-    roots: Strings = Field(
+    roots: _Roots = Field(
         default=(), description="The names by which paths in the texts refer to the source folder."
     )
-    paths: dict[str, str] = Field(
+    paths: dict[_SourcePath, str] = Field(
         default={},
         description="The target path of each source path. A folder with a last / covers all in it.",
     )
