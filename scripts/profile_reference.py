@@ -26,8 +26,8 @@ A [profile](providers.md#profiles) says where one provider keeps its files, and 
 Where a key takes a list, a single value will do. In a spelling, `<x>` and `<y>` stand for the parts
 that vary. Neutral names are those of [the neutral layout](providers.md#the-neutral-layout).
 
-`extends: NAME` starts from another profile. Mappings are then merged at every depth, any other value
-is replaced, and `null` removes a key.
+`extends: NAME` starts from another profile. Mappings are then merged at every depth, any other
+value is replaced, and `null` removes a key.
 """
 _SET_BY_THE_LOADER = "name", "file"
 

@@ -8,7 +8,7 @@ from transform.core import limits
 from transform.core.diagnostics import user_error
 
 O_BINARY: int = getattr(os, "O_BINARY", 0)
-TEMPORARY = ".transform-tmp-"
+TEMPORARY_PREFIX = ".transform-tmp-"
 """The name of a file starts with this while a run is building it."""
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"

@@ -58,10 +58,10 @@ def git(
     *arguments: str,
     stdin: str = "",
     env: Mapping[str, str] | None = None,
-    fine: tuple[int, ...] = (0,),
+    ok_codes: tuple[int, ...] = (0,),
 ) -> str:
-    """Run git and return what it prints. An exit code that is not among `fine` is an error."""
-    return os.fsdecode(_run(folder, arguments, stdin=stdin, env=env, fine=fine))
+    """Run git and return what it prints. An exit code that is not among `ok_codes` is an error."""
+    return os.fsdecode(_run(folder, arguments, stdin=stdin, env=env, ok_codes=ok_codes))
 
 
 def git_paths(folder: str, *arguments: str) -> list[str]:
@@ -96,7 +96,7 @@ def _run(
     *,
     stdin: str,
     env: Mapping[str, str] | None = None,
-    fine: tuple[int, ...] = (0,),
+    ok_codes: tuple[int, ...] = (0,),
 ) -> bytes:
     command = ["git", "-C", folder]
     for setting in _SETTINGS:
@@ -113,7 +113,7 @@ def _run(
         )
     except FileNotFoundError:
         raise user_error("git is needed here, and is not on PATH", "install git") from None
-    if process.returncode not in fine:
+    if process.returncode not in ok_codes:
         complaint = " ".join(os.fsdecode(process.stderr).split())
         fix = 'run again once "git status" works in this folder'
         raise user_error(f"git failed: {complaint}", fix, folder)

@@ -65,7 +65,7 @@ class GitIgnore:
         if top is None:
             return None
         path = inside(top, self._root)
-        if path and git(top, "check-ignore", "--", f"./{path}", fine=_CHECK_IGNORE_EXIT_CODES):
+        if path and git(top, "check-ignore", "--", f"./{path}", ok_codes=_CHECK_IGNORE_EXIT_CODES):
             return None
         return top
 
@@ -110,7 +110,7 @@ class GitIgnore:
         # With the index, check-ignore would scan all of it once for each path.
         command = ["check-ignore", "--no-index", "--verbose", "-z", "--stdin"]
         stdin = "".join(f"{prefix}{path}\0" for path in paths)
-        output = git(work_tree, *command, stdin=stdin, env=env, fine=_CHECK_IGNORE_EXIT_CODES)
+        output = git(work_tree, *command, stdin=stdin, env=env, ok_codes=_CHECK_IGNORE_EXIT_CODES)
 
         fields = output.split("\0")[:-1]
         ignored_by = {}

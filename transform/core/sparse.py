@@ -17,7 +17,7 @@ from transform.core.git import (
 )
 from transform.core.paths import ancestors, inside, parent, slashed
 
-WIDEN = 'bring it in with "git sparse-checkout add"'
+SPARSE_FIX = 'bring it in with "git sparse-checkout add"'
 
 _FILE_MODES = {"100644": 0o644, "100755": 0o755, LINK_MODE: 0o644}
 _SKIP_WORKTREE_TAG = "S "
@@ -60,7 +60,7 @@ class SparseFiles:
             self._blobs |= read_blobs(self._root, self._blobs_near(location))
         if row.mode not in _FILE_MODES or row.blob not in self._blobs:
             cause = "is outside the sparse checkout, and git has no copy to read"
-            raise user_error(cause, WIDEN, shown)
+            raise user_error(cause, SPARSE_FIX, shown)
         return File(self._blobs[row.blob], _FILE_MODES[row.mode])
 
     def realpath(self, location: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from transform.core import limits
 from transform.core.checkout import Checkout
 from transform.core.diagnostics import user_error
-from transform.core.files import TEMPORARY, File, is_lfs_pointer
+from transform.core.files import TEMPORARY_PREFIX, File, is_lfs_pointer
 from transform.core.git import is_checkout
 from transform.core.paths import basename, inside, join, parent, safe_path, slashed
 from transform.core.patterns import Pattern, pattern
@@ -247,7 +247,7 @@ class Tree:
         for entry in scanned:
             if entry.is_symlink():
                 links.add(entry.name)
-            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY):
+            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY_PREFIX):
                 entries[entry.name] = entry.is_dir()
         for name in links:
             entries.pop(name, None)

@@ -85,7 +85,7 @@ def record_jobs(workspace: Workspace, old: Mapping[str, Job], new: Mapping[str, 
                 jobs[name] = job.model_dump(mode="json", exclude_defaults=True, by_alias=True)
         text = structured.rewrite(CONFIG, text, {"version": 1, "jobs": jobs})
     holds_nothing = text == _BLANK + "version: 1\njobs: {}\n"
-    workspace.keep(CONFIG, None if holds_nothing else text.encode())
+    workspace.write_state(CONFIG, None if holds_nothing else text.encode())
 
 
 def _text(workspace: Workspace) -> str:

@@ -17,7 +17,8 @@ from transform.jobs.order import Needs, file_read, in_order
 from transform.jobs.request import OneOff, Request, select_jobs
 from transform.jobs.sources import Source, open_source, pin_path
 from transform.legacy.protection import protected_paths
-from transform.sync.guards.kept import Missing, missing_content
+from transform.sync.guards.kept import missing_content
+from transform.sync.guards.missing import Missing
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
 from transform.sync.plan import JobSummary, Plan
@@ -188,7 +189,7 @@ class _Attempt:
         findings = self._findings
         jobs = recorded | {name: task.job for name, task in tasks.items()}
         for name, task in tasks.items():
-            workspace.keep(pin_path(name), task.source.pin)
+            workspace.write_state(pin_path(name), task.source.pin)
             if recorded.get(name) != task.job:
                 _warn_of_ci(task, workspace.folders, findings)
             if self._request.tracked:
@@ -273,7 +274,7 @@ def _plan_removal(
     planner.plan(JobOutput(name, Output()))
     findings.raise_errors()
     remaining = {other: job for other, job in recorded.items() if other != name}
-    workspace.keep(pin_path(name), None)
+    workspace.write_state(pin_path(name), None)
     planner.save(remaining)
     record_jobs(workspace, recorded, remaining)
     return _plan(workspace, planner, request, findings, [])

@@ -15,7 +15,7 @@ from transform.mapping.documents import Documents, Values
 from transform.mapping.schema import Override, Port, Rule
 from transform.mapping.searches import Searches
 from transform.port.generate import ported
-from transform.port.model.symbols import Source
+from transform.port.model.symbols import PythonSource
 from transform.port.pins import Pin, pins
 from transform.sync.units import Unit
 
@@ -41,7 +41,7 @@ class Porter:
 
     def units(self, modules: Iterable[tuple[Delivery, Unit]]) -> Iterator[Unit]:
         """Translate units that still hold Python, and yield the TypeScript with its runtime."""
-        programs: dict[str, list[tuple[Source, Unit]]] = {}
+        programs: dict[str, list[tuple[PythonSource, Unit]]] = {}
         for delivery, unit in modules:
             step = _port_step(delivery.rule)
             with self._findings.collecting(step.file, step.line()):
@@ -55,7 +55,7 @@ class Porter:
             for diagnostic in findings:
                 self._findings.add(self._at_original_line(diagnostic))
 
-    def _source(self, delivery: Delivery, step: Declared[Port], unit: Unit) -> Source:
+    def _source(self, delivery: Delivery, step: Declared[Port], unit: Unit) -> PythonSource:
         text = self._python_text(delivery, unit)
         self._texts[text.shown] = text
 
@@ -70,7 +70,7 @@ class Porter:
                 declared = step.part(override, "override", name)
                 self._check_hash(declared, name, definitions[name], text.shown)
                 overrides[name] = self._render_override(declared, delivery.values)
-        return Source(
+        return PythonSource(
             path=text.path,
             shown=text.shown,
             text=text.edited,

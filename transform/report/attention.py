@@ -10,7 +10,7 @@ from transform.core.secrets import mask
 from transform.report.commands import new_commands
 from transform.report.values import masked_conflict_hunks
 from transform.report.wording import clipped, plural
-from transform.sync.editors.merge import marked
+from transform.sync.editors.merge import with_conflict_markers
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
 
@@ -88,7 +88,7 @@ def diagnostics_besides_losses(plan: Plan, severity: Severity) -> list[Diagnosti
 
 def conflict_excerpt(change: Change) -> str:
     """Return both sides of a conflict between git's markers, shortened to fit a report."""
-    text = "".join(marked(hunk) for hunk in masked_conflict_hunks(change))
+    text = "".join(with_conflict_markers(hunk) for hunk in masked_conflict_hunks(change))
     lines = text.split("\n")[:-1]
     excerpt = [clipped(line, _EXCERPT_WIDTH) for line in lines[:_EXCERPT_LINES]]
     if len(lines) > _EXCERPT_LINES:
@@ -193,7 +193,7 @@ def _unresolved_references(plan: Plan) -> Topic:
     occurrences = sum(len(item.locations) for item in items)
     if occurrences > len(items):
         title += f", in {occurrences:,} places"
-    advice = 'Correct each in the source, or give its new place under "references" in the mapping.'
+    advice = 'Correct each in the source, or give its new path under "references" in the mapping.'
     return Topic(title, items, [advice])
 
 

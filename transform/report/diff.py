@@ -117,7 +117,7 @@ def _refuse_secrets(writes: list[Write]) -> None:
         exposed = _exposed_secrets(write, find_secrets)
         if exposed:
             cause = "the patch would show a literal credential, and a patch cannot be masked"
-            fix = "use another format, or pass --allow-secrets"
+            fix = "use another format, or --allow-secrets if the command has it"
             findings.error(cause, fix, write.path, exposed[0])
     findings.raise_errors()
 

@@ -9,8 +9,8 @@ from transform.core.paths import basename, inside, join, parent, safe_path
 from transform.sync.target import TargetFolders, is_local_path
 
 
-class FolderListing(NamedTuple):
-    """A listing is what one folder holds. It is empty if there is no such folder."""
+class FolderContents(NamedTuple):
+    """What one folder holds. That is nothing if there is no such folder."""
 
     path: str
     """The links in this path are resolved."""
@@ -26,21 +26,21 @@ class Disk:
 
     def __init__(self, folders: TargetFolders) -> None:
         self._folders = folders
-        self._listings: dict[str, FolderListing] = {}
+        self._listings: dict[str, FolderContents] = {}
 
     def resolve(self, path: str) -> str:
         """Return a path with its links followed. One that leads out of the target is refused."""
         folder, _, name = path.rpartition("/")
         return self._resolve_name(self.listing(folder), name)
 
-    def listing(self, path: str) -> FolderListing:
+    def listing(self, path: str) -> FolderContents:
         listing = self._listings.get(path)
         if listing is None:
             listing = self._list(path)
             self._listings[path] = listing
         return listing
 
-    def _list(self, path: str) -> FolderListing:
+    def _list(self, path: str) -> FolderContents:
         if not path or is_local_path(path):
             return self._scan(path)
         above = self.listing(parent(path))
@@ -49,10 +49,10 @@ class Disk:
         if real_path != path:
             return self.listing(real_path)
         if name not in above.names:
-            return FolderListing(path)
+            return FolderContents(path)
         return self._scan(path)
 
-    def _scan(self, path: str) -> FolderListing:
+    def _scan(self, path: str) -> FolderContents:
         location = self._folders.locate(path).rstrip("/")
         sparse = self._folders.checkout.sparse
         hidden_names = frozenset(sparse.names(location))
@@ -61,9 +61,9 @@ class Disk:
             with os.scandir(location or "/") as scan:
                 entries = list(scan)
         except FileNotFoundError:
-            return FolderListing(path, hidden_names, hidden_links, is_file=location in sparse)
+            return FolderContents(path, hidden_names, hidden_links, is_file=location in sparse)
         except NotADirectoryError:
-            return FolderListing(path, is_file=True)
+            return FolderContents(path, is_file=True)
         except OSError as error:
             raise user_error(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
 
@@ -71,9 +71,9 @@ class Disk:
         if path and ".git" in names and is_checkout(location):
             raise user_error("is another repository", "make it the --target of its own job", path)
         links = hidden_links | {entry.name for entry in entries if entry.is_symlink()}
-        return FolderListing(path, names, links)
+        return FolderContents(path, names, links)
 
-    def _resolve_name(self, folder: FolderListing, name: str) -> str:
+    def _resolve_name(self, folder: FolderContents, name: str) -> str:
         path = join(folder.path, name)
         if name not in folder.links:
             return path

@@ -3,7 +3,7 @@
 from transform.core.diagnostics import Diagnostic, TransformError, user_error
 from transform.core.files import File
 from transform.core.paths import basename, join, parent
-from transform.core.sparse import WIDEN
+from transform.core.sparse import SPARSE_FIX
 from transform.core.tree import Tree
 from transform.formats.text import Text, canonical
 from transform.sync.disk import Disk
@@ -96,7 +96,7 @@ class Workspace:
             self._reserve_path(write.path)
         self.writes[write.path] = write
 
-    def keep(
+    def write_state(
         self, path: str, content: bytes | None, *, mode: int = 0o644, optional: bool = False
     ) -> None:
         """Plan that one of our own files holds `content`, or is deleted if that is None.
@@ -127,7 +127,7 @@ class Workspace:
                 hidden.append(path)
         if hidden:
             cause = "has to change, but is outside the sparse checkout"
-            raise TransformError(Diagnostic(cause, WIDEN, path) for path in sorted(hidden))
+            raise TransformError(Diagnostic(cause, SPARSE_FIX, path) for path in sorted(hidden))
 
     # Checking new paths
 

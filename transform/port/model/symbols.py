@@ -27,10 +27,6 @@ class PythonSource(NamedTuple):
     """This maps such a name to the TypeScript that replaces it."""
 
 
-# The name under which mapping/porting.py imports it.
-Source = PythonSource
-
-
 @dataclass(eq=False, slots=True)
 class Variable:
     name: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from transform.core.diagnostics import Findings, TransformError, user_error
 from transform.core.progress import track
-from transform.core.sparse import WIDEN
+from transform.core.sparse import SPARSE_FIX
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.document_units import DocumentUnits
 from transform.providers.convert.instruction_units import instruction_units
@@ -14,7 +14,7 @@ from transform.providers.convert.routing import Router
 from transform.providers.convert.setting_units import renamed_files, setting_units
 from transform.providers.discover import project_folders
 from transform.providers.losses import Losses, short_list
-from transform.providers.profile.schema import Profile, Section
+from transform.providers.profile.schema import Profile, StoredContent
 from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read.context import Reading
 from transform.providers.read.run import read_config
@@ -27,7 +27,7 @@ def convert(provider: str, target_names: Sequence[str], inputs: Inputs) -> Outpu
     """Generate the units of a job that converts from one provider to others."""
     root = inputs.target.root
     if inputs.target.checkout.sparse.names(f"{root}/{OWN_PROFILES}"):
-        raise user_error("is outside the sparse checkout", WIDEN, OWN_PROFILES)
+        raise user_error("is outside the sparse checkout", SPARSE_FIX, OWN_PROFILES)
     profiles = Profiles(root)
     source = profiles[provider]
     targets = _writable_targets(profiles, target_names)
@@ -148,7 +148,7 @@ def _report_unmapped(paths: list[str], losses: Losses) -> None:
 
 
 def _nothing_found(profile: Profile, label: str) -> TransformError:
-    sections: list[Section | None] = [profile.instructions, profile.rules, profile.skills]
+    sections: list[StoredContent | None] = [profile.instructions, profile.rules, profile.skills]
     for kind in KINDS:
         sections += kind.formats(profile)
     examples = [section.own_paths[0] for section in sections if section and section.own_paths]

@@ -61,7 +61,7 @@ class SettingsKey(Model):
     """Write the value once, and leave it to the user from then on."""
 
 
-class Section(Model):
+class StoredContent(Model):
     """Where an agent keeps one kind of content."""
 
     path: str = ""
@@ -111,7 +111,7 @@ class NamedKeys(Model):
         return self.open or key in self.native_names
 
 
-class InstructionFormat(Section):
+class InstructionFormat(StoredContent):
     """The file whose text the agent always has."""
 
     imports: str = ""
@@ -190,7 +190,7 @@ _Template = Annotated[str, AfterValidator(_check_template)]
 _Templates = Annotated[tuple[_Template, ...], BeforeValidator(listed)]
 
 
-class DocumentFormat(NamedKeys, Section):
+class DocumentFormat(NamedKeys, StoredContent):
     """The files of rules, skills, commands or subagents."""
 
     path: _Template = ""

@@ -11,12 +11,12 @@ from transform.core.models import Strings
 from transform.core.nodes import Value
 from transform.providers.losses import ReportLoss, Translation, ignore_loss
 from transform.providers.model import Entry
-from transform.providers.profile.schema import Profile, Section
+from transform.providers.profile.schema import Profile, StoredContent
 from transform.providers.values import nested_under
 from transform.sync.units import Origin, Place, Unit, UnitKind
 
 
-class SettingFormat(Section):
+class SettingFormat(StoredContent):
     """The keys of a profile that say how one agent stores one kind of setting."""
 
     key: Strings = ()

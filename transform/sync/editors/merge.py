@@ -68,12 +68,12 @@ def merge_lines(base: str | None, yours: str, source: str) -> Merged:
             merged += source_side
         else:
             conflicts.append(region)
-            merged.append(marked(_hunk(region, your_lines, source_lines)))
+            merged.append(with_conflict_markers(_hunk(region, your_lines, source_lines)))
     merged += your_lines[next_line:]
     return Merged("".join(merged).encode(), _masked_hunks(conflicts, yours, source))
 
 
-def marked(hunk: ConflictHunk) -> str:
+def with_conflict_markers(hunk: ConflictHunk) -> str:
     """Return the two sides of a conflict between conflict markers."""
     yours = _with_final_newline(hunk.yours)
     source = _with_final_newline(hunk.source)

@@ -14,8 +14,7 @@ from transform.core.files import File
 from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import open_editor
-from transform.sync.guards.missing import Missing as Missing
-from transform.sync.guards.missing import missing_from_text, missing_value
+from transform.sync.guards.missing import Missing, missing_from_text, missing_value
 from transform.sync.plan import Change
 from transform.sync.records.base import Base
 from transform.sync.units import KEYED, Output, Place

@@ -52,7 +52,7 @@ class JobState:
     """Git ignores these paths, so their records stay out of the shared tree."""
     optional: set[str]
     """`check` passes even if these paths are out of date."""
-    settled: set[str]
+    git_resolved: set[str]
     """A git conflict in these files was resolved for one side, so they lack the other's units."""
     uses_prettier: bool
     allow_secrets: bool

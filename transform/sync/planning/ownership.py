@@ -50,7 +50,7 @@ class Ownership:
         self._first_part_claims: dict[str, _Claim] = {}
         self._load_protection("")
 
-    def place(self, job: str, units: list[Unit], read: Container[str]) -> dict[Place, Unit]:
+    def assign_places(self, job: str, units: list[Unit], read: Container[str]) -> dict[Place, Unit]:
         """Return the units by their places, and report those that cannot have one.
 
         `read` holds the absolute paths of the job's sources.
@@ -67,11 +67,6 @@ class Ownership:
         self._refuse_nested_keys(placed)
         self._drop_blocks_in_aliases(placed)
         return placed
-
-    def forget(self) -> None:
-        """Drop all claims, so that later jobs may want other content in the same places."""
-        self._claims.clear()
-        self._first_part_claims.clear()
 
     def protection(self, path: str) -> str:
         """Return why a path is read-only, or "" if it may be written."""

@@ -27,12 +27,12 @@ class Placer(NamedTuple):
         job = self.ledger.job
         taken_locations = {self.workspace.folders.locate(place.path) for place in taken}
         sources = source.opened.keys() - taken_locations
-        units = self.ownership.place(job, wanted, sources)
+        units = self.ownership.assign_places(job, wanted, sources)
         diverted = []
         for place, unit in units.items():
             if unit.otherwise and self._was_the_users_first(place, unit):
                 diverted.append(unit._replace(path=unit.otherwise, once=False, otherwise=""))
-        return units | self.ownership.place(job, diverted, sources)
+        return units | self.ownership.assign_places(job, diverted, sources)
 
     def prettier_list(
         self, units: Mapping[Place, Unit], staying: Container[Place]
@@ -45,7 +45,7 @@ class Placer(NamedTuple):
         for place, unit in units.items():
             if not unit.once and not unit.private:
                 sources[place] = unit.origin.sources
-        return self.ownership.place(self.ledger.job, ignore_list(sources), set())
+        return self.ownership.assign_places(self.ledger.job, ignore_list(sources), set())
 
     def _was_the_users_first(self, place: Place, seed: Unit) -> bool:
         try:

@@ -23,7 +23,7 @@ from transform.sync.planning.prune import prune, take
 from transform.sync.planning.reconcile import Reconciler
 from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
-from transform.sync.state.git_merge import settle_git_conflicts
+from transform.sync.state.git_merge import resolve_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, generated_files, load_ledgers
 from transform.sync.state.recall import garbled_paths, recall
@@ -82,13 +82,13 @@ class Planner:
         self._policy = policy
         self._running = running
         self._tools = tools
-        self._uses_prettier = tools.use_prettier()
+        self._uses_prettier = tools.uses_prettier()
         self._ledgers = load_ledgers(workspace)
         written = [place.path for ledger in self._ledgers.values() for place in ledger.stored]
         self._new_ownership = partial(Ownership, workspace, partial(protected, written), findings)
         self._ownership = self._new_ownership()
         self._histories: dict[str, History] = {}
-        self._settled: set[str] = set()
+        self._git_resolved: set[str] = set()
         self._on_loan: set[Place] = set()
         self._source_modes: dict[str, int] = {}
         self._taken: set[Place] = set()
@@ -125,13 +125,13 @@ class Planner:
         `recorded` holds the names of jobs, and `unrecorded` the files that lack a block's record.
         """
         histories = {self.ledger(job): self._history(job) for job in self._running}
-        self._settled = settle_git_conflicts(self._workspace, histories)
-        for path in sorted(self._settled):
+        self._git_resolved = resolve_git_conflicts(self._workspace, histories)
+        for path in sorted(self._git_resolved):
             cause = "git left a conflict in its generated text, which is written anew"
             self._findings.note("git-conflict", cause, 'stage it with "git add"', path)
         for ledger, history in histories.items():
             if ledger.exists:
-                doubtful = {*self._settled, *unrecorded, *garbled_paths(ledger, history)}
+                doubtful = {*self._git_resolved, *unrecorded, *garbled_paths(ledger, history)}
                 if doubtful:
                     recall(ledger, history, self._workspace, doubtful)
                 continue
@@ -161,7 +161,7 @@ class Planner:
             source=job.source,
             ignored=ignored,
             optional={place.path for place in ledger.excluded},
-            settled=self._settled,
+            git_resolved=self._git_resolved,
             uses_prettier=placer.uses_prettier,
             allow_secrets=job.allow_secrets,
             is_recorded=job.tenure is Tenure.RECORDED,
@@ -186,9 +186,9 @@ class Planner:
         attributes = self._workspace.read(_ATTRIBUTES_PATH)
         if recorded or self.owners():
             if attributes is None:
-                self._workspace.keep(_ATTRIBUTES_PATH, _ATTRIBUTES)
+                self._workspace.write_state(_ATTRIBUTES_PATH, _ATTRIBUTES)
         elif attributes is not None and canonical(attributes.data) == _ATTRIBUTES:
-            self._workspace.keep(_ATTRIBUTES_PATH, None)
+            self._workspace.write_state(_ATTRIBUTES_PATH, None)
 
     def _history(self, job: str) -> History:
         if job not in self._histories:
@@ -277,7 +277,7 @@ class Planner:
         # A seeded file comes before the blocks and keys that go into it.
         files_first = sorted(units, key=lambda place: place.kind is not UnitKind.FILE)
         for places in track(by_editor(files_first), "Planning"):
-            state.edit(places, reconciler.settle)
+            state.edit(places, reconciler.reconcile_file)
         state.record_scaffolds()
 
     def _note_personal_excludes(

@@ -39,7 +39,7 @@ class ProjectTools:
         else:
             self.gitignore = folders.checkout.gitignore
 
-    def use_prettier(self) -> bool:
+    def uses_prettier(self) -> bool:
         """Return whether Prettier is set up in the target, or above it in the same repository."""
         top = self._folders.git_root or self._folders.root
         for folder in ancestors(self._folders.root):

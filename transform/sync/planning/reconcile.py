@@ -75,7 +75,7 @@ class Reconciler:
         self._units = units
         self._moves = moves
 
-    def settle(self, editor: FileEditor, places: list[Place]) -> None:
+    def reconcile_file(self, editor: FileEditor, places: list[Place]) -> None:
         """Reconcile the units of one file, and add a change for each to the job."""
         job = self._job
         has_new_header = False
@@ -174,7 +174,7 @@ class Reconciler:
         comes_back = (
             path in job.policy.reset
             or path in job.ignored  # a fresh clone has no ignored files
-            or path in job.settled  # it was on the side of a git conflict that was dropped
+            or path in job.git_resolved  # it was on the side of a git conflict that was dropped
             or self._is_stashed(states)
         )
         if comes_back:
@@ -210,7 +210,7 @@ class Reconciler:
     def _is_earlier_output(self, states: States, base: Base, actual: bytes) -> bool:
         """Return whether git has put back text that the job wrote before, or on another branch."""
         job = self._job
-        follows_a_git_merge = states.place.path in job.settled or len(base.versions) > 1
+        follows_a_git_merge = states.place.path in job.git_resolved or len(base.versions) > 1
         if job.edits is EditPolicy.MERGE and not follows_a_git_merge:
             return False  # going back to an earlier text is then an edit like any other
         earlier = job.history.base(states.place)

@@ -18,8 +18,8 @@ EXECUTABLE = "x"  # its source is executable
 TWIN = "twin"  # a list item of the user's resembled it, so only its exact value tells them apart
 
 
-class Entry(NamedTuple):
-    """An entry is a line of a listing, recorded with the source that it stands for."""
+class ListingLine(NamedTuple):
+    """A line of a listing is recorded with the source that it stands for."""
 
     source: str
     row: str
@@ -33,7 +33,7 @@ class Record(NamedTuple):
     """Git ignores the unit, so its record is kept out of the shared tree."""
     sources: tuple[str, ...] = ()
     """This is the one file that the unit is made from, or the folders of several, ending in /."""
-    entries: frozenset[Entry] = frozenset()
+    entries: frozenset[ListingLine] = frozenset()
 
     @property
     def base(self) -> Base:
@@ -69,7 +69,7 @@ def joined(records: list[Record]) -> Record:
         return records[0]
     versions: list[str] = []
     flags: set[str] = set()
-    entries: set[Entry] = set()
+    entries: set[ListingLine] = set()
     sources: tuple[str, ...] = ()
     for record in records:
         for version in record.versions:

@@ -20,7 +20,7 @@ from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.paths import safe_path
 from transform.formats.text import line_at
 from transform.sync.records.base import checksum
-from transform.sync.records.record import NO_FLAGS, Entry, Flags, Record
+from transform.sync.records.record import NO_FLAGS, Flags, ListingLine, Record
 from transform.sync.units import KEYED, Place, UnitKind, digest
 
 NOTHING = "-"
@@ -180,7 +180,7 @@ def _stored_record(found: re.Match[str], sources: tuple[str, ...], *, local: boo
             raise
 
     if flags == _ENTRY_FLAG and sources:
-        entries = frozenset(Entry(sources[0], row) for row in rows.split())
+        entries = frozenset(ListingLine(sources[0], row) for row in rows.split())
         record = Record(local=local, entries=entries)
     else:
         versions = (rows.removesuffix("\n"),) if rows else ()

@@ -22,7 +22,7 @@ from transform.sync.workspace import Workspace
 _BLOCK_NAME = re.compile(rb"transform:begin (\S+)")
 
 
-def settle_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
+def resolve_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:
     """Keep the first side of each file whose two sides differ only in what we wrote.
 
     Return the paths of the files that this changes.

@@ -108,7 +108,7 @@ class History:
 
         scope = ("--no-renames", "--no-abbrev", "--", self._records_folder)
         # This fails on a branch that has no commit yet.
-        diff = git(root, "diff-index", "HEAD", *scope, fine=(0, _GIT_FATAL))
+        diff = git(root, "diff-index", "HEAD", *scope, ok_codes=(0, _GIT_FATAL))
         diff += git(root, "diff-tree", "--stdin", "-r", "-m", "--root", *scope, stdin=commits)
         for data in read_blobs(root, _blobs_in(diff)).values():
             with suppress(TransformError):

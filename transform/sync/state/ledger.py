@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from transform.core.paths import parent, suffix
 from transform.formats import markdown
 from transform.sync.records.base import Detail, checksum, rows_of
-from transform.sync.records.record import ADOPTED, FOUND, Entry, Flags, Record
+from transform.sync.records.record import ADOPTED, FOUND, Flags, ListingLine, Record
 from transform.sync.state.ledger_files import LedgerFiles, jobs_with_ledgers
 from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
@@ -134,7 +134,7 @@ def _recorded_sources(unit: Unit) -> tuple[str, ...]:
 
 def _split_listing(
     content: bytes, sources_by_line: Mapping[str, str], detail: Detail
-) -> tuple[str, frozenset[Entry]]:
+) -> tuple[str, frozenset[ListingLine]]:
     """Return the rows of a listing's frame, and its entries.
 
     Each entry is stored with its own source, so two branches that each add one do not conflict.
@@ -146,7 +146,7 @@ def _split_listing(
         if source is None:
             frame.append(line)
         else:
-            entries.add(Entry(source, rows_of(line, detail)))
+            entries.add(ListingLine(source, rows_of(line, detail)))
     return rows_of(b"\n".join(frame), detail), frozenset(entries)
 
 

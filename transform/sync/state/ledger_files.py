@@ -77,10 +77,10 @@ class LedgerFiles:
         for path in sorted(texts.keys() | self._digests.keys()):
             text = texts.get(path)
             if text is None:
-                self._workspace.keep(path, None, optional=optional)
+                self._workspace.write_state(path, None, optional=optional)
             elif digest(text.encode()) != self._digests.get(path):
                 mode = _file_mode(text, source_modes)
-                self._workspace.keep(path, text.encode(), mode=mode, optional=optional)
+                self._workspace.write_state(path, text.encode(), mode=mode, optional=optional)
 
     def _load(self, *, local: bool) -> dict[Place, Record]:
         folder = _ledger_folder(self._job, local=local)

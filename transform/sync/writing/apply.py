@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 from transform.core.diagnostics import Diagnostic, TransformError, user_error
-from transform.core.files import O_BINARY, TEMPORARY, File, read_file
+from transform.core.files import O_BINARY, TEMPORARY_PREFIX, File, read_file
 from transform.core.paths import ancestors, parent
 from transform.core.progress import track
 from transform.sync.plan import Write
@@ -157,7 +157,7 @@ def _recover(folders: TargetFolders) -> None:
 
 def _restore(folders: TargetFolders, file: File, write: Write) -> None:
     location = folders.locate(write.path)
-    temporary = f"{parent(location)}/{TEMPORARY}restored"
+    temporary = f"{parent(location)}/{TEMPORARY_PREFIX}restored"
     os.makedirs(parent(location), exist_ok=True)
     _discard(temporary)
     _create(temporary, file, write, folders)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from transform.core.diagnostics import TransformError, user_error
-from transform.core.files import TEMPORARY, File
+from transform.core.files import TEMPORARY_PREFIX, File
 from transform.core.paths import parent
 from transform.formats import structured
 from transform.formats.text import as_text, canonical
@@ -52,7 +52,7 @@ def temporary_locations(folders: TargetFolders, steps: Iterable[JournalStep]) ->
     for step in steps:
         if step.new_root not in locations:
             folder = parent(folders.locate(step.new_root))
-            locations[step.new_root] = f"{folder}/{TEMPORARY}{len(locations)}"
+            locations[step.new_root] = f"{folder}/{TEMPORARY_PREFIX}{len(locations)}"
     return locations
 
 
