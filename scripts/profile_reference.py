@@ -70,7 +70,7 @@ def _section(title: str, model: type[BaseModel]) -> str:
         for key in _SET_BY_THE_LOADER:
             del fields[key]
         for kind in KINDS:
-            descriptions[kind.key] = f"{kind.format.__doc__} With a list, it has several."
+            descriptions[kind.name] = f"{kind.format.__doc__} With a list, it has several."
     else:
         lines.append(f"{model.__doc__}\n")
     lines += ["| Key | Default | Meaning |", "|---|---|---|"]

@@ -10,7 +10,7 @@ import pytest
 from tests.support import REPOSITORY
 from transform.providers.model import Entry
 from transform.providers.settings.base import SettingFormat, SettingKind
-from transform.providers.values import as_mapping, value_at
+from transform.providers.values import as_mapping, value_or_none
 from transform.sync.units import Place, UnitKind, key_part, key_unit
 
 
@@ -29,14 +29,14 @@ class Alias(Entry):
 
 
 class Aliases(SettingKind):
-    key = "shortcuts"
+    name = "shortcuts"
     plural = "aliases"
     format = SettingFormat
 
     def read(self, file, fmt):
-        for name, text in as_mapping(value_at(file.content, fmt.key), "the aliases").items():
-            origin = Place(file.path, UnitKind.KEY, key_part([*fmt.key, name]))
-            yield Alias(name=name, text=text, origin=origin)
+        for name, text in as_mapping(value_or_none(file.content, fmt.key), "the aliases").items():
+            place = Place(file.path, UnitKind.KEY, key_part([*fmt.key, name]))
+            yield Alias(name=name, text=text, place=place)
 
     def write(self, entry, fmt, translation, origin):
         return [key_unit(fmt.path, [*fmt.key, entry.name], entry.text, origin)]
@@ -89,6 +89,13 @@ def test_convert_init_and_adopt_handle_it(project, run):
 
 def test_versions_that_differ_are_not_merged(project, run):
     project.write({FILES["claude"]: '{"aliases": {"t": "a"}}', FILES["codex"]: 'aliases.t = "b"'})
-    report = run("init", "--from", "claude,codex", "--to", "claude", "--yes")
-    assert f'the alias "t" differs from the one in {FILES["claude"]}' in report
+    assert 'the alias "t" differs in' in run("init", "--to", "claude,codex", "--yes")
     assert project.read(FILES["codex"]) == 'aliases.t = "b"'
+    assert aliases(project, "claude") == {"t": "a"}
+
+
+def test_a_credential_stays_where_it_is(project, run):
+    project.write({FILES["claude"]: '{"aliases": {"t": "a", "DB_PASSWORD": "hunter24"}}'})
+    assert "holds a literal credential" in run("init", "--to", "claude,codex", "--yes")
+    assert aliases(project, "agents") == {"t": "a"}
+    assert aliases(project, "claude")["DB_PASSWORD"] == "hunter24"

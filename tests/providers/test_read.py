@@ -135,3 +135,17 @@ def test_places_that_a_manifest_names_are_read_or_listed(project):
     files = {".claude-plugin/plugin.json": manifest, "skills/s/SKILL.md": page("description: x")}
     plan = convert(project, files | {"more/a.md": "Do.\n"}, "claude-plugin", "codex")
     assert 'under "commands", "hooks" is not read' in losses(plan)
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "unread"),
+    [
+        (".agents/hooks.json", '{"Stop": [{"hooks": [{"command": "a"}]}]}', ["Stop"]),
+        (".agents/hooks.json", '{"version": 1, "mcpServers": {}}', ["mcpServers"]),
+        (".agents/mcp.json", '{"a": {"command": "a"}}', []),
+    ],
+)
+def test_a_neutral_file_of_another_shape_is_not_read_as_empty(project, path, content, unread):
+    project.write({path: content})
+    losses = transform.convert("agents", "claude", dry_run=True).losses
+    assert [loss.cause for loss in losses] == [f'"{key}" is not read' for key in unread]

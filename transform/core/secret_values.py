@@ -48,11 +48,11 @@ def is_credential(name: str, value: str, *, settings: bool, is_quoted: bool) -> 
         return False
     if len(value) < _SHORTEST_CREDENTIAL or not is_literal(value):
         return False
-    if looks_like_code(value):
-        # The password in "DB_PASSWORD": "hunter.two" only happens to look like code.
-        is_environment_value = settings and is_quoted and name.isupper()
-        if not is_environment_value or _looks_up_a_credential(value):
-            return False
+    # The password in "DB_PASSWORD": "hunter.two" only happens to look like code.
+    is_environment_value = settings and is_quoted and name.isupper()
+    may_be_code = _looks_up_a_credential(value) if is_environment_value else True
+    if may_be_code and looks_like_code(value):
+        return False
     if not settings:
         return suspicion is Suspicion.TELLING and looks_random(value)
     if suspicion is Suspicion.SUGGESTIVE:

@@ -139,10 +139,13 @@ class _TomlEditor:
             node = self._pair_values.get(keys[:depth])
             if node is None:
                 continue
-            while depth < len(keys) and keys[depth] in node.children:
-                node = node.children[keys[depth]]
-                depth += 1
-            return keys[:depth], node
+            reached = keys[:depth]
+            for key in keys[depth:]:
+                if key not in node.children:
+                    break
+                node = node.children[key]
+                reached = (*reached, key)
+            return reached, node
         return None
 
     def _inline_changes(self, edit: Edit, holder_keys: KeyPath, holder: Node) -> list[Splice]:

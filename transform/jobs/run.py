@@ -47,7 +47,7 @@ class _Assumptions:
     """What a plan depends on, although it is known only once the plan has been made."""
 
     order: list[str]
-    settings: PlannedSettings = field(default_factory=dict)
+    tool_files: PlannedSettings = field(default_factory=dict)
     """The ignore files and Prettier settings that the run itself writes."""
     released: frozenset[Place] = frozenset()
     """The units that the run gives up, and that jobs therefore read as the user's."""
@@ -89,7 +89,7 @@ class _Attempt:
         self._request = request
         self._assumed = assumed
         self._findings = Findings()
-        tools = ProjectTools(workspace.folders, assumed.settings)
+        tools = ProjectTools(workspace.folders, assumed.tool_files)
         self._planner = Planner(
             workspace, self._findings, request.policy, assumed.order, protected, tools
         )
@@ -107,9 +107,13 @@ class _Attempt:
             self._missing = missing_content(output, self._planner.changes, self._workspace)
 
     def learnt(self, order: list[str]) -> _Assumptions:
+        """Add what this attempt found to what it assumed.
+
+        An earlier value always wins. Otherwise two attempts could overturn each other for ever.
+        """
         return _Assumptions(
             order,
-            settings={**planned_settings(self._workspace.writes), **self._assumed.settings},
+            tool_files={**planned_settings(self._workspace.writes), **self._assumed.tool_files},
             released=self._assumed.released | self._planner.released,
             unrecorded=self._assumed.unrecorded | self._planner.unrecorded,
             staying=self._missing | self._assumed.staying,

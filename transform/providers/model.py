@@ -96,7 +96,7 @@ class InstructionFile(NamedTuple):
 class Entry:
     """One setting, such as a server or a hook. Each kind of setting has its own subclass."""
 
-    origin: Place
+    place: Place
     """The key, list item or file that it was read from."""
     audience: Audience = EVERYONE
 
@@ -122,7 +122,7 @@ class Entry:
 
     @property
     def source_paths(self) -> tuple[str, ...]:
-        return (self.origin.path,)
+        return (self.place.path,)
 
 
 @dataclass(slots=True)
@@ -133,5 +133,5 @@ class AgentConfig:
     instructions: list[InstructionFile] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     settings: dict[str, list[Entry]] = field(default_factory=dict)
-    """The entries of each kind of setting, by the kind's key."""
+    """The entries of each kind of setting, by the kind's name."""
     coverage: Coverage = field(default_factory=Coverage)

@@ -106,7 +106,7 @@ def profile_model() -> type[Profile]:
     fields: dict[str, Any] = {}
     for kind in KINDS:
         sections = tuple[kind.format, ...]  # type: ignore[name-defined]
-        fields[kind.key] = Annotated[sections, BeforeValidator(_as_sections)], ()
+        fields[kind.name] = Annotated[sections, BeforeValidator(_as_sections)], ()
     return create_model("Profile", __base__=Profile, __module__=__name__, **fields)
 
 

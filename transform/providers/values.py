@@ -45,7 +45,7 @@ def as_mapping(value: Value, what: str) -> Fields:
     return value
 
 
-def value_at(settings: Value, keys: Sequence[str]) -> Value:
+def value_or_none(settings: Value, keys: Sequence[str]) -> Value:
     """Return the value under a path of keys, or None."""
     holder = "its top level"
     for depth, key in enumerate(keys, 1):

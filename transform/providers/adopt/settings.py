@@ -13,7 +13,7 @@ from transform.providers.profile.schema import Profile
 from transform.providers.profiles import Profiles
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
-from transform.providers.values import value_at
+from transform.providers.values import value_or_none
 from transform.sync.units import Origin, Place, UnitKind, item_identity
 
 
@@ -32,13 +32,13 @@ def carry_setting(edit: HandEdit, source: Profile, target: Profile, profiles: Pr
     new = kind.with_edit(old, before[0], after[0])
     new_value = _written(kind, new, source_format, Translation(target, source, refuse_loss))
 
-    keys = old.origin.keys
-    if old.origin.kind is UnitKind.ITEM:
-        _replace_item(value_at(settings, keys), old.origin, new_value)
+    keys = old.place.keys
+    if old.place.kind is UnitKind.ITEM:
+        _replace_item(value_or_none(settings, keys), old.place, new_value)
     else:
         # Only the keys that change are touched, so that the source's own spellings stay.
         old_value = _written(kind, old, source_format, Translation(source, source, ignore_loss))
-        holder = value_at(settings, keys[:-1])
+        holder = value_or_none(settings, keys[:-1])
         if isinstance(new_value, dict):
             new_value = with_changes(holder[keys[-1]], old_value or {}, new_value)
         holder[keys[-1]] = new_value
@@ -68,7 +68,7 @@ def _original(kind: SettingKind[Any, Any], generated: Entry, entries: list[Entry
     """Return the source's entry that this one was made from, if it stands alone in its place."""
     matches = [entry for entry in entries if entry.action == generated.action]
     if len(matches) == 1:
-        neighbours = [entry for entry in entries if entry.origin == matches[0].origin]
+        neighbours = [entry for entry in entries if entry.place == matches[0].place]
         if len(neighbours) == 1:
             return matches[0]
     raise cannot_carry(f"it shares its entry with other {kind.plural}")

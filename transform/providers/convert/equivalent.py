@@ -22,7 +22,7 @@ from transform.providers.profiles import Profiles
 from transform.providers.read.context import Reading
 from transform.providers.read.settings import read_entries
 from transform.providers.settings.base import SettingFormat, SettingKind
-from transform.providers.values import value_at
+from transform.providers.values import value_or_none
 from transform.sync.units import Place, Unit, UnitKind, key_unit
 
 
@@ -58,7 +58,7 @@ class ExistingFiles:
             return ours
         place = Place(ours.path, ours.kind, ours.part)
         try:
-            theirs = value_at(self._parsed(place.path), place.keys)
+            theirs = value_or_none(self._parsed(place.path), place.keys)
             if theirs is None:
                 return ours
             existing = kind.read_unit(place, theirs, fmt, profile, self._profiles)

@@ -28,7 +28,7 @@ class _Destination(NamedTuple):
 
 def setting_units(conversion: Conversion) -> Iterator[Unit]:
     for kind in KINDS:
-        entries = conversion.config.settings.get(kind.key)
+        entries = conversion.config.settings.get(kind.name)
         if not entries:
             continue
         destinations = _destinations(conversion, kind)
@@ -60,7 +60,7 @@ def _entry_units(
     holding_files = set(entry.source_paths) if conversion.in_place else set()
     for destination in destinations:
         target, fmt = destination.target, destination.format
-        report_loss = conversion.losses.reporter(entry.origin.path, target, entry.subject)
+        report_loss = conversion.losses.reporter(entry.place.path, target, entry.subject)
         loads_it = not holding_files.isdisjoint(fmt.loaded_paths)
         if loads_it and kind.can_inherit(entry, fmt):
             kind.check_inherited(entry, target, report_loss)
@@ -92,7 +92,7 @@ def _written(
     units = kind.write(entry, fmt, Translation(source, target, report_loss), origin)
     is_between_agents = conversion.is_from_an_agent and conversion.is_agent(target)
     if units and kind.note and is_between_agents:
-        conversion.inputs.findings.add(replace(kind.note, file=entry.origin.path))
+        conversion.inputs.findings.add(replace(kind.note, file=entry.place.path))
     return [conversion.existing.setting_unit(unit, kind, fmt, target) for unit in units]
 
 
@@ -106,7 +106,7 @@ def _check_scripts(conversion: Conversion, entry: Entry) -> None:
             missing.append(path)
     if missing:
         cause = f"it runs {short_list(missing)}, which the target lacks"
-        conversion.losses.add(entry.origin.path, None, "missing-file", cause, "copy it")
+        conversion.losses.add(entry.place.path, None, "missing-file", cause, "copy it")
 
 
 def renamed_files(conversion: Conversion) -> dict[str, str]:

@@ -63,7 +63,7 @@ class Repeats:
                 for entry in read_entries(reading, kind, fmt, fmt.loaded_paths):
                     by_action[entry.action].append(entry)
             for entries in by_action.values():
-                paths = sorted({entry.origin.path for entry in entries})
+                paths = sorted({entry.place.path for entry in entries})
                 for first, second in combinations(paths, 2):
                     repeat = _Repeat(entries[0].subject, first, second)
                     self._agents[repeat].append(reading.profile.name)

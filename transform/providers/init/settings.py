@@ -11,31 +11,31 @@ from transform.sync.units import Place
 
 def gather_settings(state: InitState) -> None:
     for kind in KINDS:
-        kind.gather(_KindGathering(state, kind.key))
+        kind.gather(_KindGathering(state, kind.name))
 
 
 class _KindGathering:
     """The `Gathering` that one kind of setting works with."""
 
-    def __init__(self, state: InitState, key: str) -> None:
+    def __init__(self, state: InitState, kind_name: str) -> None:
         self._state = state
-        self._key = key
+        self._kind_name = kind_name
         self.neutral = state.neutral
         self.allow_secrets = state.inputs.allow_secrets
 
     def existing(self) -> list[Entry]:
-        return self._state.existing.settings.get(self._key, [])
+        return self._state.existing.settings.get(self._kind_name, [])
 
     def candidates(self) -> list[tuple[Profile, list[Entry]]]:
         found = []
         for config in self._state.found:
-            entries = config.settings.get(self._key, [])
-            movable = [entry for entry in entries if self._state.can_move(entry.origin.path)]
+            entries = config.settings.get(self._kind_name, [])
+            movable = [entry for entry in entries if self._state.can_move(entry.place.path)]
             found.append((config.profile, movable))
         return found
 
     def move_in(self, profile: Profile, entry: Entry) -> None:
-        self._state.incoming[profile.name].settings.setdefault(self._key, []).append(entry)
+        self._state.incoming[profile.name].settings.setdefault(self._kind_name, []).append(entry)
 
     def append(self, path: str, text: str, sources: tuple[str, ...]) -> None:
         self._state.append(path, text, sources)

@@ -70,7 +70,8 @@ class InitState:
     def take(self, profile: Profile, place: Place, homes: Iterable[str]) -> None:
         """Count a provider's file or entry as gathered, and remove it if it will be generated.
 
-        `homes` are the files that say the same already, or that are gathered in its stead.
+        The Kept guard then looks for its content in the new files, and in `homes`: the files that
+        say the same already, or that are gathered in its stead.
         """
         self.output.coverage.mapped.add(place.path)
         self.output.coverage.skipped.pop(place.path, None)
@@ -106,7 +107,8 @@ class InitState:
             saved = Text.decode(file.data)
             mode = file.mode
             self.output.taken.append(Place(path))
-            if not removing:  # those passages are meant to apply less often from now on
+            # The Kept guard checks that the old text survives, unless some is meant to go.
+            if not removing:
                 self.output.moved[Place(path)] = ()
 
         text = saved.content

@@ -14,7 +14,7 @@ from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import MANUAL, DocumentFormat, DocumentKind, Profile
 from transform.providers.read.context import PERSONAL, Reading
 from transform.providers.read.settings import parse_settings
-from transform.providers.values import as_names, value_at
+from transform.providers.values import as_names, value_or_none
 
 _CLUTTER = {".gitkeep", ".ds_store", "thumbs.db", "readme.md"}
 
@@ -107,7 +107,7 @@ def read_listed_rules(reading: Reading) -> Iterator[Document]:
     entries: list[str] = []
     for path in reading.matching([settings_path]):
         with reading.collecting(path):
-            entries += as_names(value_at(parse_settings(reading, path), rules.listed_in.key))
+            entries += as_names(value_or_none(parse_settings(reading, path), rules.listed_in.key))
     for entry in entries:
         if "://" in entry or entry.startswith(("~", "/", "..")):
             cause = f"{entry} is outside the project"

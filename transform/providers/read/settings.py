@@ -12,12 +12,14 @@ from transform.providers.model import Entry
 from transform.providers.read.context import Reading
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
-from transform.providers.values import as_names, quoted, value_at
-from transform.sync.units import UnitKind
+from transform.providers.values import as_mapping, as_names, quoted, value_or_none
+from transform.sync.units import KEYED, UnitKind
+
+_HEADER_KEYS = "$schema", "$comment", "version", "description"
 
 
 def read_settings(reading: Reading, nested_projects: list[str]) -> dict[str, list[Entry]]:
-    """Return the entries in the provider's own files at the root, by the key of their kind."""
+    """Return the entries in the provider's own files at the root, by the name of their kind."""
     settings = {}
     for kind in KINDS:
         entries = []
@@ -25,9 +27,9 @@ def read_settings(reading: Reading, nested_projects: list[str]) -> dict[str, lis
             entries += read_entries(reading, kind, fmt, fmt.own_paths)
             _note_nested_files(reading, fmt, nested_projects)
         if entries:
-            settings[kind.key] = _without_overridden_keys(entries)
+            settings[kind.name] = _without_overridden_keys(entries)
     if reading.profile.is_layout:
-        _report_unknown_sections(reading)
+        _report_unknown_keys(reading, settings)
     return settings
 
 
@@ -67,7 +69,7 @@ def _without_overridden_keys(entries: list[Entry]) -> list[Entry]:
     seen: set[Hashable] = set()
     kept = []
     for entry in entries:
-        if entry.origin.kind is UnitKind.KEY:
+        if entry.place.kind is UnitKind.KEY:
             if entry.identity in seen:
                 continue
             seen.add(entry.identity)
@@ -75,19 +77,23 @@ def _without_overridden_keys(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
-def _report_unknown_sections(reading: Reading) -> None:
-    """A layout's JSON files hold nothing but settings, so any section that is not read is lost."""
-    formats = [fmt for kind in KINDS for fmt in kind.formats(reading.profile)]
-    known = {fmt.key[0] for fmt in formats if fmt.key}
-    for path in reading.matching(name for fmt in formats for name in fmt.own_paths):
-        if not path.endswith((".json", ".jsonc")):
-            continue
+def _report_unknown_keys(reading: Reading, settings: dict[str, list[Entry]]) -> None:
+    """A layout's JSON files hold nothing but settings, so whatever is not read there is lost."""
+    known: dict[str, set[str]] = {}
+    for kind in KINDS:
+        for fmt in kind.formats(reading.profile):
+            for path in reading.matching(fmt.own_paths):
+                if path.endswith((".json", ".jsonc")):
+                    known.setdefault(path, set(_HEADER_KEYS)).update(fmt.key[:1])
+    for entries in settings.values():
+        for entry in entries:
+            if entry.place.path in known and entry.place.kind in KEYED:
+                known[entry.place.path].update(entry.place.keys[:1])
+
+    for path, known_keys in known.items():
         with reading.collecting(path):
-            content = parse_settings(reading, path)
-            if not isinstance(content, dict):
-                continue
-            sections = [key for key, value in content.items() if isinstance(value, dict)]
-            unknown = [key for key in sections if key not in known]
+            content = as_mapping(parse_settings(reading, path), "its top level")
+            unknown = [key for key in content if key not in known_keys]
             if unknown:
                 cause = f"{quoted(unknown)} is not read"
                 reading.losses.add(path, None, "unread", cause, "move or remove it")
@@ -99,7 +105,9 @@ def report_unread_keys(reading: Reading) -> None:
         for path in reading.matching([name]):
             with reading.collecting(path):
                 content = parse_settings(reading, path)
-                unread = [key for key in keys if not _was_read(reading, value_at(content, [key]))]
+                unread = [
+                    key for key in keys if not _was_read(reading, value_or_none(content, [key]))
+                ]
                 if unread:
                     cause = f"what stands under {quoted(unread)} is not read"
                     reading.losses.add(path, None, "unread", cause, "it stays behind")

@@ -1,7 +1,7 @@
 """The kinds of setting: what agents keep as keys, list items or lines of a settings file.
 
 To add a kind, write a module with a subclass of `base.SettingKind`, list it in `KINDS`, and give
-each profile that has it a section under the kind's key. Every command then handles it.
+each profile that has it a section under the kind's name. Every command then handles it.
 """
 
 from typing import Any

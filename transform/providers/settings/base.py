@@ -1,18 +1,18 @@
 """What `convert`, `init`, `adopt` and `doctor` ask of a kind of setting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import replace
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from transform.core.codes import LossCode
 from transform.core.diagnostics import Diagnostic
 from transform.core.models import Strings
 from transform.core.nodes import Value
 from transform.providers.losses import ReportLoss, Translation, ignore_loss
-from transform.providers.model import Entry
+from transform.providers.model import Entry, Fields
 from transform.providers.profile.schema import Profile, StoredContent
 from transform.providers.values import nested_under
+from transform.sync.guards.credentials import holds_credential
 from transform.sync.units import Origin, Place, Unit, UnitKind
 
 
@@ -78,10 +78,10 @@ class Gathering(Protocol[EntryT]):
 
 
 class SettingKind(ABC, Generic[FormatT, EntryT]):
-    """A kind has to give `key`, `plural`, `format`, `read` and `write`. The rest has defaults."""
+    """A kind has to give `name`, `plural`, `format`, `read` and `write`. The rest has defaults."""
 
-    key: str
-    """The key under which a profile describes this kind."""
+    name: str
+    """What a profile calls its section for this kind."""
     plural: str
     """What a message calls several entries."""
     format: type[FormatT]
@@ -105,7 +105,7 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
 
     def formats(self, profile: Profile) -> tuple[FormatT, ...]:
         """Return a profile's sections for this kind. An agent may have several files."""
-        formats: tuple[FormatT, ...] = getattr(profile, self.key)
+        formats: tuple[FormatT, ...] = getattr(profile, self.name)
         return formats
 
     def read_unit(
@@ -139,67 +139,57 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
     # For init
 
     def gather(self, run: Gathering[EntryT]) -> None:
-        """Move each agent's entries into the neutral layout, once each."""
-        known = {entry.identity: entry for entry in run.existing()}
-        for profile, entries in run.candidates():
-            for place, neighbours in _by_place(entries).items():
-                obstacle = self._obstacle(neighbours, known, profile, run.neutral)
-                if obstacle:
-                    run.leave(place.path, obstacle)
-                    continue
-                for entry in [entry for entry in neighbours if entry.identity not in known]:
-                    run.move_in(profile, entry)
-                    known[entry.identity] = entry
-                homes = [known[entry.identity].origin.path for entry in neighbours]
-                run.take(profile, place, homes)
-
-    def adds_to(self, entry: EntryT, twin: EntryT) -> bool:
-        """Whether an entry says anything that another version of it does not."""
-        return replace(entry, origin=twin.origin) != twin
-
-    def lost_on_return(self, entry: EntryT, fmt: FormatT, way_back: Translation) -> list[str]:
-        """Return what the entry's own agent would lose if the entry were generated for it."""
-        causes = []
-
-        def collect(code: LossCode, cause: str, fix: str) -> None:
-            causes.append(cause)
-
-        self.write(entry, fmt, way_back._replace(report_loss=collect), Origin())
-        return causes
-
-    def _obstacle(
-        self,
-        entries: Sequence[EntryT],
-        known: dict[Hashable, EntryT],
-        profile: Profile,
-        neutral: Profile,
-    ) -> str:
-        """Return why the entries of one place cannot move, or "" if they can."""
-        subject = entries[0].subject
-        if entries[0].origin.kind is UnitKind.FILE:
-            return f"{subject} has no neutral form: its file holds more than is read"
-        if not profile.is_layout:  # nothing is generated for a layout
-            way_back = Translation(neutral, profile, ignore_loss)
+        """Move each entry into the neutral layout, if all that have its identity agree."""
+        by_identity: dict[Hashable, list[tuple[Profile, EntryT]]] = {}
+        for profile, entries in [(run.neutral, run.existing()), *run.candidates()]:
             for entry in entries:
-                lost = self.lost_on_return(entry, self.formats(profile)[0], way_back)
-                if lost:
-                    return f"{subject} has no neutral form: {lost[0]}"
+                by_identity.setdefault(entry.identity, []).append((profile, entry))
+        for versions in by_identity.values():
+            self._gather_versions(run, versions)
+
+    def _gather_versions(
+        self, run: Gathering[EntryT], versions: list[tuple[Profile, EntryT]]
+    ) -> None:
+        """Gather the versions of one entry. The neutral layout's comes first, if it has one."""
+        first_owner, first = versions[0]
+        entries = [entry for _, entry in versions]
+        paths = [entry.place.path for entry in entries]
+        if any(_differs(entry, first) for entry in entries):
+            run.leave(paths[0], f"{first.subject} differs in {', '.join(paths)}")
+            return
+
+        own_keys: dict[str, Fields] = {}
         for entry in entries:
-            twin = known.get(entry.identity)
-            if twin is not None and self.adds_to(entry, twin):
-                return f"{subject} differs from the one in {twin.origin.path}"
-        return ""
+            own_keys.update(entry.audience.own_keys)
+        merged = replace(first, audience=first.audience._replace(own_keys=own_keys))
+        if first_owner is run.neutral:
+            if merged != first:
+                run.leave(paths[1], f"{first.subject} has keys that {paths[0]} lacks")
+                return
+            versions = versions[1:]
+        elif not run.allow_secrets and self._holds_credential(merged, first_owner, run.neutral):
+            cause = f"{first.subject} holds a literal credential, so it stays where it is"
+            run.leave(paths[0], cause, "refer to it as a variable, and run init again")
+            return
+        else:
+            run.move_in(first_owner, merged)
+        for owner, entry in versions:
+            run.take(owner, entry.place, paths)
+
+    def _holds_credential(self, entry: EntryT, owner: Profile, neutral: Profile) -> bool:
+        """Whether the engine would refuse to write the entry into the neutral layout."""
+        translation = Translation(owner, neutral, ignore_loss)
+        for fmt in self.formats(neutral):
+            if any(map(holds_credential, self.write(entry, fmt, translation, Origin()))):
+                return True
+        return False
 
     # For adopt
 
     def with_edit(self, original: EntryT, before: EntryT, after: EntryT) -> EntryT:
         """Return the source's entry with the edit that turned a generated `before` into `after`."""
-        return replace(after, origin=original.origin, audience=original.audience)
+        return replace(after, place=original.place, audience=original.audience)
 
 
-def _by_place(entries: Iterable[EntryT]) -> dict[Place, list[EntryT]]:
-    """Group the entries that share a list item, and so can only move together."""
-    groups: dict[Place, list[EntryT]] = {}
-    for entry in entries:
-        groups.setdefault(entry.origin, []).append(entry)
-    return groups
+def _differs(entry: Entry, other: Entry) -> bool:
+    return replace(entry, place=other.place, audience=other.audience) != other

@@ -23,9 +23,9 @@ from transform.providers.fields import (
 from transform.providers.losses import ReportLoss, Translation, short_list
 from transform.providers.model import PROJECT_DIR, Entry, Fields
 from transform.providers.profile.schema import FixedKeys, NamedKeys, Profile, ToolNames
-from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
+from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
 from transform.providers.tools import all_native_names, native_names, neutral_names
-from transform.providers.values import as_mapping, as_names, quoted, value_at, without_repeats
+from transform.providers.values import as_mapping, as_names, quoted, value_or_none, without_repeats
 from transform.sync.units import (
     Origin,
     Place,
@@ -109,7 +109,7 @@ class Hook(Entry):
 
 
 class Hooks(SettingKind[HookFormat, Hook]):
-    key = "hooks"
+    name = "hooks"
     plural = "hooks"
     format = HookFormat
     adds_up = True
@@ -156,17 +156,34 @@ class Hooks(SettingKind[HookFormat, Hook]):
             cause = f"{quoted(own_keys)} has no effect"
             report_loss("key", cause, "it runs from another agent's file")
 
-    def adds_to(self, entry: Hook, twin: Hook) -> bool:
-        for key, value in entry.fields.items():
-            # Twins run the same command, however each spells it.
-            if key != "command" and twin.fields.get(key) != value:
-                return True
-        known = twin.audience.own_keys
-        return any(known.get(name) != keys for name, keys in entry.audience.own_keys.items())
+    def gather(self, run: Gathering[Hook]) -> None:
+        """Move whole list items. Hooks add up, so one that stays does not hold back its twins."""
+        known = {hook.identity: hook for hook in run.existing()}
+        for profile, hooks in run.candidates():
+            for place, neighbours in _by_place(hooks).items():
+                obstacle = self._no_neutral_form(neighbours, profile, run.neutral)
+                obstacle = obstacle or _richer_than_a_twin(neighbours, known)
+                if obstacle:
+                    run.leave(place.path, f"{neighbours[0].subject} {obstacle}")
+                    continue
+                for hook in [hook for hook in neighbours if hook.identity not in known]:
+                    run.move_in(profile, hook)
+                    known[hook.identity] = hook
+                run.take(profile, place, [known[hook.identity].place.path for hook in neighbours])
 
-    def lost_on_return(self, entry: Hook, fmt: HookFormat, way_back: Translation) -> list[str]:
-        # The caveat also holds for the hook as it stands, so moving it loses nothing there.
-        return super().lost_on_return(entry, fmt.model_copy(update={"caveat": ""}), way_back)
+    def _no_neutral_form(self, hooks: list[Hook], owner: Profile, neutral: Profile) -> str:
+        """Return what the hooks' own agent would lose if they were generated, or ""."""
+        if hooks[0].place.kind is UnitKind.FILE:
+            return "has no neutral form: its file holds more than is read"
+        if owner.is_layout:
+            return ""  # nothing is generated for it
+        causes = []
+        way_back = Translation(neutral, owner, lambda code, cause, fix: causes.append(cause))
+        # The caveat also holds for a hook as it stands, so moving it loses nothing there.
+        fmt = self.formats(owner)[0].model_copy(update={"caveat": ""})
+        for hook in hooks:
+            self.write(hook, fmt, way_back, Origin())
+        return f"has no neutral form: {causes[0]}" if causes else ""
 
     def with_edit(self, original: Hook, before: Hook, after: Hook) -> Hook:
         edited = replace(
@@ -179,17 +196,42 @@ class Hooks(SettingKind[HookFormat, Hook]):
         return edited
 
 
+def _by_place(hooks: list[Hook]) -> dict[Place, list[Hook]]:
+    groups: dict[Place, list[Hook]] = {}
+    for hook in hooks:
+        groups.setdefault(hook.place, []).append(hook)
+    return groups
+
+
+def _richer_than_a_twin(hooks: list[Hook], known: dict[Hashable, Hook]) -> str:
+    """Return which known hook lacks a key that its twin among `hooks` has, or ""."""
+    for hook in hooks:
+        twin = known.get(hook.identity)
+        if twin is not None and _adds_to(hook, twin):
+            return f"has other keys than in {twin.place.path}"
+    return ""
+
+
+def _adds_to(hook: Hook, twin: Hook) -> bool:
+    for key, value in hook.fields.items():
+        # Twins run the same command, however each spells it.
+        if key != "command" and twin.fields.get(key) != value:
+            return True
+    known = twin.audience.own_keys
+    return any(known.get(name) != keys for name, keys in hook.audience.own_keys.items())
+
+
 class _Handler(NamedTuple):
     """One hook as its file has it, whichever shape that file has."""
 
     event: str
     matcher: Value
     keys: Fields
-    origin: Place
+    place: Place
 
 
 def _handlers(file: SettingsFile, fmt: HookFormat) -> Iterator[_Handler]:
-    hooks = value_at(file.content, fmt.key)
+    hooks = value_or_none(file.content, fmt.key)
     if fmt.shape == "list" and "when" in file.content:
         yield from _single_handler(file)
     elif isinstance(hooks, list):
@@ -212,11 +254,11 @@ def _single_handler(file: SettingsFile) -> Iterator[_Handler]:
 
 def _handlers_in(item: Fields, event: str, keys: tuple[str, ...], path: str) -> Iterator[_Handler]:
     """Read one item of a list. It is a hook itself, or holds hooks that share its keys."""
-    origin = Place(path, UnitKind.ITEM, key_part([*keys, item_identity(item)]))
+    place = Place(path, UnitKind.ITEM, key_part([*keys, item_identity(item)]))
     shared = {key: item[key] for key in item if key not in ("matcher", "hooks", "trigger")}
     shared |= as_mapping(shared.pop("action", None), '"action"')
     for inner in _list_of_hooks(item.get("hooks", [{}]), "hooks"):
-        yield _Handler(event, item.get("matcher"), shared | inner, origin)
+        yield _Handler(event, item.get("matcher"), shared | inner, place)
 
 
 def _list_of_hooks(value: Value, key: str) -> list[Fields]:
@@ -246,7 +288,7 @@ def _read_hook(handler: _Handler, file: SettingsFile, fmt: HookFormat) -> Hook:
         type=_neutral_name(stated_type, fmt.types) or stated_type.strip().lower(),
         fields=fields,
         audience=audience,
-        origin=handler.origin,
+        place=handler.place,
     )
 
 

@@ -11,7 +11,7 @@ from transform.providers.losses import ReportLoss, Translation, short_list
 from transform.providers.model import Entry, Fields
 from transform.providers.profile.slots import fill_slots, slot_pattern
 from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
-from transform.providers.values import dotted, value_at, without_repeats
+from transform.providers.values import dotted, value_or_none, without_repeats
 from transform.sync.units import (
     Origin,
     Place,
@@ -51,11 +51,11 @@ class IgnorePatterns(Entry):
 
     @property
     def source_paths(self) -> tuple[str, ...]:
-        return self.combined_from or (self.origin.path,)
+        return self.combined_from or (self.place.path,)
 
 
 class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
-    key = "ignore"
+    name = "ignore"
     plural = "ignore lists"
     format = IgnoreFormat
 
@@ -63,7 +63,7 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
         if fmt.is_plain_text:
             text = trimmed(file.content)
             if text:
-                yield IgnorePatterns(text=text, origin=Place(file.path))
+                yield IgnorePatterns(text=text, place=Place(file.path))
         elif fmt.value:
             yield from _read_keys(file, fmt)
         else:
@@ -88,8 +88,8 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
         """Join all patterns, since an agent with a file of lines gets them as one block."""
         combined = IgnorePatterns(
             text="".join(without_repeats(entry.text for entry in entries)),
-            origin=entries[0].origin,
-            combined_from=without_repeats(entry.origin.path for entry in entries),
+            place=entries[0].place,
+            combined_from=without_repeats(entry.place.path for entry in entries),
         )
         return [combined]
 
@@ -106,16 +106,16 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
             for entry in entries:
                 for line in entry.text.split("\n"):
                     if line and line not in known:
-                        new_lines.setdefault(line, entry.origin.path)
-                if entry.origin.kind is not UnitKind.KEY:  # the order of such keys has a meaning
-                    run.take(profile, entry.origin, homes)
+                        new_lines.setdefault(line, entry.place.path)
+                if entry.place.kind is not UnitKind.KEY:  # the order of such keys has a meaning
+                    run.take(profile, entry.place, homes)
         if new_lines and homes:
             text = "".join(f"{line}\n" for line in new_lines)
             run.append(homes[0], text, without_repeats(new_lines.values()))
 
 
 def _read_items(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
-    items = value_at(file.content, fmt.key) or []
+    items = value_or_none(file.content, fmt.key) or []
     if not isinstance(items, list):
         raise user_error(f"{dotted(fmt.key)} is not a list", "correct it")
     other_denials = []
@@ -124,8 +124,8 @@ def _read_items(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePattern
         if match is None or match["x"].startswith(("//", "~")):
             other_denials.append(str(item))
             continue
-        origin = Place(file.path, UnitKind.ITEM, key_part([*fmt.key, item_identity(item)]))
-        yield IgnorePatterns(text=_from_glob(match["x"]) + "\n", origin=origin)
+        place = Place(file.path, UnitKind.ITEM, key_part([*fmt.key, item_identity(item)]))
+        yield IgnorePatterns(text=_from_glob(match["x"]) + "\n", place=place)
     _report_other_denials(other_denials, file.report_loss)
 
 
@@ -133,12 +133,12 @@ def _read_keys(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns
     """Read a verdict for each pattern, which stands among the verdicts for other tools."""
     *outer_keys, reading_tool = fmt.key
     other_denials = []
-    for tool, verdicts in _by_pattern(value_at(file.content, outer_keys)).items():
+    for tool, verdicts in _by_pattern(value_or_none(file.content, outer_keys)).items():
         if tool == reading_tool and isinstance(verdicts, dict):
             for glob, verdict in verdicts.items():
                 if verdict == fmt.value:
-                    origin = Place(file.path, UnitKind.KEY, key_part([*fmt.key, glob]))
-                    yield IgnorePatterns(text=_from_loose_glob(glob) + "\n", origin=origin)
+                    place = Place(file.path, UnitKind.KEY, key_part([*fmt.key, glob]))
+                    yield IgnorePatterns(text=_from_loose_glob(glob) + "\n", place=place)
         elif fmt.value in _by_pattern(verdicts).values():
             other_denials.append(tool)
     _report_other_denials(other_denials, file.report_loss)

@@ -11,7 +11,6 @@ from typing import Literal
 from transform.core.diagnostics import user_error
 from transform.core.models import Regex, Strings
 from transform.core.nodes import Value
-from transform.core.secrets import secret_lines
 from transform.providers.fields import (
     audience_with_changes,
     read_fields,
@@ -20,10 +19,10 @@ from transform.providers.fields import (
 )
 from transform.providers.losses import ReportLoss, Translation
 from transform.providers.model import Entry, Fields
-from transform.providers.profile.schema import NamedKeys, Profile
-from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
+from transform.providers.profile.schema import NamedKeys
+from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
 from transform.providers.settings.variables import VariableSyntax
-from transform.providers.values import as_mapping, as_names, dotted, is_true, value_at
+from transform.providers.values import as_mapping, as_names, dotted, is_true, value_or_none
 from transform.sync.units import Origin, Place, Unit, UnitKind, key_part, key_unit
 
 _TOOL_FILTERS = "includeTools", "excludeTools"
@@ -71,20 +70,20 @@ class Server(Entry):
 
 
 class McpServers(SettingKind[McpFormat, Server]):
-    key = "mcp"
+    name = "mcp"
     plural = "servers"
     format = McpFormat
 
     def read(self, file: SettingsFile, fmt: McpFormat) -> Iterator[Server]:
         keys = () if _has_no_outer_key(file.content) else fmt.key
-        servers = as_mapping(value_at(file.content, keys), dotted(keys))
+        servers = as_mapping(value_or_none(file.content, keys), dotted(keys))
         for name, value in servers.items():
             # A switch alone is for a server that is defined outside the project.
             is_only_a_switch = isinstance(value, dict) and value.keys() == {fmt.switch}
             if name == "$schema" or is_only_a_switch:
                 continue
-            origin = Place(file.path, UnitKind.KEY, key_part([*keys, name]))
-            yield _read_server(name, value, origin, file, fmt)
+            place = Place(file.path, UnitKind.KEY, key_part([*keys, name]))
+            yield _read_server(name, value, place, file, fmt)
 
     def write(
         self, entry: Server, fmt: McpFormat, translation: Translation, origin: Origin
@@ -95,15 +94,6 @@ class McpServers(SettingKind[McpFormat, Server]):
             return []
         value = _native_server(entry, fmt, translation)
         return [key_unit(fmt.path, [*fmt.key, entry.name], value, origin)]
-
-    def gather(self, run: Gathering[Server]) -> None:
-        """Move a server only if all its versions agree, since two cannot share a name."""
-        by_name: dict[str, list[tuple[Profile, Server]]] = {}
-        for profile, servers in [(run.neutral, run.existing()), *run.candidates()]:
-            for server in servers:
-                by_name.setdefault(server.name, []).append((profile, server))
-        for versions in by_name.values():
-            _gather_server(run, versions)
 
     def with_edit(self, original: Server, before: Server, after: Server) -> Server:
         edited = replace(
@@ -127,7 +117,7 @@ def _looks_like_a_server(value: Value) -> bool:
 
 
 def _read_server(
-    name: str, value: Value, origin: Place, file: SettingsFile, fmt: McpFormat
+    name: str, value: Value, place: Place, file: SettingsFile, fmt: McpFormat
 ) -> Server:
     native = dict(as_mapping(value, f'the server "{name}"'))
     stated_type = str(native.pop("type", "") or "").strip().lower()
@@ -146,7 +136,7 @@ def _read_server(
     if not (fields.get("command") or fields.get("url")):
         raise user_error(f'the server "{name}" has neither a command nor a URL', "add one")
     transport = _transport(stated_type, fields, fmt)
-    return Server(name=name, transport=transport, fields=fields, audience=audience, origin=origin)
+    return Server(name=name, transport=transport, fields=fields, audience=audience, place=place)
 
 
 def _check_types(name: str, fields: Fields) -> None:
@@ -229,39 +219,3 @@ def _drop_unknown_filters(fields: Fields, fmt: McpFormat, report_loss: ReportLos
             del fields[key]
             cause = "access widens: its tools cannot be filtered"
             report_loss("access-widens", cause, "the agent can use them all")
-
-
-def _gather_server(run: Gathering[Server], versions: list[tuple[Profile, Server]]) -> None:
-    """Gather the versions of one server. The neutral layout's comes first, if it has one."""
-    first_owner, first = versions[0]
-    servers = [server for _, server in versions]
-    paths = [server.origin.path for server in servers]
-    own_keys: dict[str, Fields] = {}
-    for server in servers:
-        own_keys.update(server.audience.own_keys)
-
-    if any(not _runs_the_same(server, first) for server in servers):
-        run.leave(paths[0], f"{first.subject} differs in {', '.join(paths)}")
-        return
-    if first_owner is run.neutral:
-        if own_keys != first.audience.own_keys:
-            run.leave(paths[1], f"{first.subject} has keys that {paths[0]} lacks")
-            return
-        versions = versions[1:]
-    elif _has_credential([first.fields, own_keys]) and not run.allow_secrets:
-        cause = f"{first.subject} holds a literal credential, so it stays where it is"
-        run.leave(paths[0], cause, "refer to it as a variable, and run init again")
-        return
-    else:
-        audience = first.audience._replace(own_keys=own_keys)
-        run.move_in(first_owner, replace(first, audience=audience))
-    for owner, server in versions:
-        run.take(owner, server.origin, paths)
-
-
-def _runs_the_same(server: Server, other: Server) -> bool:
-    return server.transport == other.transport and server.fields == other.fields
-
-
-def _has_credential(value: Value) -> bool:
-    return bool(secret_lines(json.dumps(value, default=str), settings=True))

@@ -8,25 +8,32 @@ from transform.formats.text import canonical
 from transform.sync.units import KEYED, Place, Unit
 
 
+def holds_credential(unit: Unit) -> bool:
+    content = unit.content + unit.placement.header.encode()
+    if unit.kind in KEYED:
+        # A bare value shows that it is a credential only beside its key.
+        key = Place(unit.path, unit.kind, unit.part).keys[-1]
+        content = f'"{key}": '.encode() + content
+    return bool(_lines_with_credentials(content, is_settings=_is_settings(unit)))
+
+
 def refuse_credentials(place: Place, unit: Unit, source: Tree | None, findings: Findings) -> None:
     """Report an error if a unit holds a credential."""
-    content = unit.content + unit.placement.header.encode()
-    if place.kind in KEYED:
-        is_settings = True
-        # A bare value shows that it is a credential only beside its key.
-        content = f'"{place.keys[-1]}": '.encode() + content
-    else:
-        is_settings = holds_settings(place.path) and not unit.prose
-    if not _lines_with_credentials(content, is_settings=is_settings):
+    if unit.path != place.path:
+        unit = unit._replace(path=place.path)  # behind a link, the real file's name counts
+    if not holds_credential(unit):
         return
-
-    file, line = _where_it_comes_from(unit, source, is_settings=is_settings)
+    file, line = _where_it_comes_from(unit, source, is_settings=_is_settings(unit))
     findings.error(
         f"a literal credential would be copied into {place}, which is shared",
         "refer to it as ${NAME}, have git ignore that file, or pass --allow-secrets",
         file,
         line,
     )
+
+
+def _is_settings(unit: Unit) -> bool:
+    return unit.kind in KEYED or (holds_settings(unit.path) and not unit.prose)
 
 
 def _where_it_comes_from(unit: Unit, source: Tree | None, *, is_settings: bool) -> tuple[str, int]:

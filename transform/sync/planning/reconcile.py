@@ -129,7 +129,10 @@ class Reconciler:
         return States(place, record, actual, desired)
 
     def _find_record(self, place: Place, desired: bytes) -> Record | None:
-        """Return the record that holds a unit's base. Another job may share the place."""
+        """Return the record that holds a unit's base.
+
+        Another job may share the place, as when two kits both add the same server.
+        """
         own = self._job.ledger.records.get(place)
         other_ledger = self._job.others.get(place)
         if other_ledger is None:

@@ -138,6 +138,7 @@ class Base(NamedTuple):
             offset = frame.find(" ".join(wanted))
             if offset < 0:
                 continue
+            # Each checksum takes the same room in that string, with the space after it.
             first = offset // (_CHECKSUM_DIGITS + 1)
             following = first + len(wanted)
             start = frame_numbers[first]
