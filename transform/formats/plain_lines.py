@@ -13,7 +13,8 @@ _BLOCK_MARKERS = re.compile(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```+
 _HEADING = re.compile(rb"\n#++[ \t]*+([^\n]*[^\n#.,;:! \t])[#.,;:! \t]*+(?=\n)")
 _AUTOLINK = re.compile(rb"<(\w++://[^\s<>]*+)>")
 _CODE_SPAN = re.compile(rb"(`[^`\n]++`)")
-_CELL_BORDER = re.compile(rb"[ \t]*+\|[ \t]*+")
+# Starting only at the first space keeps a long run of spaces from being searched again and again.
+_CELL_BORDER = re.compile(rb"(?:(?<![ \t])[ \t]++)?\|[ \t]*+")
 _UNDERSCORE_TO_STAR = bytes.maketrans(b"_", b"*")
 
 

@@ -15,6 +15,7 @@ lines are its *entries*, and its versions hold only the *frame* of lines around 
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import lru_cache
 from struct import pack
 from typing import NamedTuple
 from zlib import crc32
@@ -182,11 +183,11 @@ def rows_of(content: bytes, detail: Detail) -> str:
     is_text = b"\0" not in content and (content.isascii() or as_text(content) is not None)
     if not is_text:
         return DIGEST + digest(content)
+    if detail is Detail.WITHOUT_MARKUP:
+        return _markdown_rows(content)
     lines = content.split(b"\n")
     if detail is Detail.TEXT:
         return "\n".join(f"{checksum(line)} {line.decode()}".rstrip() for line in lines)
-    if detail is Detail.WITHOUT_MARKUP:
-        return _two_checksum_columns(lines, plain_lines(content))
     return _checksum_column(lines)
 
 
@@ -225,12 +226,24 @@ def _checksum_column(lines: list[bytes]) -> str:
     return packed.hex("\n", _CHECKSUM_BYTES)
 
 
-def _two_checksum_columns(left_lines: list[bytes], right_lines: list[bytes]) -> str:
-    interleaved = [0] * (2 * len(left_lines))
-    interleaved[0::2] = map(crc32, left_lines)
-    interleaved[1::2] = map(crc32, right_lines)
+def _markdown_rows(content: bytes) -> str:
+    # A document's copies follow each other and differ only in their front matter.
+    head, closing, body = content.partition(b"\n---\n")
+    if not closing:
+        return _cached_two_columns(content)
+    return _two_columns(head + b"\n---") + "\n" + _cached_two_columns(body)
+
+
+def _two_columns(content: bytes) -> str:
+    lines = content.split(b"\n")
+    interleaved = [0] * (2 * len(lines))
+    interleaved[0::2] = map(crc32, lines)
+    interleaved[1::2] = map(crc32, plain_lines(content))
     packed = pack(f">{len(interleaved)}I", *interleaved)
     return packed.hex("\n", 2 * _CHECKSUM_BYTES)
+
+
+_cached_two_columns = lru_cache(maxsize=1)(_two_columns)
 
 
 def _version_checksums(version: str) -> list[str]:
