@@ -28,7 +28,7 @@ def convert(
     definition = {"from": provider, "to": provider_names(to)}
     request = make_request(conversion_job(provider), definition, options)
     command = f"convert {request.name}"
-    if strict:
+    if strict and not dry_run:
         preview = run_request(folders, request, command, dry_run=True)
         if preview.losses:
             return preview

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING
 
+from transform.api.arguments import as_tuple
 from transform.core.diagnostics import suggest, user_error
 from transform.core.paths import inside, slashed
 from transform.legacy.filters import Filters
@@ -37,7 +38,7 @@ def search(
     if limit < 1:
         raise user_error("the limit is below 1", "ask for at least one hit")
     filters = Filters(
-        kinds=_as_tuple(kind), statuses=_as_tuple(status), since=str(since), until=str(until)
+        kinds=as_tuple(kind), statuses=as_tuple(status), since=str(since), until=str(until)
     )
     library = _open_library(root, layout, everything=everything)
     results = library.search(query, filters, limit)
@@ -84,13 +85,6 @@ def _from_project_root(source: str, root: str) -> str:
     if not os.path.isabs(source) and os.path.exists(f"{root}/{path}"):
         return source
     return inside(root, os.path.realpath(source)) or source
-
-
-def _as_tuple(values: Iterable[str]) -> tuple[str, ...]:
-    """Take a single string as one value, and not as its characters."""
-    if isinstance(values, str):
-        return (values,)
-    return tuple(values)
 
 
 def _open_library(root: "StrPath | None", layout: "StrPath", *, everything: bool) -> Library:

@@ -16,7 +16,7 @@ from transform.providers.profiles import NEUTRAL, Profiles
 from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.target import CONFIG, TargetFolders
+from transform.sync.target import CONFIG
 from transform.sync.workspace import Workspace
 
 _JOB = conversion_job(NEUTRAL)
@@ -41,14 +41,15 @@ class Detection(NamedTuple):
 
 def detect_providers(*, target: StrPath | None = None) -> Detection:
     folders = locate(target)
-    return _detect(Workspace(folders), Profiles(folders.root))
+    workspace = Workspace(folders)
+    return _detect(workspace, Profiles(folders.root), read_jobs(workspace))
 
 
-def _detect(workspace: Workspace, profiles: Profiles) -> Detection:
+def _detect(workspace: Workspace, profiles: Profiles, jobs: dict[str, Job]) -> Detection:
     tree = workspace.tree()
     found = detect(tree, profiles)
     found.pop(NEUTRAL, None)
-    job = read_jobs(workspace).get(_JOB)
+    job = jobs.get(_JOB)
     return Detection(
         found,
         agents=[name for name in found if profiles[name].role == "agent"],
@@ -73,8 +74,9 @@ def init(
     folders = locate(target)
     workspace = Workspace(folders)
     profiles = Profiles(folders.root)
-    _refuse_rivals(folders, read_jobs(workspace))
-    detection = _detect(workspace, profiles)
+    jobs = read_jobs(workspace)
+    _refuse_rivals(workspace, jobs)
+    detection = _detect(workspace, profiles, jobs)
 
     targets = provider_names(to) if to else list(detection.recorded or detection.agents)
     if not targets:
@@ -112,7 +114,7 @@ def _owned_by_other_jobs(workspace: Workspace) -> set[str]:
     return paths
 
 
-def _refuse_rivals(folders: TargetFolders, jobs: dict[str, Job]) -> None:
+def _refuse_rivals(workspace: Workspace, jobs: dict[str, Job]) -> None:
     """Refuse to move files while a job converts them, or while they hold a hand edit."""
     for name, job in jobs.items():
         if name != _JOB and job.provider and job.source == ".":
@@ -123,7 +125,7 @@ def _refuse_rivals(folders: TargetFolders, jobs: dict[str, Job]) -> None:
     if jobs[_JOB].source != ".":
         cause = f"the job {_JOB} reads {jobs[_JOB].source}"
         raise user_error(cause, "rename or remove that job", CONFIG)
-    plan = plan_jobs(folders, Request(_JOB))
-    records = Ledger(Workspace(folders), _JOB).records
+    plan = plan_jobs(workspace.folders, Request(_JOB))
+    records = Ledger(workspace, _JOB).records
     if any(change.place in records for change in plan.conflicts):
         raise ConflictError(plan)

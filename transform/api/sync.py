@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
+from transform.api.arguments import as_tuple
 from transform.api.running import StrPath, locate, run_request
 from transform.core.paths import relative, safe_path
 from transform.jobs.request import Request
@@ -56,11 +57,11 @@ def check(
 
 
 def make_request(name: str, definition: Mapping[str, object], options: Options) -> Request:
-    only = frozenset(_several(options.get("only", ())))
+    only = frozenset(as_tuple(options.get("only", ())))
     policy = Policy(
         OnConflict(options.get("on_conflict", OnConflict.STOP)),
         partial=bool(only),
-        reset=frozenset(map(safe_path, _several(options.get("reset", ())))),
+        reset=frozenset(map(safe_path, as_tuple(options.get("reset", ())))),
     )
     return Request(
         options.get("job") or name,
@@ -74,10 +75,6 @@ def make_request(name: str, definition: Mapping[str, object], options: Options) 
         tracked=options.get("tracked", False),
         policy=policy,
     )
-
-
-def _several(values: Iterable[str]) -> Iterable[str]:
-    return [values] if isinstance(values, str) else values
 
 
 def _define(mapping: str, folders: TargetFolders) -> tuple[str, dict[str, object]]:

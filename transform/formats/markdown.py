@@ -275,3 +275,9 @@ def _imports(text: str) -> list[Link]:
 
 def _unescaped(escape: re.Match[str]) -> str:
     return escape["sign"] or unescape(escape[0])
+
+
+def backticks_around(text: str, *, at_least: int) -> str:
+    """Return a run of backticks that is longer than any in the text."""
+    longest = max(map(len, re.findall(r"`+", text)), default=0)
+    return "`" * max(at_least, longest + 1)

@@ -131,3 +131,9 @@ def spliced(text: str, splices: list[Splice]) -> str:
 def _range_of(splice: Splice) -> tuple[int, int]:
     start, end, _ = splice
     return start, end
+
+
+def skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    """Return the offset after what a pattern matches at a position."""
+    found = pattern.match(text, position)
+    return found.end() if found else position

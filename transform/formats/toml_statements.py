@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from transform.core.nodes import Node
 from transform.formats.edits import KeyPath
-from transform.formats.text import line_end, line_start
+from transform.formats.text import line_end, line_start, skip
 
 _BASIC_STRING = r'"(?:[^"\\\n]|\\.)*"'
 _LITERAL_STRING = r"'[^'\n]*'"
@@ -40,7 +40,7 @@ def statements(text: str) -> list[Statement]:
     found = []
     table: KeyPath = ()
     array_lengths: dict[KeyPath, int] = {}
-    position = _skip(_GAP, text, 0)
+    position = skip(_GAP, text, 0)
     while position < len(text):
         start = line_start(text, position)
         if text[position] == "[":
@@ -52,7 +52,7 @@ def statements(text: str) -> list[Statement]:
             keys = (*table, *own_keys)
             end = line_end(text, value.end)
             found.append(Statement(keys=keys, table=table, start=start, end=end, value=value))
-        position = _skip(_GAP, text, end)
+        position = skip(_GAP, text, end)
     return found
 
 
@@ -73,7 +73,7 @@ def _read_header(text: str, start: int, array_lengths: dict[KeyPath, int]) -> Ke
 
 def _read_key(text: str, start: int) -> tuple[list[str], int]:
     """Return the parts of a key, which may be dotted, and where it ends."""
-    end = _skip(_KEY, text, start)
+    end = skip(_KEY, text, start)
     written = text[start:end]
     if '"' not in written and "'" not in written:
         return [name.strip() for name in written.split(".")], end
@@ -89,7 +89,7 @@ def _read_key(text: str, start: int) -> tuple[list[str], int]:
 
 def _read_pair(text: str, start: int) -> tuple[list[str], Node]:
     names, key_end = _read_key(text, start)
-    value = _read_value(text, _skip(_EQUALS, text, key_end))
+    value = _read_value(text, skip(_EQUALS, text, key_end))
     value.head = start
     return names, value
 
@@ -97,9 +97,9 @@ def _read_pair(text: str, start: int) -> tuple[list[str], Node]:
 def _read_value(text: str, start: int) -> Node:
     opening = text[start]
     if opening not in "[{":
-        return Node(None, start, _skip(_SCALAR, text, start), head=start)
+        return Node(None, start, skip(_SCALAR, text, start), head=start)
     children: dict[str | int, Node] = {}
-    position = _skip(_GAP, text, start + 1)
+    position = skip(_GAP, text, start + 1)
     while text[position] not in "]}":
         if opening == "[":
             child = _read_value(text, position)
@@ -107,11 +107,5 @@ def _read_value(text: str, start: int) -> Node:
         else:
             names, child = _read_pair(text, position)
             children["\n".join(names)] = child  # so that no plain key finds a dotted one
-        position = _skip(_GAP_OR_COMMA, text, child.end)
+        position = skip(_GAP_OR_COMMA, text, child.end)
     return Node(None, start, position + 1, head=start, bracketed=True, children=children)
-
-
-def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
-    """Return the offset after what a pattern matches at a position."""
-    found = pattern.match(text, position)
-    return found.end() if found else position

@@ -49,7 +49,7 @@ class Generation(NamedTuple):
             return whole, [given, whole.source]
         ignored = ignored_targets(unit.path for unit in whole.output.units)
         shared = self._without(given, root, whole, private)
-        return _combined(whole, shared, ignored), [given, whole.source, shared.source]
+        return _combined(whole, shared, private, ignored), [given, whole.source, shared.source]
 
     def _without(self, given: Tree, root: str, whole: Generated, private: set[str]) -> Generated:
         """Generate without the private files. That may lead to others, which then go too."""
@@ -82,7 +82,9 @@ class Generation(NamedTuple):
         return Generated(output, source, findings)
 
 
-def _combined(whole: Generated, shared: Generated, ignored: Collection[str]) -> Generated:
+def _combined(
+    whole: Generated, shared: Generated, private: set[str], ignored: Collection[str]
+) -> Generated:
     """Take the units for git-ignored files from `whole`, and all others from `shared`."""
     public = {(unit.path, unit.part) for unit in shared.output.units}
     local = [
@@ -92,7 +94,6 @@ def _combined(whole: Generated, shared: Generated, ignored: Collection[str]) -> 
     ]
     units = [unit for unit in shared.output.units if unit.path not in ignored]
     output = replace(shared.output, units=units + local, edits=whole.output.edits)
-    private = private_sources(whole.source, whole.output)
     findings = shared.findings
     if local:
         findings.add(*whole.findings.errors)

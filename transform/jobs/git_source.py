@@ -10,7 +10,7 @@ import shutil
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
-from transform.core.git import git, git_paths, is_checkout, is_repository
+from transform.core.git import LINK_MODE, git, git_paths, is_checkout, is_repository
 from transform.core.paths import inside, join, relative, safe_path, slashed
 from transform.sync.units import digest
 
@@ -27,7 +27,6 @@ _CREDENTIALS = r"^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)"
 _CACHE_NAME_LENGTH = 16
 _SHA256_LENGTH = 64
 _FULL_DEPTH = 2**31 - 1  # git's own number for the whole history
-_LINK_MODE = "120000"
 _MISSING_LINKS = "missing-links"
 # A bare repository must be named outright where `safe.bareRepository=explicit` is set.
 _THIS_REPOSITORY = "--git-dir=."
@@ -184,7 +183,7 @@ def _make_links(repository: str, commit: str, files: str) -> list[str]:
     """Turn the text files that git wrote for links into links. Return those that cannot be."""
     missing = []
     for row in git_paths(repository, _THIS_REPOSITORY, "ls-tree", "-r", "-z", commit):
-        if not row.startswith(_LINK_MODE):
+        if not row.startswith(LINK_MODE):
             continue
         path = row.partition("\t")[2]
         location = f"{files}/{path}"

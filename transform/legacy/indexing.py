@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 
 from transform.core.diagnostics import TransformError, user_error
+from transform.core.limits import MIB
 from transform.core.paths import safe_path
 from transform.core.progress import track
 from transform.core.secrets import PRIVATE_FILE
@@ -15,8 +16,7 @@ from transform.legacy.facts import facts_of
 from transform.legacy.scan import Inventory
 from transform.legacy.tokens import TOKENIZER, indexable
 
-_MIB = 1024 * 1024
-MAX_FILE_BYTES = 8 * _MIB
+MAX_FILE_BYTES = 8 * MIB
 
 _BATCH_CHARACTERS = 500_000
 _SCHEMA = (
@@ -126,7 +126,7 @@ def _read_batches(
 def _read_text(tree: Tree, path: str) -> str:
     data = tree.read(safe_path(path)).data
     if len(data) > MAX_FILE_BYTES:
-        raise user_error(f"is larger than {MAX_FILE_BYTES // _MIB} MiB", "split it")
+        raise user_error(f"is larger than {MAX_FILE_BYTES // MIB} MiB", "split it")
     return decode(data)
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache
 from typing import TypeVar
 
 from transform.core.diagnostics import Findings, user_error
@@ -49,7 +50,7 @@ class Library:
         def find_hits(store: Store) -> tuple[Hit, ...]:
             store.report_problems(self._findings, limit=_PROBLEMS_SHOWN)
             filters.report_unknown(store, self._findings)
-            query = parse_query(typed, store.count_matching)
+            query = parse_query(typed, cache(store.count_matching))
             for word in query.unmatched:
                 self._findings.note("unmatched", f'no file holds "{word}"', subject=word)
             return _best_hits(store, query, condition, limit)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError
+from transform.core.limits import MIB
 from transform.core.nodes import Node
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
@@ -14,7 +15,7 @@ from transform.formats.text import line_end
 _TARGET_LENGTH = 1600
 _MIN_CUT_LENGTH = _TARGET_LENGTH // 4
 _MAX_UNDIVIDED_VALUE = _TARGET_LENGTH // 2
-_MAX_PARSED_TEXT = 1024 * 1024
+_MAX_PARSED_TEXT = MIB
 _MAX_INDENT = 200  # looking further back would be slow in JSON that is all on one line
 
 HeadingPath = tuple[str, ...]

@@ -11,6 +11,7 @@ from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.lines import split_lines
+from transform.formats.markdown import backticks_around
 from transform.formats.text import decode, spliced, trimmed
 from transform.legacy.results import citation
 
@@ -120,6 +121,5 @@ def _block_quote(text: str) -> str:
 
 
 def _code_block(text: str) -> str:
-    longest_run = max((len(run) for run in re.findall("`+", text)), default=0)
-    fence = "`" * max(_SHORTEST_FENCE, longest_run + 1)
+    fence = backticks_around(text, at_least=_SHORTEST_FENCE)
     return f"{fence}\n{trimmed(text)}{fence}"

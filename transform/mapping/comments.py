@@ -8,7 +8,7 @@ from transform.core.nodes import Value
 from transform.core.yaml_nodes import plain_value
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.text import line_at, line_start, spliced, trimmed
+from transform.formats.text import line_at, line_start, skip, spliced, trimmed
 
 # Our own markers and URLs have a colon too, but are not metadata.
 _OPENING = r"<!--[ \t]*(?!transform:)(?P<key>[^\W\d][\w-]*)[ \t]*[:：](?!//)"
@@ -64,7 +64,7 @@ def _find_comments(text: str) -> list[re.Match[str]]:
         position = start
         while comment := _COMMENT.match(text, position):
             comments.append(comment)
-            position = _skip(_SPACES, text, comment.end())
+            position = skip(_SPACES, text, comment.end())
     return comments
 
 
@@ -75,7 +75,7 @@ def _remove_comments(text: str, spans: list[tuple[int, int]]) -> str:
         start_of_line = line_start(text, start)
         if text[start_of_line:start].isspace():
             start = start_of_line
-        end = _skip(_SPACES, text, end)
+        end = skip(_SPACES, text, end)
 
         if cuts:
             previous_start, previous_end = cuts[-1]
@@ -94,10 +94,5 @@ def _extend_over_empty_line(text: str, start: int, end: int) -> int:
         return end
     follows_gap = start == 0 or text.endswith("\n\n", 0, start)
     if follows_gap:
-        return _skip(_BLANK_LINES, text, end)
+        return skip(_BLANK_LINES, text, end)
     return end + 1
-
-
-def _skip(skipped: re.Pattern[str], text: str, offset: int) -> int:
-    match = skipped.match(text, offset)
-    return match.end() if match else offset

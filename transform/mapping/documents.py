@@ -10,6 +10,7 @@ from transform.core.paths import basename, parent, suffix
 from transform.core.patterns import pattern
 from transform.core.tree import Tree
 from transform.formats import markdown, structured
+from transform.formats.edits import KeyPath
 from transform.formats.front_matter import Meta, Page
 from transform.formats.text import decode
 from transform.mapping import shapes
@@ -149,6 +150,6 @@ class Documents:
         return None
 
 
-def _line_of_key(path: str, text: str, keys: shapes.Keys) -> int:
+def _line_of_key(path: str, text: str, keys: KeyPath) -> int:
     root = structured.locate(path, text)
     return root.at(keys).line if root else 0

@@ -96,12 +96,6 @@ def _flatten(value: Any, *, nested: bool = False) -> str:
     return str(value)
 
 
-def _backticks_around(text: str, *, at_least: int) -> str:
-    """Return a run of backticks that is longer than any in the text."""
-    longest = max(map(len, re.findall(r"`+", text)), default=0)
-    return "`" * max(at_least, longest + 1)
-
-
 def code_span(value: Any) -> str:
     text = _one_line(value)
     if not text:
@@ -109,13 +103,13 @@ def code_span(value: Any) -> str:
     # Without spaces, a backtick would join the delimiter, and a last "!" would start a command.
     if "`" in text or text.endswith("!"):
         text = f" {text} "
-    delimiter = _backticks_around(text, at_least=1)
+    delimiter = markdown.backticks_around(text, at_least=1)
     return f"{delimiter}{text}{delimiter}"
 
 
 def _fenced(value: Any, language: str = "") -> str:
     text = trimmed(str(value))
-    fence = _backticks_around(text, at_least=3)
+    fence = markdown.backticks_around(text, at_least=3)
     return f"{fence}{language}\n{text}{fence}"
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from transform.core.models import InvalidValue
 from transform.core.nodes import Value
+from transform.formats.edits import KeyPath
 
-Keys = tuple[str | int, ...]
 """The keys and list indexes that lead to a nested value."""
 
 
 class ShapeMismatch(NamedTuple):
-    keys: Keys
+    keys: KeyPath
     cause: str
     fix: str
 
@@ -53,7 +53,7 @@ class _Conformer:
     def __init__(self) -> None:
         self.mismatches: list[ShapeMismatch] = []
 
-    def conform(self, value: Value, shape: Value, keys: Keys) -> Value:
+    def conform(self, value: Value, shape: Value, keys: KeyPath) -> Value:
         if value is None:
             return empty(shape)
         if isinstance(shape, dict):
@@ -64,7 +64,7 @@ class _Conformer:
             return self._as_text(value, keys)
         return value
 
-    def _as_text(self, value: Value, keys: Keys) -> str:
+    def _as_text(self, value: Value, keys: KeyPath) -> str:
         if isinstance(value, dict | list):
             self._report(keys, "is not text", "put it in quotes")
             return ""
@@ -72,7 +72,7 @@ class _Conformer:
             return str(value).lower()
         return str(value)
 
-    def _as_list(self, value: Value, item_shape: Value, keys: Keys) -> list[Value]:
+    def _as_list(self, value: Value, item_shape: Value, keys: KeyPath) -> list[Value]:
         if isinstance(value, dict):
             if value:
                 self._report(keys, "is not a list", "write it as one")
@@ -84,7 +84,7 @@ class _Conformer:
             if item is not None
         ]
 
-    def _as_dict(self, value: Value, shape: dict[str, Value], keys: Keys) -> Value:
+    def _as_dict(self, value: Value, shape: dict[str, Value], keys: KeyPath) -> Value:
         shape_by_key = {key.rstrip("!"): inner for key, inner in shape.items()}
         required = [key.removesuffix("!") for key in shape if key.endswith("!")]
 
@@ -109,11 +109,11 @@ class _Conformer:
             conformed.setdefault(key, blank)
         return conformed
 
-    def _report(self, keys: Keys, problem: str, fix: str) -> None:
+    def _report(self, keys: KeyPath, problem: str, fix: str) -> None:
         self.mismatches.append(ShapeMismatch(keys, f"{_describe(keys)} {problem}", fix))
 
 
-def _describe(keys: Keys) -> str:
+def _describe(keys: KeyPath) -> str:
     """Name a nested value for a message, as in `item 2 of "rules"`."""
     if not keys:
         return "the file"

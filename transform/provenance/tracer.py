@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from transform.core.files import File
 from transform.formats import structured
-from transform.formats.edits import fingerprint
+from transform.formats.edits import fingerprint, value_at
 from transform.formats.lines import matching_runs, split_lines
 from transform.provenance.results import Provenance, State
 from transform.provenance.sources import find_source_line
@@ -101,9 +101,7 @@ class UnitTracer:
     def _index_items(self, keys: tuple[str, ...]) -> dict[str, int]:
         """Return the index of each item of the list at `keys`, by the item's fingerprint."""
         if keys not in self._item_indexes:
-            value = structured.parse(self._path, self._text)
-            for key in keys:
-                value = value[key]
+            value = value_at(structured.parse(self._path, self._text), keys)
             self._item_indexes[keys] = {
                 fingerprint(item): index for index, item in enumerate(value)
             }

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from transform.core.paths import join
-from transform.core.patterns import pattern
 from transform.core.tree import Tree
-from transform.providers.discover import project_folders
+from transform.providers.discover import matching, project_folders
 from transform.providers.profiles import Profiles
 from transform.providers.values import without_repeats
 
@@ -25,8 +24,7 @@ def detect(tree: Tree, profiles: Profiles) -> dict[str, list[str]]:
 
 def present(tree: Tree, patterns: tuple[str, ...]) -> list[str]:
     """Return the files that match these patterns, and the named folders that hold any file."""
-    matched = [path for text in patterns for path, _ in tree.glob(pattern(text))]
-    return list(without_repeats(matched + _existing(tree, patterns)))
+    return list(without_repeats([*matching(tree, patterns), *_existing(tree, patterns)]))
 
 
 def _existing(tree: Tree, paths: Iterable[str]) -> list[str]:

@@ -1,12 +1,16 @@
 """Find the nested projects of a tree, and the documents in a folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from transform.core.paths import join, parent
+from transform.core.patterns import pattern
 from transform.core.tree import Tree
+from transform.providers.documents.parse import DocumentParser
+from transform.providers.model import Document
 from transform.providers.profile.path_template import PathTemplate, path_template
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
+from transform.providers.values import without_repeats
 from transform.sync.target import CONFIG
 
 # A folder with one of these has its own jobs, is a virtual environment, or is a skill.
@@ -51,6 +55,11 @@ def _signs_of_a_project(profile: Profile) -> Iterator[str]:
                 yield first_name
 
 
+def matching(tree: Tree, patterns: Iterable[str]) -> tuple[str, ...]:
+    """Return each file that matches any of the patterns, once."""
+    return without_repeats(path for text in patterns for path, _ in tree.glob(pattern(text)))
+
+
 class DocumentFile(NamedTuple):
     path: str
     name: str
@@ -91,6 +100,10 @@ class DocumentMatch(NamedTuple):
     format: DocumentFormat
     name: str
     project: str
+
+    def parse(self, path: str, text: str, providers: Container[str]) -> Document:
+        parser = DocumentParser(self.profile, self.kind, self.format, providers)
+        return parser.parse(self.name, path, text)
 
 
 def match_document(profile: Profile, path: str) -> DocumentMatch | None:

@@ -9,12 +9,12 @@ from transform.core.files import File
 from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.formats import markdown, structured
-from transform.formats.edits import fingerprint
+from transform.formats.edits import KeyPath, fingerprint
 from transform.formats.front_matter import Page
 from transform.formats.hook_keys import PROGRAM_KEYS
 from transform.report.file_diff import file_text
 from transform.report.summary import content_writes
-from transform.report.values import Keys, masked_table
+from transform.report.values import masked_table
 from transform.sync.plan import Plan
 
 # Text that does not match is spared the parser. An escape could spell any of the keys.
@@ -35,7 +35,7 @@ _SHELL_LINE = re.compile(
 
 class Command(NamedTuple):
     path: str
-    keys: Keys = ()
+    keys: KeyPath = ()
     """These keys lead to the command in a settings file, or in front matter."""
     text: str = ""
     """This is the masked command line. It is empty for a file that is itself a program."""
@@ -93,7 +93,9 @@ def _parse_settings(path: str, text: str) -> Value:
     return page.meta() if _MAY_HOLD_A_COMMAND.search(page.head) else None
 
 
-def _entries_with_a_command(value: Value, keys: Keys) -> Iterator[tuple[Keys, dict[str, Value]]]:
+def _entries_with_a_command(
+    value: Value, keys: KeyPath
+) -> Iterator[tuple[KeyPath, dict[str, Value]]]:
     if isinstance(value, dict):
         if keys and _names_a_program(value, is_list_item=isinstance(keys[-1], int)):
             yield keys, value

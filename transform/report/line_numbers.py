@@ -9,9 +9,9 @@ from transform.core.diagnostics import TransformError
 from transform.core.nodes import Node
 from transform.formats import structured
 from transform.formats.blocks import Block, BlockSyntax
+from transform.formats.edits import KeyPath
 from transform.formats.lines import split_lines
 from transform.formats.toml_statements import statements
-from transform.report.values import Keys
 from transform.sync.units import Place, UnitKind
 
 
@@ -41,7 +41,7 @@ class LineNumbers:
         lines = self.lines(place)
         return lines[0] if lines else 0
 
-    def key_lines(self, keys: Keys) -> Sequence[int]:
+    def key_lines(self, keys: KeyPath) -> Sequence[int]:
         """Return the lines of a key and its value."""
         try:
             if self._root is None:
@@ -57,13 +57,13 @@ class LineNumbers:
         except TransformError:
             return {}
 
-    def _node_lines(self, node: Node, keys: Keys) -> range:
+    def _node_lines(self, node: Node, keys: KeyPath) -> range:
         for key in keys:
             node = node.children[key]
         written = self._text[node.head : node.end].rstrip()
         return self._lines_between(node.head, node.head + len(written))
 
-    def _toml_key_lines(self, keys: Keys) -> list[int]:
+    def _toml_key_lines(self, keys: KeyPath) -> list[int]:
         """Gather a key's lines from all statements, since TOML may spread a table over the file."""
         lines: list[int] = []
         for statement_keys, statement_lines in self._toml_statements:
@@ -87,7 +87,7 @@ class LineNumbers:
         return structured.locate(self._path, self._text)
 
     @cached_property
-    def _toml_statements(self) -> list[tuple[Keys, range]]:
+    def _toml_statements(self) -> list[tuple[KeyPath, range]]:
         structured.parse(self._path, self._text)  # the scanner expects valid TOML
         found = []
         for statement in statements(self._text):
@@ -97,6 +97,6 @@ class LineNumbers:
         return found
 
 
-def _one_leads_to_the_other(keys: Keys, other: Keys) -> bool:
+def _one_leads_to_the_other(keys: KeyPath, other: KeyPath) -> bool:
     """Tell whether two key paths are equal, or one is the start of the other."""
     return keys[: len(other)] == other[: len(keys)]

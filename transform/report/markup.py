@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from transform.formats.markdown import backticks_around
 from transform.report.terminal import escape_unsafe, one_line
 
 # A token is a phrase in double quotes, or a word without the punctuation that follows it.
@@ -26,7 +27,7 @@ def code(text: str) -> str:
     if not text:
         return ""
     text = one_line(text)
-    delimiter = "`" * (_longest_backtick_run(text) + 1)
+    delimiter = backticks_around(text, at_least=1)
     # Markdown takes one space off each end, which protects a backtick or a space that is there.
     padding = " " if text.strip("` ") != text else ""
     return f"{delimiter}{padding}{text}{padding}{delimiter}"
@@ -39,7 +40,7 @@ def prose(text: str) -> str:
 
 def fenced(text: str, language: str = "text", indent: str = "") -> str:
     """Return a code block whose fence the text cannot close."""
-    fence = "`" * max(_MIN_FENCE_LENGTH, _longest_backtick_run(text) + 1)
+    fence = backticks_around(text, at_least=_MIN_FENCE_LENGTH)
     body = escape_unsafe(text).removesuffix("\n").split("\n")
     return "".join(f"{indent}{line}\n" for line in [fence + language, *body, fence])
 
@@ -61,7 +62,3 @@ def _disarm(token: re.Match[str]) -> str:
     # Two spans must not touch, or their backticks would read as one run.
     follows_a_quote = token.string.endswith('"', 0, token.start())
     return f" {span}" if follows_a_quote else span
-
-
-def _longest_backtick_run(text: str) -> int:
-    return max((len(run) for run in re.findall("`+", text)), default=0)

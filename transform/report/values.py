@@ -10,7 +10,6 @@ from transform.core.secrets import MASK, mask
 from transform.sync.plan import Change, ConflictHunk
 from transform.sync.units import KEYED
 
-Keys = tuple[str | int, ...]
 """These keys and list indexes lead from the top of a settings file to one value."""
 
 

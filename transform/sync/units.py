@@ -50,6 +50,12 @@ class Place(NamedTuple):
         return keys
 
     @property
+    def container_keys(self) -> list[str]:
+        """The path of keys to the mapping that holds a key, or to the list that holds an item."""
+        keys: list[str] = json.loads(self.part)
+        return keys[:-1]
+
+    @property
     def item(self) -> str:
         """The `item_identity` of a list item."""
         identity: str = json.loads(self.part)[-1]

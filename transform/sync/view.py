@@ -7,7 +7,7 @@ from transform.core.diagnostics import Findings
 from transform.core.files import File
 from transform.sync.editors.base import Scaffolds
 from transform.sync.editors.opening import by_editor, open_editor
-from transform.sync.records.record import ADOPTED, CLAIMED, FOUND, Record
+from transform.sync.records.record import ADOPTED, CLAIMED, Record
 from transform.sync.units import Place, UnitKind
 from transform.sync.workspace import Workspace
 
@@ -35,8 +35,7 @@ class View:
             if place in released:
                 record = record._replace(flags=record.flags | {ADOPTED, CLAIMED})
             if place.kind is UnitKind.FILE:
-                was_there_first = ADOPTED in record.flags or FOUND in record.flags
-                if not was_there_first:
+                if not record.was_there_first:
                     self._files[location] = None
             elif not record.is_seed:
                 self._units_to_remove.setdefault(location, {})[place] = record

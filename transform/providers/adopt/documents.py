@@ -5,7 +5,6 @@ from transform.formats import structured
 from transform.formats.front_matter import Page
 from transform.providers.adopt.edit import HandEdit, cannot_carry, merge_into, refuse_loss
 from transform.providers.discover import DocumentMatch
-from transform.providers.documents.parse import DocumentParser
 from transform.providers.documents.placeholders import translated
 from transform.providers.documents.render import DocumentRenderer, comments
 from transform.providers.fields import audience_keys, audience_with_changes, with_changes
@@ -22,9 +21,9 @@ def carry_document(
     are_skills = source.kind is DocumentKind.SKILL and copy.kind is DocumentKind.SKILL
     if are_skills and edit.generated == edit.source_text:
         return edit.edited
-    before = _parse(copy, edit.place.path, edit.generated, profiles)
-    after = _parse(copy, edit.place.path, edit.edited, profiles)
-    old = _parse(source, edit.source_path, edit.source_text, profiles)
+    before = copy.parse(edit.place.path, edit.generated, profiles)
+    after = copy.parse(edit.place.path, edit.edited, profiles)
+    old = source.parse(edit.source_path, edit.source_text, profiles)
     if set(comments(after)) - set(comments(before)):
         raise cannot_carry("it adds a comment to the front matter")
     if before.name != after.name:
@@ -44,11 +43,6 @@ def carry_document(
     if access.style == "permissions" and access.deny in after.audience.keys_for(copy.profile):
         new = new._replace(tools=old.tools)  # "ask" for this agent must not mean "allow" for others
     return _rewritten(edit, old, new, source)
-
-
-def _parse(match: DocumentMatch, path: str, text: str, profiles: Profiles) -> Document:
-    parser = DocumentParser(match.profile, match.kind, match.format, profiles)
-    return parser.parse(match.name, path, text)
 
 
 def _with_changed_keys(old: Document, before: Document, after: Document) -> Document:

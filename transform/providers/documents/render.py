@@ -7,6 +7,7 @@ from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.formats import structured
 from transform.formats.front_matter import header
+from transform.formats.toml_values import inline
 from transform.formats.yaml import scalar_text
 from transform.providers.documents import globs
 from transform.providers.documents.activation import ActivationKeys
@@ -219,18 +220,14 @@ def _structured_file(keys: Fields, body: str, fmt: DocumentFormat) -> str:
     is_simple = all(isinstance(value, str) and key.isidentifier() for key, value in keys.items())
     if not (fmt.path.endswith(".toml") and is_simple):
         return structured.rewrite(fmt.path, "", {**keys, fmt.body: body})
-    lines = [f"{key} = {_toml_string(value)}\n" for key, value in keys.items()]
+    lines = [f"{key} = {inline(value)}\n" for key, value in keys.items()]
     lines.append(f"{fmt.body} = {toml_text(body)}\n")
     return "".join(lines)
-
-
-def _toml_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 def toml_text(text: str) -> str:
     """Write a TOML string on lines of its own, so that people can read it and diffs stay small."""
     if "'''" not in text and not _CONTROL_CHARACTER.search(text):
         return f"'''\n{text}'''"
-    escaped_lines = [_toml_string(line)[1:-1] for line in text.split("\n")]
+    escaped_lines = [inline(line)[1:-1] for line in text.split("\n")]
     return '"""\n' + "\n".join(escaped_lines) + '"""'

@@ -91,7 +91,7 @@ def original_of(skill: Document) -> Document:
 
 
 def is_manual(fields: Fields) -> bool:
-    return MANUAL in fields and is_true(fields[MANUAL])
+    return is_true(fields.get(MANUAL))
 
 
 def says_manual(manual_file: ManualFile, file: File) -> bool:

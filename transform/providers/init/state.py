@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from transform.core.diagnostics import user_error
 from transform.core.paths import inside, join
-from transform.formats.text import Text
+from transform.formats.text import Text, with_final_newline
 from transform.providers.documents.instruction_text import without_passage
 from transform.providers.losses import short_list
 from transform.providers.model import AgentConfig
@@ -114,8 +114,7 @@ class InitState:
         text = saved.content
         for passage in removing:
             text = without_passage(text, passage)
-        if text and not text.endswith("\n"):
-            text += "\n"
+        text = with_final_newline(text)
         if text and addition:
             text += separator
         origin = Origin(self.neutral.file, 0, sources)

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Sequence
 from transform.core.diagnostics import TransformError
 from transform.providers.discover import DocumentMatch, match_document
 from transform.providers.documents import globs
-from transform.providers.documents.parse import DocumentParser
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
 from transform.providers.profiles import Profiles
 
@@ -30,9 +29,8 @@ def trigger(readers: Sequence[Profile], profiles: Profiles, path: str, text: str
 
 
 def _document_trigger(match: DocumentMatch, profiles: Profiles, path: str, text: str) -> Hashable:
-    parser = DocumentParser(match.profile, match.kind, match.format, profiles)
     try:
-        document = parser.parse(match.name, path, text)
+        document = match.parse(path, text, profiles)
     except TransformError:
         return path  # no agent loads it, so it stands for no other file
     if document.kind is not DocumentKind.RULE:

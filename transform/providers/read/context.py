@@ -5,14 +5,13 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from transform.core.diagnostics import Findings
-from transform.core.patterns import pattern
 from transform.core.secrets import PRIVATE_FILE
 from transform.core.tree import Tree
 from transform.formats.text import decode
+from transform.providers.discover import matching
 from transform.providers.losses import Losses
 from transform.providers.profile.schema import Profile
 from transform.providers.profiles import Profiles
-from transform.providers.values import without_repeats
 from transform.sync.units import Coverage
 
 PERSONAL = "one person's settings"
@@ -37,8 +36,7 @@ class Reading:
         return decode(self.tree.read(path).data)
 
     def matching(self, patterns: Iterable[str]) -> tuple[str, ...]:
-        found = [path for text in patterns for path, _ in self.tree.glob(pattern(text))]
-        return without_repeats(found)
+        return matching(self.tree, patterns)
 
     def still_to_read(self, paths: Iterable[str]) -> list[str]:
         """Leave out the files that were read already, and skip the personal ones."""

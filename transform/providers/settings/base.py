@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Hashable, Iterable
-from dataclasses import replace
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from transform.core.diagnostics import Diagnostic
 from transform.core.models import Strings
 from transform.core.nodes import Value
+from transform.providers.fields import audience_with_changes, with_changes
 from transform.providers.losses import ReportLoss, Translation, ignore_loss
 from transform.providers.model import Entry, Fields
 from transform.providers.profile.schema import Profile, StoredContent
@@ -31,6 +32,20 @@ class SettingFormat(StoredContent):
     def other_file_names(self) -> tuple[str, ...]:
         """Files to write to in place of `path`, if the project has one of them and not `path`."""
         return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyedEntry(Entry):
+    """An entry with neutral keys, which an edit changes one by one."""
+
+    fields: Fields
+
+    def with_changed_keys(self, before: Self, after: Self) -> Self:
+        return replace(
+            self,
+            fields=with_changes(self.fields, before.fields, after.fields),
+            audience=audience_with_changes(self.audience, before.audience, after.audience),
+        )
 
 
 class SettingsFile(NamedTuple):

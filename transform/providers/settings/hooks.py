@@ -15,17 +15,26 @@ from transform.core.nodes import Value
 from transform.formats.hook_keys import REQUEST_KEYS
 from transform.providers.fields import (
     audience_keys,
-    audience_with_changes,
     read_fields,
-    with_changes,
     write_fields,
 )
-from transform.providers.losses import ReportLoss, Translation, short_list
-from transform.providers.model import PROJECT_DIR, Entry, Fields
+from transform.providers.losses import ReportLoss, Translation
+from transform.providers.model import PROJECT_DIR, Fields
 from transform.providers.profile.schema import FixedKeys, NamedKeys, Profile, ToolNames
-from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
-from transform.providers.tools import all_native_names, native_names, neutral_names
-from transform.providers.values import as_mapping, as_names, quoted, value_or_none, without_repeats
+from transform.providers.settings.base import (
+    Gathering,
+    KeyedEntry,
+    SettingFormat,
+    SettingKind,
+    SettingsFile,
+)
+from transform.providers.settings.matchers import (
+    LEFT_OUT,
+    TOOL_EVENTS,
+    native_tool_matcher,
+    neutral_matcher,
+)
+from transform.providers.values import as_mapping, as_names, quoted, value_or_none
 from transform.sync.units import (
     Origin,
     Place,
@@ -41,10 +50,7 @@ _ROOT = f"${PROJECT_DIR}"
 _ROOT_VARIABLE = re.compile(rf"\${PROJECT_DIR}(?!\w)")
 _ROOT_PREFIX = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
 _ACTION_KEYS = "command", "args", *REQUEST_KEYS
-_TOOL_EVENTS = {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"}
-_ALTERNATIVES = re.compile(r"\^?\((?:\?:)?(?P<grouped>[^()]*)\)\$?|\^?(?P<bare>[^()]*?)\$?")
 _MADE_UP_NAME = re.compile(r"[a-z-]+-[0-9a-f]{6}")
-_LEFT_OUT = "the hook is left out"
 
 
 class HookFormat(NamedKeys, SettingFormat):
@@ -80,11 +86,10 @@ class HookFormat(NamedKeys, SettingFormat):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hook(Entry):
+class Hook(KeyedEntry):
     event: str
     matcher: str
     type: str
-    fields: Fields
 
     @property
     def action(self) -> Hashable:
@@ -131,11 +136,11 @@ class Hooks(SettingKind[HookFormat, Hook]):
         if event is None and translation.source.name in translation.target.answers_to:
             event = entry.event
         if event is None:
-            translation.report_loss("left-out", "there is nothing like this event", _LEFT_OUT)
+            translation.report_loss("left-out", "there is nothing like this event", LEFT_OUT)
             return []
         obstacle = _obstacle(entry, fmt, translation.target)
         if obstacle:
-            translation.report_loss("left-out", obstacle, _LEFT_OUT)
+            translation.report_loss("left-out", obstacle, LEFT_OUT)
             return []
         matcher = _native_matcher(entry, event, fmt, translation)
         if entry.matcher and not matcher:
@@ -186,11 +191,7 @@ class Hooks(SettingKind[HookFormat, Hook]):
         return f"has no neutral form: {causes[0]}" if causes else ""
 
     def with_edit(self, original: Hook, before: Hook, after: Hook) -> Hook:
-        edited = replace(
-            original,
-            fields=with_changes(original.fields, before.fields, after.fields),
-            audience=audience_with_changes(original.audience, before.audience, after.audience),
-        )
+        edited = original.with_changed_keys(before, after)
         if after.matcher != before.matcher:
             return replace(edited, matcher=after.matcher)
         return edited
@@ -284,7 +285,7 @@ def _read_hook(handler: _Handler, file: SettingsFile, fmt: HookFormat) -> Hook:
     event = _neutral_name(handler.event, fmt.events) or handler.event
     return Hook(
         event=event,
-        matcher=_neutral_matcher(handler.matcher, event, file.profile),
+        matcher=neutral_matcher(handler.matcher, event, _tool_names(file.profile)),
         type=_neutral_name(stated_type, fmt.types) or stated_type.strip().lower(),
         fields=fields,
         audience=audience,
@@ -307,26 +308,6 @@ def _with_neutral_root(command: str, fmt: HookFormat) -> str:
     return command
 
 
-def _neutral_matcher(matcher: Value, event: str, profile: Profile) -> str:
-    if matcher in (None, "", "*", ".*"):
-        return ""
-    if event not in _TOOL_EVENTS:
-        return str(matcher)
-    table = _tool_names(profile)
-    tools: list[str] = []
-    for tool in _alternatives(str(matcher)):
-        tools += neutral_names(tool, table) or [tool]
-    return "|".join(without_repeats(tools))
-
-
-def _alternatives(matcher: str) -> list[str]:
-    """Split a matcher at its bars. One with inner groups stays whole."""
-    match = _ALTERNATIVES.fullmatch(matcher)
-    if match is None:
-        return [matcher]
-    return (match["grouped"] or match["bare"] or "").split("|")
-
-
 def _tool_names(profile: Profile) -> ToolNames:
     for fmt in Hooks().formats(profile):
         if fmt.tools is not None:
@@ -347,31 +328,17 @@ def _obstacle(hook: Hook, fmt: HookFormat, target: Profile) -> str:
 def _native_matcher(hook: Hook, event: str, fmt: HookFormat, translation: Translation) -> str:
     if not hook.matcher:
         return ""
-    if hook.event not in _TOOL_EVENTS:
+    if hook.event not in TOOL_EVENTS:
         if event != hook.event:
             cause = f'the matcher "{hook.matcher}" is not translated'
             translation.report_loss("matcher", cause, "check when the hook runs")
         return hook.matcher
-    matcher = _native_tool_matcher(hook.matcher, translation)
+    source_tools = _tool_names(translation.source)
+    target_tools = _tool_names(translation.target)
+    matcher = native_tool_matcher(hook.matcher, source_tools, target_tools, translation.report_loss)
     if matcher and fmt.caveat:
         translation.report_loss("matcher", fmt.caveat, "have the script check the tool")
     return matcher
-
-
-def _native_tool_matcher(matcher: str, translation: Translation) -> str:
-    source = _tool_names(translation.source)
-    target = _tool_names(translation.target)
-    if not target.names and not source.names:
-        return matcher
-    # A target with neutral names takes any, but one that the source lacks was never translated.
-    judge = target if target.names else source
-    tools = without_repeats(_alternatives(matcher))
-    known = [tool for tool in tools if native_names(tool, judge)]
-    unknown = [tool for tool in tools if tool not in known]
-    if unknown:
-        fix = "it runs for the others" if known else _LEFT_OUT
-        translation.report_loss("matcher", f"there is no tool like {short_list(unknown)}", fix)
-    return "|".join(all_native_names(known, target))
 
 
 def _native_handler(hook: Hook, fmt: HookFormat, translation: Translation) -> Fields:

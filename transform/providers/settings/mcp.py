@@ -12,15 +12,13 @@ from transform.core.diagnostics import user_error
 from transform.core.models import Regex, Strings
 from transform.core.nodes import Value
 from transform.providers.fields import (
-    audience_with_changes,
     read_fields,
-    with_changes,
     write_fields,
 )
 from transform.providers.losses import ReportLoss, Translation
-from transform.providers.model import Entry, Fields
+from transform.providers.model import Fields
 from transform.providers.profile.schema import NamedKeys
-from transform.providers.settings.base import SettingFormat, SettingKind, SettingsFile
+from transform.providers.settings.base import KeyedEntry, SettingFormat, SettingKind, SettingsFile
 from transform.providers.settings.variables import VariableSyntax
 from transform.providers.values import as_mapping, as_names, dotted, is_true, value_or_none
 from transform.sync.units import Origin, Place, Unit, UnitKind, key_part, key_unit
@@ -51,10 +49,9 @@ class McpFormat(VariableSyntax, NamedKeys, SettingFormat):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Server(Entry):
+class Server(KeyedEntry):
     name: str
     transport: str
-    fields: Fields
 
     @property
     def identity(self) -> str:
@@ -96,11 +93,7 @@ class McpServers(SettingKind[McpFormat, Server]):
         return [key_unit(fmt.path, [*fmt.key, entry.name], value, origin)]
 
     def with_edit(self, original: Server, before: Server, after: Server) -> Server:
-        edited = replace(
-            original,
-            fields=with_changes(original.fields, before.fields, after.fields),
-            audience=audience_with_changes(original.audience, before.audience, after.audience),
-        )
+        edited = original.with_changed_keys(before, after)
         if after.transport != before.transport:
             return replace(edited, transport=after.transport)
         return edited

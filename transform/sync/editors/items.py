@@ -5,7 +5,6 @@ unedited item. `like=` holds the length and a digest of its *signature*, the tex
 runs or is called, which finds an edited one.
 """
 
-import json
 from collections.abc import Iterator
 
 from transform.core.nodes import Value
@@ -41,8 +40,7 @@ class ItemFinder:
         if place in self.found:
             return
         last_identity = record.value("is") if record else ""
-        desired_identity = json.loads(place.part)[-1]
-        for identity in (last_identity, desired_identity):
+        for identity in (last_identity, place.item):
             index = self._index_by_identity.get(identity)
             if index is not None and index not in self._taken:
                 self._take(place, index)

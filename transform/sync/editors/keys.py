@@ -118,7 +118,7 @@ class KeyEditor(FileEditor):
         If it is missing, `create` makes it along with its parents. Otherwise the result is None.
         """
         is_item = place.kind is UnitKind.ITEM
-        keys = place.keys if is_item else place.keys[:-1]
+        keys = place.container_keys
         container_type = list if is_item else dict
 
         current = self._value

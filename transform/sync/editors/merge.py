@@ -15,6 +15,7 @@ from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.formats.edits import fingerprint
 from transform.formats.lines import differences, split_lines
+from transform.formats.text import with_final_newline
 from transform.sync.plan import ConflictHunk
 
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
@@ -75,8 +76,8 @@ def merge_lines(base: str | None, yours: str, source: str) -> Merged:
 
 def with_conflict_markers(hunk: ConflictHunk) -> str:
     """Return the two sides of a conflict between conflict markers."""
-    yours = _with_final_newline(hunk.yours)
-    source = _with_final_newline(hunk.source)
+    yours = with_final_newline(hunk.yours)
+    source = with_final_newline(hunk.source)
     return f"{OUR_OPENING}\n{yours}=======\n{source}{OUR_CLOSING}\n"
 
 
@@ -154,12 +155,6 @@ def _hunk(region: _Region, your_lines: list[str], source_lines: list[str]) -> Co
 
 def _lines_in(lines: list[str], numbers: range) -> list[str]:
     return lines[numbers.start : numbers.stop]
-
-
-def _with_final_newline(text: str) -> str:
-    if text and not text.endswith("\n"):
-        return text + "\n"
-    return text
 
 
 def merge_values(base: Value, yours: Value, source: Value) -> tuple[Value, list[ConflictHunk]]:

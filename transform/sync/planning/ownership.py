@@ -173,7 +173,7 @@ class Ownership:
 
 def _enclosing_keys(place: Place) -> list[Place]:
     """Return the places of the keys that a key or a list item lies under, outermost first."""
-    keys = place.keys if place.kind is UnitKind.ITEM else place.keys[:-1]
+    keys = place.container_keys
     depths = range(1, len(keys) + 1)
     return [Place(place.path, UnitKind.KEY, key_part(keys[:depth])) for depth in depths]
 

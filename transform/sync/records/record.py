@@ -43,6 +43,11 @@ class Record(NamedTuple):
     def is_seed(self) -> bool:
         return SEEDED in self.flags or FOUND in self.flags
 
+    @property
+    def was_there_first(self) -> bool:
+        """Whether the user had the unit before the job wanted it."""
+        return ADOPTED in self.flags or FOUND in self.flags
+
     def value(self, name: str) -> str:
         """Return the value of the flag `name=value`, or "" if there is no such flag."""
         for flag in self.flags:

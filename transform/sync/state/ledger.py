@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from transform.core.paths import parent, suffix
 from transform.formats import markdown
 from transform.sync.records.base import Detail, checksum, rows_of
-from transform.sync.records.record import ADOPTED, FOUND, Flags, ListingLine, Record
+from transform.sync.records.record import Flags, ListingLine, Record
 from transform.sync.state.ledger_files import LedgerFiles, jobs_with_ledgers
 from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
@@ -110,8 +110,7 @@ def generated_files(ledgers: Iterable[Ledger], folders: TargetFolders) -> set[st
     for ledger in ledgers:
         for place, record in ledger.stored.items():
             is_whole_file = place.kind in (UnitKind.FILE, UnitKind.SCAFFOLD) and not place.part
-            was_there_first = ADOPTED in record.flags or FOUND in record.flags
-            if is_whole_file and not was_there_first:
+            if is_whole_file and not record.was_there_first:
                 locations.add(folders.locate(place.path))
     return locations
 

@@ -1,0 +1,49 @@
+"""Translate the matcher that says for which tools a hook runs."""
+
+import re
+
+from transform.core.nodes import Value
+from transform.providers.losses import ReportLoss, short_list
+from transform.providers.profile.schema import ToolNames
+from transform.providers.tools import all_native_names, native_names, neutral_names
+from transform.providers.values import without_repeats
+
+TOOL_EVENTS = {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"}
+_ALTERNATIVES = re.compile(r"\^?\((?:\?:)?(?P<grouped>[^()]*)\)\$?|\^?(?P<bare>[^()]*?)\$?")
+LEFT_OUT = "the hook is left out"
+
+
+def neutral_matcher(matcher: Value, event: str, table: ToolNames) -> str:
+    if matcher in (None, "", "*", ".*"):
+        return ""
+    if event not in TOOL_EVENTS:
+        return str(matcher)
+    tools: list[str] = []
+    for tool in _alternatives(str(matcher)):
+        tools += neutral_names(tool, table) or [tool]
+    return "|".join(without_repeats(tools))
+
+
+def native_tool_matcher(
+    matcher: str, source: ToolNames, target: ToolNames, report_loss: ReportLoss
+) -> str:
+    """Return the matcher with the target's names. That is "" if it has none of these tools."""
+    if not target.names and not source.names:
+        return matcher
+    # A target with neutral names takes any, but one that the source lacks was never translated.
+    judge = target if target.names else source
+    tools = without_repeats(_alternatives(matcher))
+    known = [tool for tool in tools if native_names(tool, judge)]
+    unknown = [tool for tool in tools if tool not in known]
+    if unknown:
+        fix = "it runs for the others" if known else LEFT_OUT
+        report_loss("matcher", f"there is no tool like {short_list(unknown)}", fix)
+    return "|".join(all_native_names(known, target))
+
+
+def _alternatives(matcher: str) -> list[str]:
+    """Split a matcher at its bars. One with inner groups stays whole."""
+    match = _ALTERNATIVES.fullmatch(matcher)
+    if match is None:
+        return [matcher]
+    return (match["grouped"] or match["bare"] or "").split("|")
