@@ -195,3 +195,9 @@ def test_the_command_line(legacy):
     (hit,) = json.loads(legacy.cli("search", "死锁", "--format", "json").stdout)["hits"]
     assert (hit["path"], hit["start_line"], hit["end_line"]) == (FIX_NOTE, 6, 10)
     assert "features 2, issues 2, requirements 1" in legacy.cli("index").stdout
+
+
+def test_a_status_is_unknown_unless_it_is_exact(project):
+    project.write({"a.md": "---\nstatus: notes\n---\nA timeout.\n"})
+    (message,) = messages(transform.search("timeout", root=project.root, status="note"))
+    assert message.startswith('no document has the status "note"')

@@ -101,3 +101,9 @@ def test_a_copy_of_each_built_in_fits_the_schema(name):
 def test_the_schema_knows_a_wrong_key():
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"version": 1, "name": "a", "rules": [{"t": "x"}]}, transform.schema())
+
+
+def test_a_repetition_too_large_for_a_regular_expression(project):
+    step = "{replace: {pattern: 'a{99999999999999999999}', new: b}}"
+    mapping = project.mapping(f"rules: [{{from: a.md, to: b.md, steps: [{step}]}}]")
+    assert "is not a regular expression" in project.refused(mapping)

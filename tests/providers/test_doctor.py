@@ -82,3 +82,8 @@ def test_the_pointers_make_axioms_four_targets_count(project):
         ".gemini/GEMINI.md",
         ".opencode/AGENTS.md",
     ]
+
+
+def test_a_file_that_hides_the_shared_one_in_a_nested_project(project):
+    project.write({"pkg/WARP.md": "One\n", "pkg/AGENTS.md": "Two\n"})
+    assert ("unloaded", "pkg/WARP.md") in faults()

@@ -146,3 +146,9 @@ def test_the_rest_of_a_settings_file_is_accounted_for(project, settings, lost):
 def test_a_file_may_list_its_servers_with_no_key_around_them(project):
     convert(project, {".mcp.json": '{"db": {"command": "x"}}'}, "claude-plugin", "gemini")
     assert data(project, ".gemini/settings.json") == {"mcpServers": {"db": {"command": "x"}}}
+
+
+def test_a_server_that_is_switched_off_in_both_ways_loses_nothing(project):
+    server = '{"command": "x", "disabled": true, "enabled": false}'
+    project.write({".mcp.json": f'{{"mcpServers": {{"a": {server}}}}}'})
+    assert transform.convert("claude", "opencode,codex", dry_run=True).losses == []

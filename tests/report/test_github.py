@@ -53,3 +53,9 @@ def test_names_and_messages_cannot_start_another_command(project):
 def test_a_flood_of_one_kind_leaves_room_for_the_others():
     lines = annotations(made_up({"a.md": (None, "x\n")}, changes=conflicts(500)))
     assert len(lines) == 53 and "more of this kind" in lines[50] and "Out of sync" in lines[51]
+
+
+def test_an_error_in_another_target_is_annotated_in_its_file(project):
+    project.write({"app/a.py": "def (\n"}).commit()
+    done = project.cli("port", "app/a.py", "--to", "src", "--target", "app", "--format", "github")
+    assert "file=app/a.py,line=1" in done.stdout

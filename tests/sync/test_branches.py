@@ -244,3 +244,30 @@ def test_tracked_finds_what_a_commit_would_lack(team):
     assert result.returncode == 1 and ".claude/rules/n.md" in result.stdout
     team.git("add", "--all")
     assert transform.check(tracked=True)
+
+
+def test_a_lost_ledger_is_recalled_from_the_newest_commit(project, files, tmp_path):
+    for version in range(8):
+        project.write({"src/a.md": f"version {version}\n{LINES}"}).sync(files)
+        project.commit()
+    project.git("clone", project.root, tmp_path / "clone")  # it has no journal to ask first
+    clone = Project(tmp_path / "clone")
+    shutil.rmtree(clone / ".transform")
+    clone.edit("out/a.md", "line 7", "mine").edit("src/a.md", "version 7", "version 8").sync()
+    assert clone.read("out/a.md") == "version 8\n" + LINES.replace("line 7", "mine")
+
+
+def test_a_global_ignore_file_is_personal_under_any_name(project, files, tmp_path):
+    Project(tmp_path).write({"home/.gitignore": "out/\n"})
+    project.write({"src/a.md": "a\n"}).commit()
+    project.git("config", "core.excludesFile", tmp_path / "home/.gitignore")
+    project.sync(files)
+    project.commit()
+    project.git("clone", project.root, tmp_path / "clone")
+    assert transform.check(target=tmp_path / "clone")
+
+
+def test_a_reformatted_json_list_whose_source_becomes_an_object_is_a_conflict(project):
+    project.write({"a.json": "[1]\n"}).sync(project.mapping("rules: [{from: a.json, to: b.json}]"))
+    project.write({"b.json": "[\n  1\n]\n", "a.json": '{"a": 1}\n'})
+    assert "was changed both" in project.refused()

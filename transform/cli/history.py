@@ -26,7 +26,9 @@ def undo(
 ) -> None:
     """Restore the tree as it was before the last run."""
     run = partial(transform.undo, target=target)
-    run_and_report(run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, offer_show=False)
+    run_and_report(
+        run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
+    )
 
 
 @app.command(epilog=examples("remove team-kit --dry-run", "remove team-kit --keep"))
@@ -43,7 +45,9 @@ def remove(
 ) -> None:
     """Take a job's content out. What was edited by hand stays."""
     run = partial(transform.remove, job, target=target, keep=keep)
-    run_and_report(run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, offer_show=False)
+    run_and_report(
+        run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
+    )
 
 
 @app.command(epilog=examples("log --target ../app"))

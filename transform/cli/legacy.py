@@ -114,5 +114,10 @@ def graduate(
         allow_secrets=allow_secrets,
     )
     run_and_report(
-        run, ReportOptions(format), dry_run=dry_run, offer_show=False, allow_secrets=allow_secrets
+        run,
+        ReportOptions(format),
+        dry_run=dry_run,
+        target=root,
+        offer_show=False,
+        allow_secrets=allow_secrets,
     )

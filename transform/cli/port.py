@@ -45,4 +45,6 @@ def port(
         on_conflict=on_conflict.value,
         allow_secrets=allow_secrets,
     )
-    run_and_report(run, report, dry_run=dry_run, diffs=dry_run, allow_secrets=allow_secrets)
+    run_and_report(
+        run, report, dry_run=dry_run, diffs=dry_run, target=target, allow_secrets=allow_secrets
+    )

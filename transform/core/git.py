@@ -70,8 +70,8 @@ def git_paths(folder: str, *arguments: str) -> list[str]:
 
 
 def read_blobs(folder: str, names: Iterable[str]) -> dict[str, bytes]:
-    """Return the content of each named object. Those that the repository lacks are left out."""
-    unique_names = sorted(set(names))
+    """Return each named object's content, in the given order. Missing ones are left out."""
+    unique_names = list(dict.fromkeys(names))
     if not unique_names:
         return {}
     output = _run(folder, ["cat-file", "--batch"], stdin="\n".join(unique_names) + "\n")

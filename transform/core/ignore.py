@@ -116,8 +116,11 @@ class GitIgnore:
         ignored_by = {}
         for start in range(0, len(fields), 4):
             ignore_file, _line, rule, path = fields[start : start + 4]
-            if not rule.startswith("!"):
-                ignored_by[path.removeprefix(prefix)] = f"{self._top}/{ignore_file}"
+            if rule.startswith("!"):
+                continue
+            is_users_own = os.path.isabs(ignore_file)  # git names the project's from its top
+            location = "" if is_users_own else f"{self._top}/{ignore_file}"
+            ignored_by[path.removeprefix(prefix)] = location
         return ignored_by
 
     def _ignore_files(self, paths: list[str]) -> dict[str, File]:

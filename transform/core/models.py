@@ -55,7 +55,7 @@ def _check_job_name(name: str) -> str:
 def _check_regex(expression: str) -> str:
     try:
         re.compile(expression)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise InvalidValue("the pattern is not a regular expression", str(error)) from None
     return expression
 

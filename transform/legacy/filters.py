@@ -50,10 +50,14 @@ class Filters(NamedTuple):
                 findings.note("filter", cause, "write dates as YYYY-MM-DD")
         if self.kinds:
             known_kinds = {*store.count_by("kind"), *store.count_by("type")}
-            _warn_of_unknown("kind", self.kinds, known_kinds, findings)
+            for kind in self.kinds:
+                if known_kinds.isdisjoint(_singular_and_plural(kind)):
+                    _warn_of_unknown("kind", kind, known_kinds, findings)
         if self.statuses:
             known_statuses = set(store.count_by("status"))
-            _warn_of_unknown("status", self.statuses, known_statuses, findings)
+            for status in self.statuses:
+                if status.lower() not in known_statuses:
+                    _warn_of_unknown("status", status, known_statuses, findings)
 
 
 def _check_date(date: str) -> None:
@@ -61,13 +65,9 @@ def _check_date(date: str) -> None:
         raise user_error(f'"{date}" is not a date', "write YYYY-MM-DD, YYYY-MM or YYYY")
 
 
-def _warn_of_unknown(
-    field: str, values: tuple[str, ...], known: set[str], findings: Findings
-) -> None:
-    for value in values:
-        if known.isdisjoint(_singular_and_plural(value)):
-            cause = f'no document has the {field} "{value}"'
-            findings.warn("filter", cause, suggest(value.lower(), known), subject=value)
+def _warn_of_unknown(field: str, value: str, known: set[str], findings: Findings) -> None:
+    cause = f'no document has the {field} "{value}"'
+    findings.warn("filter", cause, suggest(value.lower(), known), subject=value)
 
 
 def _singular_and_plural(word: str) -> list[str]:

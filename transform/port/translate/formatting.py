@@ -119,7 +119,7 @@ def format_call(context: Context, template: str, node: ast.Call) -> Code:
         raise refusal from None
 
     pieces: list[Piece] = []
-    used: set[str] = set()
+    used: list[str] = []
     positions = count()
     for literal, name, spec, conversion in parsed:
         pieces.append(literal)
@@ -130,7 +130,11 @@ def format_call(context: Context, template: str, node: ast.Call) -> Code:
             raise refusal
         if name in used and isinstance(arguments[name], ast.Call):  # it would run twice
             raise refusal
-        used.add(name)
+        used.append(name)
         value = context.expression(arguments[name])
         pieces.append(_field(context, node, value, conversion or "", _literal_spec(spec)))
+    # Python evaluates each argument once and in order. The port evaluates the fields.
+    with_effects = [name for name, value in arguments.items() if context.may_have_effects(value)]
+    if [name for name in used if name in with_effects] != with_effects:
+        raise refusal
     return literals.string(pieces)

@@ -36,7 +36,7 @@ def check_always_on(
 
 def _check_hidden(reading: Reading, fmt: InstructionFormat, project: str) -> None:
     first, *hidden = instruction_files(reading.tree, fmt, project)
-    shared_file = reading.profiles.shared_file
+    shared_file = join(project, reading.profiles.shared_file)
     is_on_purpose = "override" in first.lower()
     if shared_file in hidden and not is_on_purpose:
         cause = f"{reading.profile.name} reads this file instead of {shared_file}"

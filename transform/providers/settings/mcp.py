@@ -114,7 +114,9 @@ def _read_server(
 ) -> Server:
     native = dict(as_mapping(value, f'the server "{name}"'))
     stated_type = str(native.pop("type", "") or "").strip().lower()
-    is_disabled = is_true(native.pop("disabled", False)) or native.pop("enabled", True) is False
+    disabled = native.pop("disabled", False)
+    enabled = native.pop("enabled", True)
+    is_disabled = is_true(disabled) or enabled is False
     command = native.get("command")
     if fmt.joined_command and isinstance(command, list) and command:
         native["command"] = command[0]

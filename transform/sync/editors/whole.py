@@ -93,10 +93,11 @@ def _merge_json_by_value(path: str, base: str, yours: str, source: str) -> str |
     """Return the user's text with the merged values in it, or None if they do not merge."""
     if not all(structured.parses(path, text) for text in (base, yours, source)):
         return None
+    your_value = structured.parse(path, yours)
     value, conflict_hunks = merge_values(
-        structured.parse(path, base), structured.parse(path, yours), structured.parse(path, source)
+        structured.parse(path, base), your_value, structured.parse(path, source)
     )
-    if conflict_hunks or not isinstance(value, dict):
+    if conflict_hunks or not isinstance(value, dict) or not isinstance(your_value, dict):
         return None
     return structured.rewrite(path, yours, value)
 
