@@ -58,6 +58,7 @@ agents: setup
 # make conformance ONLY="claude codex" RECORD=1
 conformance: setup
 	$(BIN)/python -m conformance check $(if $(RECORD),--record) $(ONLY)
+	$(BIN)/python -m conformance init $(ONLY)
 
 install-test: setup
 	sh scripts/install-test.sh "$(CURDIR)/$(BIN)/python"

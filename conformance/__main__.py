@@ -16,7 +16,7 @@ from conformance.errors import HarnessError
 from conformance.harness import PROMPT, run, scratch_copy
 from conformance.install import install
 from conformance.program import load_program, program_names
-from conformance.suite import observations, report
+from conformance.suite import init, observations, report
 from conformance.suite.judge import Verdict
 from conformance.suite.run import Suite, judged_programs
 from conformance.transcript import Step
@@ -41,6 +41,10 @@ def _parser() -> argparse.ArgumentParser:
     checking.add_argument("--record", action="store_true", help="rewrite the observations")
     checking.add_argument("--verbose", action="store_true", help="list the declared losses too")
     checking.set_defaults(function=_check)
+
+    setting_up = commands.add_parser("init", help="run the programs named, or all, around init")
+    setting_up.add_argument("names", nargs="*", metavar="NAME")
+    setting_up.set_defaults(function=_around_init)
 
     installing = commands.add_parser("install", help="install the programs named, or all")
     installing.add_argument("names", nargs="*", metavar="NAME")
@@ -89,6 +93,17 @@ def _check(options: argparse.Namespace) -> int:
                     print(report.describe(name, judged))
     print(report.table(results), *faults, sep="\n")
     return 1 if faults else 0
+
+
+def _around_init(options: argparse.Namespace) -> int:
+    everyone = judged_programs()
+    is_faulty = False
+    for program in [load_program(name) for name in options.names or everyone]:
+        install(program)
+        faults = list(init.faults(program, everyone))
+        print(*faults or [f"{program.name}: has all that it had"], sep="\n", flush=True)
+        is_faulty |= bool(faults)
+    return 1 if is_faulty else 0
 
 
 def _install(options: argparse.Namespace) -> int:

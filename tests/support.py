@@ -95,7 +95,9 @@ class Project:
                 assert after[write.path][:2] == (write.after.data, write.after.executable)
 
         again = run(*arguments, target=self.root, **options)
-        assert not again.writes and self.snapshot(times=True) == after, "not idempotent"
+        assert not again.writes and self.snapshot(times=True) == after, (
+            f"not idempotent: {[write.path for write in again.writes]}"
+        )
         return applied
 
     def refused(self, *arguments, run=None, **options):

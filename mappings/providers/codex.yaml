@@ -18,6 +18,7 @@ skills:
   also: .codex/skills/{name}/SKILL.md
   aside: .codex/skills/{name}/SKILL.md
   merges: false
+  shows_header: true
   keys: [name, description]
   manual_file: {path: agents/openai.yaml, content: {policy: {allow_implicit_invocation: false}}}
 

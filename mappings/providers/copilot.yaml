@@ -39,6 +39,7 @@ rules:
   globs: applyTo
   globs_style: comma
   narrowing: excludeAgent
+  shows_header: true
   modes: {always: {applyTo: "**"}, scoped: {}, auto: {}, manual: {}}
   always_loads: [auto, manual]  # in the CLI
   otherwise: skill

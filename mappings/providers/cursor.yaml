@@ -1,5 +1,6 @@
 title: Cursor
 confirmed: [instructions, rules, skills, subagents, mcp, hooks, ignore]
+is_editor: true
 signs: [.cursor, .cursorrules, .cursorignore]
 left_behind: [.cursorindexingignore, .cursor/cli.json]
 

@@ -1,6 +1,7 @@
 title: Gemini CLI
 tested: [instructions, skills, commands, subagents, mcp, hooks, ignore]
 signs: [GEMINI.md, .gemini]
+shipped_by: gemini-extension.json
 never_loaded: [.gemini/GEMINI*.md, .gemini/AGENTS.md]
 models: 'gemini-[a-z\d.-]+'
 

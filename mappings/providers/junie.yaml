@@ -1,6 +1,7 @@
 title: Junie
 docs: https://junie.jetbrains.com/docs/junie-cli-subagents.html
 confirmed: [subagents]
+is_editor: true
 signs: [.junie]
 
 instructions:

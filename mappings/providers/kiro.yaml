@@ -1,5 +1,6 @@
 title: Kiro
 confirmed: [instructions, rules]
+is_editor: true
 signs: [.kiro, .kiroignore]
 
 tools:

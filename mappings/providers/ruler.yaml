@@ -3,6 +3,9 @@ docs: https://github.com/intellectronica/ruler
 confirmed: [instructions, rules, skills, subagents, mcp]
 role: layout
 signs: [.ruler]
+agents_in: {file: .ruler/ruler.toml, key: default_agents}
+calls: {gemini-cli: gemini, amazonqcli: amazonq, augmentcode: augment, kilocode: kilo,
+        agentsmd: agents}
 models: ".*"
 
 instructions:

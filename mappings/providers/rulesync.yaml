@@ -3,13 +3,15 @@ docs: https://github.com/dyoshikawa/rulesync/blob/main/docs/reference/file-forma
 confirmed: [rules, skills, commands, subagents, mcp, hooks, ignore]
 role: layout
 signs: [.rulesync]
+agents_in: {file: rulesync.jsonc, key: targets}
 left_behind: [.rulesync/permissions.*, .rulesync/checks/**]
 models: ".*"
 calls: {claudecode: claude, codexcli: codex, geminicli: gemini, copilotcli: copilot,
         qwencode: qwen, augmentcode: augment, factorydroid: factory, devin: windsurf,
         kiro-ide: kiro, kiro-cli: kiro, amazonqcli: amazonq, antigravity-ide: antigravity,
         antigravity-cli: antigravity, grokcli: grok, zoocode: zoo, hermesagent: hermes,
-        cortexcode: cortex, musecode: muse, pool: poolside, dsh: deepseek, kimi-code: kimi}
+        cortexcode: cortex, musecode: muse, pool: poolside, dsh: deepseek, kimi-code: kimi,
+        agentsmd: agents}
 
 rules:
   also: .rulesync/rules/{**name}.md

@@ -1,4 +1,5 @@
 title: Trae
+is_editor: true
 signs: [.trae]
 
 rules:

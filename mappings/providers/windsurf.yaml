@@ -1,6 +1,7 @@
 title: Devin Desktop (Windsurf)
 docs: https://docs.devin.ai/cli/extensibility/rules
 confirmed: [instructions, skills, subagents, hooks]
+is_editor: true
 signs: [.devin, .windsurf, .windsurfrules, .devinignore, .codeiumignore]
 
 tools:

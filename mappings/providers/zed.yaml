@@ -1,5 +1,6 @@
 title: Zed
 confirmed: [instructions, skills, mcp, ignore]
+is_editor: true
 signs: [.zed, .rules]
 
 instructions:

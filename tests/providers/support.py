@@ -2,6 +2,7 @@ import json
 
 import transform
 from transform.formats.front_matter import Page
+from transform.formats.notes import without_note
 
 EIGHT = ["claude", "claude-plugin", "codex", "gemini", "copilot", "cursor", "kiro", "opencode"]
 
@@ -20,6 +21,11 @@ def losses(plan):
 
 def page(head, body="Body.\n"):
     return f"---\n{head}\n---\n{body}"
+
+
+def converted(project, path):
+    """A generated file's text, without the note that says so."""
+    return without_note(project.read(path))
 
 
 def meta(project, path):

@@ -3,6 +3,7 @@ import pytest
 from tests.providers.support import (
     EIGHT,
     convert,
+    converted,
     holders,
     losses,
     meta,
@@ -52,7 +53,7 @@ def test_cursor_gets_bare_globs_without_braces(project):
         ".agents/rules/a.md": page('globs: ["**/*.{ts,tsx}", "docs/**"]\ndescription: a "b" c: d')
     }
     convert(project, files, "agents", "cursor,copilot,claude,kiro")
-    assert project.read(".cursor/rules/a.mdc") == page(
+    assert converted(project, ".cursor/rules/a.mdc") == page(
         "description: 'a \"b\" c: d'\nglobs: **/*.ts,**/*.tsx,docs/**\nalwaysApply: false"
     )
     assert (
@@ -107,7 +108,7 @@ def test_a_body_that_opens_with_a_rule_line_stays_a_body(project):
         "claude",
         source="in",
     )
-    assert project.read(".claude/rules/a.md") == "---\n---\n" + body
+    assert converted(project, ".claude/rules/a.md") == "---\n---\n" + body
 
 
 @pytest.mark.parametrize(

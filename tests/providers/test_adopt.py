@@ -1,7 +1,8 @@
 import pytest
 
 import transform
-from tests.providers.support import convert, meta, page
+from tests.providers.support import convert, holders, meta, page
+from transform.formats.notes import without_note
 
 RULE, COMMAND = ".agents/rules/typescript.md", ".agents/commands/explain.md"
 
@@ -101,7 +102,7 @@ def test_another_edited_file_does_not_stand_in_the_way(synced):
     synced.edit(".cursor/rules/incident.mdc", "one thing", "less").edit(
         ".cursor/commands/explain.md", "two", "six"
     )
-    assert transform.adopt(".cursor/rules/incident.mdc").conflicts
+    assert not transform.adopt(".cursor/rules/incident.mdc").conflicts
     transform.adopt(".cursor/commands/explain.md")
     assert "less" in synced.read(".agents/rules/incident.md") and "six" in synced.read(COMMAND)
     assert transform.check()
@@ -115,10 +116,10 @@ def test_a_mappings_copy_is_carried_back(project):
 
 def test_an_edit_is_translated_though_the_copy_equalled_its_source(project):
     convert(project, {".agents/commands/a.md": "Do it.\n"}, "agents", "opencode")
-    project.edit(".opencode/commands/a.md", "it", "$1")
+    project.edit(".opencode/commands/a.md", "Do it", "Do $1")
     project.sync(".opencode/commands/a.md", run=transform.adopt)
     assert project.read(".agents/commands/a.md") == "Do $0.\n"
-    assert project.read(".opencode/commands/a.md") == "Do $1.\n"
+    assert without_note(project.read(".opencode/commands/a.md")) == "Do $1.\n"
 
 
 def test_a_finer_limit_for_one_agent_gives_the_others_no_tool(project):
@@ -134,3 +135,45 @@ def test_a_removal_is_refused_and_not_passed_over(synced):
     synced.write({".mcp.json": "{}"})
     message = synced.refused(".mcp.json", run=transform.adopt)
     assert "was removed" in message and ".agents/mcp.json" in message
+
+
+EDITS = {".cursor/rules/typescript.mdc": "Prefer", ".gemini/commands/explain.toml": "in two"}
+
+
+@pytest.mark.parametrize("paths", [list(EDITS), [".cursor", ".gemini"], []])
+def test_several_edits_are_carried_at_once(synced, paths):
+    for path, word in EDITS.items():
+        synced.edit(path, word, f"{word} (mine)")
+    synced.sync(paths, run=transform.adopt)
+    assert "(mine)" in synced.read(RULE) and "(mine)" in synced.read(COMMAND) and transform.check()
+
+
+def test_edits_in_two_copies_of_one_source_are_both_carried(project):
+    convert(project, {COMMAND: "One.\n\nTwo.\n\nThree.\n"}, "agents", "claude,cursor")
+    project.edit(".claude/commands/explain.md", "One", "1")
+    project.edit(".cursor/commands/explain.md", "Three", "3").sync(run=transform.adopt)
+    assert project.read(COMMAND) == "1.\n\nTwo.\n\n3.\n"
+
+
+def test_an_edit_that_is_not_named_is_left_and_is_no_failure(synced):
+    for path, word in EDITS.items():
+        synced.edit(path, word, f"{word} (mine)")
+    done = synced.cli("adopt", ".cursor/rules/typescript.mdc")
+    assert done.returncode == 0 and "explain.toml: is edited too" in done.stdout
+    assert "(mine)" in synced.read(".gemini/commands/explain.toml") and "(mine)" not in synced.read(
+        COMMAND
+    )
+
+
+@pytest.mark.parametrize(
+    "paths", [[], [".claude/skills/changelog/SKILL.md"], [".claude/skills/changelog/a/notes.md"]]
+)
+def test_a_file_that_was_added_to_a_skill_is_carried(synced, paths):
+    synced.write({".gitignore": "*.pyc\n"}).commit()
+    synced.write(
+        {f".claude/skills/changelog/{name}": "Mine.\n" for name in ("a/notes.md", "a.pyc", ".env")}
+    )
+    synced.sync(paths, run=transform.adopt)
+    assert [path for path in holders(synced, "Mine.") if path.startswith(".agents")] == [
+        ".agents/skills/changelog/a/notes.md"
+    ]

@@ -3,7 +3,7 @@
 import pytest
 
 import transform
-from tests.providers.support import convert, data, losses, page, refused, servers
+from tests.providers.support import convert, converted, data, losses, page, refused, servers
 from transform.core.loss_ids import Accepted, LossId
 
 COLORED = {".agents/agents/a.md": page("description: x\ncolor: red")}
@@ -108,7 +108,7 @@ def test_two_agents_whose_folders_are_one_share_the_file(project):
     project.write({".claude/commands/.keep": "", ".opencode/.keep": ""})
     (project / ".opencode/commands").symlink_to("../.claude/commands")
     plan = convert(project, {".agents/commands/c.md": "Use $0.\n"}, "agents", "claude,opencode")
-    assert project.read(".claude/commands/c.md") == "Use $0.\n"
+    assert converted(project, ".claude/commands/c.md") == "Use $0.\n"
     assert {loss.agents for loss in plan.losses} == {("opencode",)}
 
 

@@ -5,6 +5,7 @@ import pytest
 import transform
 from tests.providers.support import (
     convert,
+    converted,
     data,
     holders,
     losses,
@@ -159,7 +160,7 @@ def test_modes_become_subagents(project):
     modes += "  customInstructions: Be brief.\n"
     files = {".roomodes": modes, ".roo/rules-docs/a.md": "Use lists.\n"}
     assert not convert(project, files, "roo", "claude").losses
-    assert project.read(".claude/agents/docs.md") == page(
+    assert converted(project, ".claude/agents/docs.md") == page(
         "name: docs\ndescription: Write.\ntools: Read, Grep, Glob",
         "Write.\n\nBe brief.\n\nUse lists.\n",
     )
@@ -196,5 +197,5 @@ def test_a_layouts_keys_for_servers_and_prompts_arrive(project):
     convert(project, files, "rulesync", "claude,gemini,codex")
     server = json.loads(project.read(".mcp.json"))["mcpServers"]["Team Feed"]
     assert (server["type"], server["oauth"]) == ("sse", {"clientId": "c"})
-    assert project.read(".gemini/commands/c.toml") == "prompt = '''\nOwn text.\n'''\n"
+    assert converted(project, ".gemini/commands/c.toml") == "prompt = '''\nOwn text.\n'''\n"
     assert "[mcp_servers.a-b]" in project.read(".codex/config.toml")

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 import transform
 from tests.providers.support import (
     convert,
+    converted,
     losses,
     page,
 )
@@ -46,7 +47,7 @@ def test_references_that_only_one_agent_reads_become_plain_ones(project):
     convert(project, files, "cursor", "claude")
     convert(project, {}, "kiro", "claude")
     assert project.read(".claude/rules/a.md").endswith("[g](../../docs/g.md)\n")
-    assert project.read(".claude/rules/b.md") == "See @../../docs/g.md first.\n"
+    assert converted(project, ".claude/rules/b.md") == "See @../../docs/g.md first.\n"
 
 
 def test_an_import_from_the_root_is_respelled_both_ways(project):

@@ -78,7 +78,8 @@ def test_an_agent_does_not_get_a_rule_again_as_a_skill(project):
     files = {".agents/rules/a.md": page("activation: auto\ndescription: When it fits")}
     convert(project, files, "agents", "claude,cursor")
     assert holders(project, "Body.") == [".agents/rules/a.md", ".cursor/rules/a.mdc"]
-    assert "If you are Claude Code" in project.read("AGENTS.md")
+    assert ".agents/rules/a.md" in project.read(".claude/CLAUDE.md")
+    assert not (project / "AGENTS.md").exists()
 
 
 def test_vs_code_is_kept_from_loading_each_rule_twice(project):

@@ -1,5 +1,6 @@
 from tests.providers.support import (
     convert,
+    converted,
     data,
     losses,
     meta,
@@ -29,7 +30,7 @@ def test_name_and_folder_agree_and_the_header_is_strict(project):
         + page("name: other\ndescription: Use when: x")
     }
     convert(project, files, "claude", "kiro")
-    assert project.read(".kiro/skills/my-skill/SKILL.md") == page(
+    assert converted(project, ".kiro/skills/my-skill/SKILL.md") == page(
         'name: my-skill\ndescription: "Use when: x"'
     )
 

@@ -6,7 +6,17 @@ import tomllib
 import pytest
 
 import transform
-from tests.providers.support import convert, data, holders, hooks, losses, meta, page, servers
+from tests.providers.support import (
+    convert,
+    converted,
+    data,
+    holders,
+    hooks,
+    losses,
+    meta,
+    page,
+    servers,
+)
 from tests.support import REPOSITORY
 from transform.core.tree import Tree
 from transform.providers.detect import detect
@@ -146,7 +156,7 @@ def test_command_code_is_told_that_a_subagent_has_all_tools(project):
 def test_a_recipe_of_goose_is_read_as_a_command(project):
     recipe = "version: 1.0.0\ndescription: Sum up\nprompt: Sum up the diff.\n"
     convert(project, {".goose/recipes/sum.yaml": recipe}, "goose", "cursor")
-    assert project.read(".cursor/commands/sum.md") == page(
+    assert converted(project, ".cursor/commands/sum.md") == page(
         "description: Sum up", "Sum up the diff.\n"
     )
 

@@ -1,6 +1,9 @@
 """Read the arguments that several functions take alike."""
 
+import os
 from collections.abc import Iterable
+
+from transform.api.running import StrPath
 
 
 def as_tuple(values: Iterable[str]) -> tuple[str, ...]:
@@ -8,3 +11,7 @@ def as_tuple(values: Iterable[str]) -> tuple[str, ...]:
     if isinstance(values, str):
         return (values,)
     return tuple(values)
+
+
+def as_paths(given: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)

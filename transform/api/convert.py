@@ -8,6 +8,7 @@ from transform.api.running import locate, run_request
 from transform.api.sync import Options, make_request
 from transform.core.diagnostics import user_error
 from transform.core.loss_ids import ID_FORM, LossId
+from transform.core.patterns import pattern
 from transform.jobs.config import conversion_job
 from transform.providers.values import as_names, without_repeats
 from transform.sync.plan import Plan
@@ -20,6 +21,8 @@ def convert(
     dry_run: bool = False,
     strict: bool = False,
     accept: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+    include: str | Iterable[str] = (),
     **options: Unpack[Options],
 ) -> Plan:
     """Write `provider`'s files in the formats of the providers `to`, and record the job.
@@ -31,13 +34,24 @@ def convert(
     provider = provider.strip().lower()
     definition = {"from": provider, "to": provider_names(to)}
     request = make_request(conversion_job(provider), definition, options)
-    request = request._replace(accept=_loss_ids(accept))
+    additions = {"accept": _loss_ids(accept), **scope_keys(exclude, include)}
+    request = request._replace(additions=additions)
     command = f"convert {request.name}"
     if strict and not dry_run:
         preview = run_request(folders, request, command, dry_run=True)
         if preview.losses:
             return preview
     return run_request(folders, request, command, dry_run=dry_run)
+
+
+def scope_keys(
+    exclude: str | Iterable[str], include: str | Iterable[str]
+) -> dict[str, tuple[str, ...]]:
+    """Return these patterns as a job records them."""
+    return {
+        "exclude": tuple(pattern(text).text for text in as_tuple(exclude)),
+        "include": tuple(pattern(text).text for text in as_tuple(include)),
+    }
 
 
 def _loss_ids(given: str | Iterable[str]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from transform.providers.detect import detect
 from transform.providers.doctor.run import examine
 from transform.providers.losses import short_list
 from transform.providers.profiles import NEUTRAL, OWN_PROFILES, Profiles
+from transform.providers.scope import Scope
 from transform.sync.plan import Plan
 from transform.sync.target import CONFIG
 from transform.sync.units import UnitKind
@@ -52,9 +53,14 @@ def doctor(*, target: StrPath | None = None) -> Checkup:
             converted = _files_written(plan, conversions)
     names: list[str] = []
     with findings.collecting():
-        found = detect(tree, profiles)
+        scope = Scope(
+            exclude=tuple(text for job in conversions.values() for text in job.exclude),
+            apart=tuple(path for job in conversions.values() for path in job.apart),
+            include=tuple(text for job in conversions.values() for text in job.include),
+        )
+        found = detect(tree, profiles, scope)
         names = sorted({*found, *_implied_providers(tree, profiles, conversions.values())})
-        findings.add(*examine(tree, profiles, names, converted))
+        findings.add(*examine(tree, profiles, names, converted, scope))
         if NEUTRAL in found and not conversions:
             cause = f"no job brings {short_list(found[NEUTRAL])} to an agent"
             findings.add(Diagnostic(cause, 'run "transform init"', CONFIG, code="unloaded"))

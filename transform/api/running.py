@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 from transform.core.diagnostics import TransformError
+from transform.core.paths import inside, slashed
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.sync.plan import Plan
@@ -27,6 +28,14 @@ def locate(target: StrPath | None) -> TargetFolders:
     if target is None:
         return TargetFolders(project_root(os.getcwd()))
     return TargetFolders(os.fspath(target))
+
+
+def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) -> str:
+    """Return a path that the user gave, from the target's root. One outside of it is absolute."""
+    start = folders.root if from_target else os.getcwd()
+    location = slashed(os.path.realpath(os.path.join(start, path)))
+    found = inside(folders.root, location)
+    return location if found is None else found
 
 
 def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:

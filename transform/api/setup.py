@@ -1,25 +1,34 @@
 """Set a project up for its agents."""
 
+import os
 from collections.abc import Iterable
-from functools import partial
+from dataclasses import replace
 from typing import NamedTuple
 
-from transform.api.convert import provider_names
-from transform.api.running import ConflictError, StrPath, locate, run_request
-from transform.core.diagnostics import user_error
+from transform.api.arguments import as_paths
+from transform.api.convert import provider_names, scope_keys
+from transform.api.running import ConflictError, StrPath, locate, path_in_target, run_request
+from transform.core.diagnostics import suggest, user_error
+from transform.core.paths import basename, slashed
+from transform.core.tree import Tree
 from transform.jobs.config import Job, conversion_job, read_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
-from transform.providers.detect import detect
-from transform.providers.init.run import gather
+from transform.providers.detect import detect, writes_shared_file
+from transform.providers.init.choices import Choices
+from transform.providers.init.run import Setup
 from transform.providers.profiles import NEUTRAL, Profiles
+from transform.providers.scope import Scope
+from transform.providers.values import without_repeats
 from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.target import CONFIG
+from transform.sync.target import CONFIG, TargetFolders
+from transform.sync.units import UnitKind
 from transform.sync.workspace import Workspace
 
 _JOB = conversion_job(NEUTRAL)
+Names = str | Iterable[str]
 
 
 def list_providers(*, target: StrPath | None = None) -> dict[str, str]:
@@ -39,17 +48,20 @@ class Detection(NamedTuple):
     """The agents that an earlier `init` wrote for."""
 
 
-def detect_providers(*, target: StrPath | None = None) -> Detection:
+def detect_providers(
+    *, exclude: Names = (), include: Names = (), target: StrPath | None = None
+) -> Detection:
     folders = locate(target)
+    _refuse_home(folders)
     workspace = Workspace(folders)
-    return _detect(workspace, Profiles(folders.root), read_jobs(workspace))
+    job = read_jobs(workspace).get(_JOB)
+    return _detect(workspace, Profiles(folders.root), job, _scope(job, exclude, include))
 
 
-def _detect(workspace: Workspace, profiles: Profiles, jobs: dict[str, Job]) -> Detection:
+def _detect(workspace: Workspace, profiles: Profiles, job: Job | None, scope: Scope) -> Detection:
     tree = workspace.tree()
-    found = detect(tree, profiles)
+    found = detect(tree, profiles, scope)
     found.pop(NEUTRAL, None)
-    job = jobs.get(_JOB)
     return Detection(
         found,
         agents=[name for name in found if profiles[name].role == "agent"],
@@ -58,10 +70,27 @@ def _detect(workspace: Workspace, profiles: Profiles, jobs: dict[str, Job]) -> D
     )
 
 
+def _scope(job: Job | None, exclude: Names, include: Names) -> Scope:
+    recorded = Scope(job.exclude, job.include, job.keep, job.apart) if job else Scope()
+    given = scope_keys(exclude, include)
+    return replace(
+        recorded,
+        exclude=without_repeats(
+            each for each in recorded.exclude + given["exclude"] if each not in given["include"]
+        ),
+        include=without_repeats(recorded.include + given["include"]),
+    )
+
+
 def init(
-    to: str | Iterable[str] | None = None,
+    to: Names | None = None,
     *,
-    sources: str | Iterable[str] | None = None,
+    add: Names = (),
+    sources: Names | None = None,
+    share: StrPath | Iterable[StrPath] = (),
+    prefer: str = "",
+    exclude: Names = (),
+    include: Names = (),
     target: StrPath | None = None,
     dry_run: bool = False,
     on_conflict: OnConflict | str = OnConflict.STOP,
@@ -72,60 +101,131 @@ def init(
     `sources` are the providers to gather from: by default, all that are found.
     """
     folders = locate(target)
+    _refuse_home(folders)
     workspace = Workspace(folders)
     profiles = Profiles(folders.root)
-    jobs = read_jobs(workspace)
-    _refuse_rivals(workspace, jobs)
-    detection = _detect(workspace, profiles, jobs)
+    job = read_jobs(workspace).get(_JOB)
+    scope = _scope(job, exclude, include)
+    detection = _detect(workspace, profiles, job, scope)
 
     targets = provider_names(to) if to else list(detection.recorded or detection.agents)
+    targets = list(without_repeats([*targets, *(provider_names(add) if add else ())]))
     if not targets:
         fix = "name the agents to write for with --to"
         raise user_error("no agent's own files were found", fix)
-    if sources:
-        source_names = provider_names(sources)
-    else:
-        # The targets count too, since what is written for them makes the next run find them.
-        in_use = [*detection.found, *targets]
-        source_names = [name for name in in_use if profiles[name].role != "package"]
-
-    generate = partial(
-        gather,
-        profiles=profiles,
-        sources=source_names,
-        targets=targets,
-        owned_by_jobs=_owned_by_other_jobs(workspace),
+    source_names = (
+        provider_names(sources) if sources else _usual_sources(detection, targets, profiles)
     )
+    prefer = prefer.strip().lower()
+    if prefer and prefer not in (*source_names, *targets, NEUTRAL):
+        cause = f'"{prefer}" cannot be preferred, since nothing is gathered from it'
+        raise user_error(cause, suggest(prefer, {*source_names, NEUTRAL}))
+
+    layouts = [profiles[name] for name in source_names if profiles[name].is_layout]
+    choices = Choices(
+        frozenset(source_names),
+        frozenset(targets),
+        scope,
+        share=tuple(
+            path_in_target(each, folders, from_target=target is not None)
+            for each in as_paths(share)
+        ),
+        prefer=prefer,
+        shared_is_generated=any(
+            writes_shared_file(workspace.tree(), each, profiles) for each in layouts
+        ),
+        keeps_rivals=OnConflict(on_conflict) is OnConflict.STOP,
+    )
+    if job is None:  # later, it may be missing since it has moved
+        _refuse_missing(choices.share, folders)
     request = Request(
         _JOB,
         definition={"from": NEUTRAL, "to": targets},
+        additions={"include": scope.include},
         allow_secrets=allow_secrets,
         policy=Policy(OnConflict(on_conflict)),
-        one_off=OneOff("init", generate),
     )
+    request = _with_setup(request, workspace, profiles, choices)
     return run_request(folders, request, "init", dry_run=dry_run)
 
 
-def _owned_by_other_jobs(workspace: Workspace) -> set[str]:
-    paths: set[str] = set()
-    for name, ledger in load_ledgers(workspace).items():
-        if name != _JOB:
-            paths.update(place.path for place in ledger.records)
-    return paths
+def _usual_sources(detection: Detection, targets: list[str], profiles: Profiles) -> list[str]:
+    # The targets count too, since what is written for them makes the next run find them.
+    names = [name for name in (*detection.found, *targets) if profiles[name].role != "package"]
+    if detection.recorded:  # by now the neutral layout is newer than another tool's sources
+        return [name for name in names if name in targets]
+    return names
 
 
-def _refuse_rivals(workspace: Workspace, jobs: dict[str, Job]) -> None:
-    """Refuse to move files while a job converts them, or while they hold a hand edit."""
+def sharing_request(folders: TargetFolders, paths: list[str]) -> Request | None:
+    """Return the request that shares what was typed beside the blocks of instruction files."""
+    workspace = Workspace(folders)
+    job = read_jobs(workspace).get(_JOB)
+    profiles = Profiles(folders.root)
+    with_blocks = {
+        place.path for place in Ledger(workspace, _JOB).records if place.kind is UnitKind.BLOCK
+    }
+    files = [
+        path for path in paths if path in with_blocks and basename(path) != profiles.shared_file
+    ]
+    if job is None or not files:
+        return None
+    agents = frozenset(job.to)
+    choices = Choices(agents, agents, _scope(job, (), ()), share=tuple(files), only_shared=True)
+    return _with_setup(Request(_JOB), workspace, profiles, choices)
+
+
+def _with_setup(
+    request: Request, workspace: Workspace, profiles: Profiles, choices: Choices
+) -> Request:
+    """Return the request for the job, with the gathering ahead of it."""
+
+    def still(addresses: tuple[str, ...]) -> tuple[str, ...]:
+        """What the user now wants settled is looked at again."""
+        if choices.prefer:
+            return ()
+        return tuple(each for each in addresses if not choices.shares(each.partition("#")[0]))
+
+    scope = replace(choices.scope, keep=still(choices.scope.keep), apart=still(choices.scope.apart))
+    choices = choices._replace(scope=scope, foreign=_written_by_other_jobs(workspace))
+    setup = Setup(profiles, choices, _in_sync(workspace))
+    return request._replace(one_off=OneOff("init", setup.generate, setup.review))
+
+
+def _refuse_home(folders: TargetFolders) -> None:
+    if folders.root == slashed(os.path.realpath(os.path.expanduser("~"))):
+        cause = "is your home folder, whose agent files are for all your projects"
+        fix = "run init in a project; these files are for --user, which is still to come"
+        raise user_error(cause, fix, folders.root)
+
+
+def _refuse_missing(paths: Iterable[str], folders: TargetFolders) -> None:
+    for path in paths:
+        if os.path.isabs(path) or not os.path.exists(folders.locate(path)):
+            raise user_error("is not in this project", "check --share", path)
+
+
+def _written_by_other_jobs(workspace: Workspace) -> frozenset[str]:
+    ledgers = [ledger for name, ledger in load_ledgers(workspace).items() if name != _JOB]
+    return frozenset(place.path for ledger in ledgers for place in ledger.records)
+
+
+def _in_sync(workspace: Workspace) -> Tree:
+    """Return the project as `apply` would leave it, unless a job or an edit is in the way."""
+    jobs = read_jobs(workspace)
     for name, job in jobs.items():
         if name != _JOB and job.provider and job.source == ".":
             cause = f"the job {name} converts files that would move"
             raise user_error(cause, f'run "transform remove {name}" first', CONFIG)
     if _JOB not in jobs:
-        return
+        return workspace.tree()
     if jobs[_JOB].source != ".":
         cause = f"the job {_JOB} reads {jobs[_JOB].source}"
         raise user_error(cause, "rename or remove that job", CONFIG)
-    plan = plan_jobs(workspace.folders, Request(_JOB))
+    folders = workspace.folders
+    plan = plan_jobs(folders, Request(_JOB))
     records = Ledger(workspace, _JOB).records
     if any(change.place in records for change in plan.conflicts):
         raise ConflictError(plan)
+    overlay = {folders.locate(write.path): write.after for write in plan.writes}
+    return Tree(folders.root, overlay, checkout=folders.checkout)

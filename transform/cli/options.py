@@ -68,6 +68,14 @@ AllowSecrets = Annotated[
 Reset = Annotated[
     list[str] | None, Option(metavar="PATH", help="Discard hand edits to this target file.")
 ]
+Exclude = Annotated[
+    list[str] | None,
+    Option(metavar="GLOB", help="Do not read these files or folders, and record that."),
+]
+Include = Annotated[
+    list[str] | None,
+    Option(metavar="GLOB", help="Read all in these subfolders, samples too, and record that."),
+]
 
 
 def examples(*commands: str, then: str = "") -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,9 @@ from transform.cli.output import Exit, emit, emit_table, has_color
 from transform.cli.reporting import run_and_report
 from transform.report import Format
 from transform.report.checkup import checkup_json, checkup_text
+
+if TYPE_CHECKING:
+    from transform.api.setup import Detection
 
 app = typer.Typer()
 
@@ -39,13 +42,24 @@ def convert(
         list[str] | None,
         typer.Option(metavar="ID", help="Agree to the loss with this id, and record that."),
     ] = None,
+    exclude: options.Exclude = None,
+    include: options.Include = None,
 ) -> None:
     """Write one agent's files in the formats of others.
 
     The conversion is recorded as a job, which "transform apply" keeps in sync.
     """
     keywords = job_options.keywords() | write_options.keywords()
-    run = partial(transform.convert, provider, to, strict=strict, accept=accept or (), **keywords)
+    run = partial(
+        transform.convert,
+        provider,
+        to,
+        strict=strict,
+        accept=accept or (),
+        exclude=exclude or (),
+        include=include or (),
+        **keywords,
+    )
     plan = run_and_report(
         run,
         report,
@@ -59,15 +73,31 @@ def convert(
         raise typer.Exit(Exit.WORK_TO_DO)
 
 
-@app.command(epilog=examples("init", "init --to claude,codex --dry-run", "init --yes"))
+@app.command(
+    epilog=examples(
+        "init", "init --to claude,codex --dry-run", "init --add gemini", "init --share CLAUDE.md"
+    )
+)
 def init(
     to: Annotated[
         list[str] | None, typer.Option(metavar="P,P", help="Default: the agents that are found.")
+    ] = None,
+    add: Annotated[
+        list[str] | None, typer.Option(metavar="P,P", help="Write for these agents as well.")
     ] = None,
     sources: Annotated[
         list[str] | None,
         typer.Option("--from", metavar="P,P", help="Adopt from these only. Default: all found."),
     ] = None,
+    share: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Give what this file or folder holds to all agents."),
+    ] = None,
+    prefer: Annotated[
+        str, typer.Option(metavar="P", help="Where versions differ, take this agent's.")
+    ] = "",
+    exclude: options.Exclude = None,
+    include: options.Include = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
     target: options.Target = None,
     format: options.ReportFormat = Format.TEXT,
@@ -83,12 +113,22 @@ def init(
     has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     interactive = has_terminal and format is Format.TEXT and not yes
     if not to:
-        to = _choose_agents(target, interactive=interactive, accept_found=yes or dry_run)
+        detection = transform.detect_providers(
+            exclude=exclude or (), include=include or (), target=target
+        )
+        to = _choose_agents(
+            detection, interactive=interactive and not add, accept_found=yes or dry_run or bool(add)
+        )
 
     run = partial(
         transform.init,
         to,
+        add=add or (),
         sources=sources,
+        share=share or (),
+        prefer=prefer,
+        exclude=exclude or (),
+        include=include or (),
         target=target,
         on_conflict=on_conflict.value,
         allow_secrets=allow_secrets,
@@ -104,9 +144,8 @@ def init(
     run_and_report(run, report, dry_run=dry_run, target=target, allow_secrets=allow_secrets)
 
 
-def _choose_agents(target: str | None, *, interactive: bool, accept_found: bool) -> list[str]:
+def _choose_agents(detection: "Detection", *, interactive: bool, accept_found: bool) -> list[str]:
     """Return the agents that the user names, or none to leave the choice to the library."""
-    detection = transform.detect_providers(target=target)
     for name, paths in detection.found.items():
         typer.echo(f"Found {name}: {', '.join(paths)}", err=True)
     if detection.hint:
@@ -121,15 +160,19 @@ def _choose_agents(target: str | None, *, interactive: bool, accept_found: bool)
     return []
 
 
-@app.command(epilog=examples("adopt path/to/generated.md --dry-run"))
+@app.command(epilog=examples("adopt path/to/generated.md --dry-run", "adopt"))
 def adopt(
-    path: Annotated[str, typer.Argument(help="A generated file that was edited by hand.")],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(help="Generated files that were edited, or their folders. Default: all."),
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="The same as giving no path.")] = False,
     target: options.Target = None,
     format: options.ReportFormat = Format.TEXT,
     dry_run: options.DryRun = False,
 ) -> None:
-    """Carry a hand edit back to its source, and on to other agents."""
-    run = partial(transform.adopt, path, target=target)
+    """Carry hand edits back to their sources, and on to other agents."""
+    run = partial(transform.adopt, () if every else paths or (), target=target)
     run_and_report(run, ReportOptions(format), dry_run=dry_run, offer_show=False, target=target)
 
 

@@ -1,6 +1,7 @@
 """This module tells what git knows about a folder, beyond what the disk shows."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from transform.core.files import File, read_file
 from transform.core.git import SUBMODULE_MODE, git_paths, git_root
@@ -18,6 +19,14 @@ class Checkout:
         self.gitignore = GitIgnore(root)
         self.sparse = SparseFiles(root)
         self.exported = exported
+
+    def judged_by(self, gitignore: GitIgnore) -> "Checkout":
+        """Return the same checkout under other ignore files, such as those that a run plans."""
+        if gitignore is self.gitignore:
+            return self
+        checkout = copy(self)
+        checkout.gitignore = gitignore
+        return checkout
 
     def read(self, location: str, shown: str) -> File | None:
         """Return the file as a full checkout would have it. Errors call it `shown`."""

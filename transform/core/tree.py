@@ -99,6 +99,11 @@ class Tree:
             return f"{self.locate(parent(path))}/{basename(path)}"
         return join(self.root, path)
 
+    @property
+    def link_goals(self) -> set[str]:
+        """The locations that the links in the folders listed so far lead to."""
+        return set(self._link_targets.values())
+
     def read(self, path: str) -> File:
         """Read a file that `glob`, `find` or `walk` returned."""
         location = self.locate(path)

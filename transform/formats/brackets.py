@@ -14,6 +14,7 @@ _SPACE_AND_COMMENTS = r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+"
 _NEXT_COMMA = re.compile(_SPACE_AND_COMMENTS + ",")
 _COMMENTS_TO_LINE_END = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
 _DEFAULT_INDENT_STEP = "  "
+_LINE_WIDTH = 80
 
 
 class BracketStyle(NamedTuple):
@@ -148,12 +149,22 @@ def _indent_at(text: str, offset: int) -> str:
 
 
 def _json_entry(indent_step: str, entry: Entry, indent: str | None) -> str:
+    """Write an entry as Prettier would: a list of plain values stays on one line if it fits."""
     key, value = entry
-    if indent is None or not indent_step:
-        written = json.dumps(value, ensure_ascii=False)
+    label = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
+    one_line = label + json.dumps(value, ensure_ascii=False)
+    if indent is None or not indent_step or not value or not isinstance(value, dict | list):
+        return one_line
+    is_plain = isinstance(value, list) and not any(isinstance(each, dict | list) for each in value)
+    if is_plain and len(f"{indent}{one_line},") <= _LINE_WIDTH:
+        return one_line
+
+    inner = indent + indent_step
+    if isinstance(value, dict):
+        opening, closing = "{", "}"
+        entries: list[Entry] = [(str(name), each) for name, each in value.items()]
     else:
-        written = json.dumps(value, ensure_ascii=False, indent=indent_step)
-        written = written.replace("\n", "\n" + indent)
-    if key is None:
-        return written
-    return f"{json.dumps(key, ensure_ascii=False)}: {written}"
+        opening, closing = "[", "]"
+        entries = [(None, each) for each in value]
+    lines = ",".join(f"\n{inner}{_json_entry(indent_step, each, inner)}" for each in entries)
+    return f"{label}{opening}{lines}\n{indent}{closing}"

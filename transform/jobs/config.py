@@ -5,15 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from transform.core.diagnostics import located
+from transform.core.diagnostics import TransformError, located
 from transform.core.loss_ids import ID_FORM, LossId
 from transform.core.models import InvalidValue, JobName, Model, Strings, listed, validate
 from transform.core.nodes import Value
+from transform.core.patterns import pattern
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured, yaml
 from transform.formats.text import decode
 from transform.sync.target import CONFIG
 from transform.sync.workspace import Workspace
+
+CONVERSION_LISTS = "accept", "exclude", "include", "keep", "apart"
 
 _BLANK = '# "transform apply" runs these jobs again, and "transform check" tells if it should.\n'
 
@@ -24,7 +27,18 @@ def _check_loss_id(text: str) -> str:
     return text
 
 
+def _check_pattern(text: str) -> str:
+    try:
+        pattern(text)
+    except TransformError as error:
+        raise InvalidValue(error.diagnostics[0].cause, error.diagnostics[0].fix) from None
+    return text
+
+
 _LossId = Annotated[str, AfterValidator(_check_loss_id)]
+_Patterns = Annotated[
+    tuple[Annotated[str, AfterValidator(_check_pattern)], ...], BeforeValidator(listed)
+]
 
 
 class Job(Model):
@@ -41,6 +55,14 @@ class Job(Model):
     allow_secrets: bool = False
     accept: Annotated[tuple[_LossId, ...], BeforeValidator(listed)] = ()
     """The ids of the losses that the team has agreed to."""
+    exclude: _Patterns = ()
+    """The files and folders that a conversion does not read."""
+    include: _Patterns = ()
+    """The subfolders that it reads although they look like samples."""
+    keep: Strings = ()
+    """The files, folders and entries that are an agent's own. It does not write them."""
+    apart: Strings = ()
+    """The instruction files whose agents do without the text of the shared one."""
 
     @field_validator("vars", mode="before")
     @classmethod
@@ -60,8 +82,9 @@ class Job(Model):
             raise InvalidValue(
                 '"to" goes with "from" and "port", and only those', "correct the job"
             )
-        if self.accept and not self.provider:
-            raise InvalidValue('"accept" goes with "from", and only that', "correct the job")
+        for key in CONVERSION_LISTS:
+            if getattr(self, key) and not self.provider:
+                raise InvalidValue(f'"{key}" goes with "from", and only that', "correct the job")
         return self
 
 

@@ -5,7 +5,7 @@ it would in a fresh clone. All that git may share is taken from that run.
 """
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from transform.core.tree import Overlay, Tree
 from transform.jobs.generators import Generator
 from transform.jobs.sources import Source
 from transform.sync.guards.private import IgnoredTargets, list_as_skipped, private_sources
-from transform.sync.units import Inputs, Output
+from transform.sync.units import Inputs, Output, Place
 
 
 class Generated(NamedTuple):
@@ -35,7 +35,9 @@ class Generation(NamedTuple):
     target_checkout: Checkout
     only: frozenset[str]
     allow_secrets: bool
+    is_recorded: bool
     generated: Callable[[], Collection[str]]
+    adopted: Mapping[Place, tuple[str, ...]]
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Return what was generated, and every tree that was read for it."""
@@ -76,8 +78,10 @@ class Generation(NamedTuple):
             findings,
             self.only,
             self.allow_secrets,
+            self.is_recorded,
             frozenset(withheld),
             generated=self.generated,
+            adopted=self.adopted,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

@@ -18,9 +18,13 @@ class Generator(NamedTuple):
 
 def generator_for(job: Job, target: str) -> Generator:
     if job.provider:
-        from transform.providers.convert.run import convert
+        from transform.providers.convert.run import ConversionJob, convert
+        from transform.providers.scope import Scope
 
-        return Generator(partial(convert, job.provider, job.to, job.accept), set())
+        scope = Scope(job.exclude, job.include, job.keep, job.apart)
+        return Generator(
+            partial(convert, ConversionJob(job.provider, job.to, job.accept, scope)), set()
+        )
     if job.port:
         from transform.port.generate import port
 

@@ -9,6 +9,7 @@ from transform.core.secrets import secret_lines
 from transform.jobs.config import Job
 from transform.jobs.sources import recorded_source
 from transform.sync.planning.job_state import Policy
+from transform.sync.review import Outcome, Review
 from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.units import Inputs, Output
 
@@ -18,6 +19,7 @@ class OneOff(NamedTuple):
 
     name: str
     generate: Callable[[Inputs], Output]
+    review: Callable[[Outcome], Review] | None = None
 
 
 class Request(NamedTuple):
@@ -25,12 +27,14 @@ class Request(NamedTuple):
 
     name: str = ""
     """The one job to run. With none, all recorded jobs run."""
+    also: tuple[str, ...] = ()
+    """More recorded jobs to run with that one."""
     definition: Mapping[str, object] = {}
     """Keys of that job to set."""
     source: str = ""
     variables: Mapping[str, str] = {}
-    accept: tuple[str, ...] = ()
-    """The ids of losses to add to those that the job accepts."""
+    additions: Mapping[str, tuple[str, ...]] = {}
+    """What to add to the lists of a conversion, such as `accept`."""
     only: frozenset[str] = frozenset()
     once: bool = False
     update: bool = False
@@ -60,7 +64,7 @@ def select_jobs(
         raise user_error("no job is recorded here", fix, folders.root)
     if not request.definition and name and name not in recorded:
         raise user_error(f'there is no job "{name}"', suggest(name, recorded), CONFIG)
-    names = [name] if name else list(recorded)
+    names = [name, *request.also] if name else list(recorded)
     if len(names) > 1 and (request.source or request.variables):
         raise user_error("--source and --var change one job, and several are recorded", "add --job")
     return {name: _changed(recorded.get(name), request, folders) for name in names}
@@ -78,7 +82,8 @@ def _changed(job: Job | None, request: Request, folders: TargetFolders) -> Job:
         if source != keys.get("source"):
             keys["source"] = source
             keys["remote"] = ""
-    keys["accept"] = tuple(dict.fromkeys([*keys.get("accept", ()), *request.accept]))
+    for key, added in request.additions.items():
+        keys[key] = tuple(dict.fromkeys([*keys.get(key, ()), *added]))
     if request.allow_secrets:
         keys["allow_secrets"] = True
     if not request.once and not keys.get("allow_secrets"):

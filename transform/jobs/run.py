@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations
 
@@ -21,10 +21,11 @@ from transform.sync.guards.kept import missing_content
 from transform.sync.guards.missing import Missing
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
-from transform.sync.plan import JobSummary, Plan
+from transform.sync.plan import Action, JobSummary, Plan
 from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
+from transform.sync.review import Outcome
 from transform.sync.target import CONFIG, STATE, TargetFolders
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
@@ -73,9 +74,12 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
         attempt.run(tasks, recorded)
         _learn_needs(needs, tasks, folders.root)
         learnt = attempt.learnt(in_order(list(tasks), needs))
-        if learnt == assumed:
+        if learnt != assumed:
+            assumed = learnt
+        elif attempt.passes_review():
             return attempt.finish(tasks, recorded)
-        assumed = learnt
+        else:
+            assumed = replace(assumed, tool_files={})  # the next attempt may write other ones
         workspace = Workspace(folders)
 
 
@@ -90,6 +94,7 @@ class _Attempt:
         self._assumed = assumed
         self._findings = Findings()
         tools = ProjectTools(workspace.folders, assumed.tool_files)
+        self._checkout = workspace.folders.checkout.judged_by(tools.gitignore)
         self._planner = Planner(
             workspace, self._findings, request.policy, assumed.order, protected, tools
         )
@@ -101,6 +106,12 @@ class _Attempt:
         self._planner.catch_up(recorded, self._assumed.unrecorded)
         one_off = self._request.one_off
         output = self._run_one_off(one_off) if one_off else Output()
+        if output.job_lists:
+            task = tasks[self._request.name]
+            task.job = task.job.model_copy(update=output.job_lists)
+            task.generator = generator_for(task.job, self._workspace.folders.root)
+        if output.handed_over:
+            self._planner.hand_over(self._request.name, output.handed_over)
         for name in self._assumed.order:
             with self._findings.collecting():
                 self._run_job(name, tasks[name])
@@ -119,6 +130,17 @@ class _Attempt:
             unrecorded=self._assumed.unrecorded | self._planner.unrecorded,
             staying=self._missing | self._assumed.staying,
         )
+
+    def passes_review(self) -> bool:
+        one_off, name = self._request.one_off, self._request.name
+        if one_off is None or one_off.review is None:
+            return True
+        changes = [change for change in self._planner.changes if change.job == name]
+        review = one_off.review(Outcome(self._workspace.tree(), changes, self._findings.errors))
+        self._findings.add(*review.findings)
+        for place, agents in review.stand_ins.items():
+            self._planner.ledger(name).add_former_owners(place, agents)
+        return review.is_final
 
     def finish(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> Plan:
         self._report_files_that_stay()
@@ -144,21 +166,26 @@ class _Attempt:
 
     def _report_strays(self) -> None:
         ledgers = [self._planner.ledger(job) for job in self._planner.owners()]
+        changes = self._planner.changes
+        deleted = {change.place for change in changes if change.action is Action.DELETE}
         for place, warning in self._strays.items():
-            if not any(place in ledger.records for ledger in ledgers):
+            if place not in deleted and not any(place in ledger.records for ledger in ledgers):
                 self._findings.add(warning)
 
     def _run_job(self, name: str, task: _Task) -> None:
         planner = self._planner
+        is_in_place = task.checkout is self._workspace.folders.checkout
         generation = Generation(
             task.generator,
             task.source,
             view=partial(planner.view_for, name, self._assumed.released),
-            source_checkout=task.checkout,
-            target_checkout=self._workspace.folders.checkout,
+            source_checkout=self._checkout if is_in_place else task.checkout,
+            target_checkout=self._checkout,
             only=self._request.only,
             allow_secrets=task.job.allow_secrets,
+            is_recorded=not self._request.once,
             generated=planner.generated_files,
+            adopted=planner.adopted_by(name, self._assumed.released),
         )
         generated, task.read = generation.run(planner.ignored_targets)
         self._findings.add(*generated.findings)
@@ -173,7 +200,9 @@ class _Attempt:
     def _run_one_off(self, one_off: OneOff) -> Output:
         request = self._request
         target = self._workspace.tree()
+        adopted: dict[Place, tuple[str, ...]] = {}
         if request.name:
+            adopted = self._planner.adopted_by(request.name, self._assumed.released)
             folders = self._workspace.folders
             view = self._planner.view_for(request.name, self._assumed.released)
             target = Tree(folders.root, view, checkout=folders.checkout)
@@ -183,6 +212,7 @@ class _Attempt:
             findings=self._findings,
             allow_secrets=request.allow_secrets,
             staying=frozenset(self._assumed.staying),
+            adopted=adopted,
             whole_target=self._workspace.tree(),
         )
         output = one_off.generate(inputs)

@@ -11,6 +11,7 @@ from transform.providers.documents.skills import original_of
 from transform.providers.model import Document
 from transform.providers.profile.path_template import PathTemplate, path_template
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
+from transform.providers.scope import Scope
 from transform.providers.values import without_repeats
 from transform.sync.target import CONFIG
 
@@ -18,10 +19,14 @@ from transform.sync.target import CONFIG
 _SIGNS_OF_A_FOREIGN_FOLDER = CONFIG, "pyvenv.cfg", "SKILL.md"
 
 
-def project_folders(tree: Tree, profiles: Iterable[Profile], excluded: str = "") -> list[str]:
+def project_folders(
+    tree: Tree, profiles: Iterable[Profile], excluded: str = "", scope: Scope | None = None
+) -> list[str]:
     """Return the root, and each folder below it that holds files of these providers.
 
-    Hidden, linked and git-ignored folders do not count, nor does the location `excluded`.
+    Hidden, linked and git-ignored folders do not count, nor does the location `excluded`. With a
+    `scope`, neither do samples, such as templates and fixtures. Letter case counts here, since a
+    file such as docs/agents.md is about agents, and not for them.
     """
     signs = {name for profile in profiles for name in _signs_of_a_project(profile)}
     if not signs:
@@ -34,9 +39,11 @@ def project_folders(tree: Tree, profiles: Iterable[Profile], excluded: str = "")
         if folder:
             if _is_foreign(tree, folder, files, excluded):
                 continue
-            if not signs.isdisjoint(name.lower() for name in files + subfolders):
+            if not signs.isdisjoint(files + subfolders):
                 found.add(folder)
         pending += [join(folder, name) for name in subfolders if not name.startswith(".")]
+    if scope is not None:
+        found = {folder for folder in found if scope.takes_project(folder)}
     return ["", *sorted(found - tree.ignored(found))]
 
 
@@ -51,7 +58,7 @@ def _signs_of_a_project(profile: Profile) -> Iterator[str]:
     formats = [profile.instructions, *(profile.documents(kind) for kind in DocumentKind)]
     for fmt in filter(None, formats):
         for path in fmt.loaded_paths:
-            first_name = path.partition("/")[0].lower()
+            first_name = path.partition("/")[0]
             if "." in first_name:  # a plain word such as "skills" marks no project
                 yield first_name
 

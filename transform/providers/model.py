@@ -160,6 +160,11 @@ class Entry:
         return str(self.identity), ""
 
     @property
+    def listed(self) -> list[str]:
+        """What stands for it in a list of things that an agent gains."""
+        return [self.shown[0]]
+
+    @property
     def label(self) -> str:
         """What the id of a loss calls it."""
         return ""

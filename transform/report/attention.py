@@ -55,7 +55,9 @@ def topics(plan: Plan) -> list[Topic]:
     """Return the topics that have items, with the most pressing first."""
     all_topics = [
         _conflicts(plan),
+        _gains(plan),
         _commands(plan),
+        _own_texts(plan),
         _losses(plan),
         _other_warnings(plan),
         _unmapped(plan),
@@ -89,7 +91,8 @@ def diagnostics_besides_losses(plan: Plan, severity: Severity) -> list[Diagnosti
     return [
         diagnostic
         for diagnostic in plan.diagnostics
-        if diagnostic.severity is severity and diagnostic.code not in ("loss", "accepted")
+        if diagnostic.severity is severity
+        and diagnostic.code not in ("loss", "accepted", "gain", "own")
     ]
 
 
@@ -161,6 +164,17 @@ def _commands(plan: Plan) -> Topic:
     return Topic(f"{plural(len(items), 'command')} that will run", items, advice, standing=False)
 
 
+def _gains(plan: Plan) -> Topic:
+    gains = [note for note in plan.diagnostics if note.code == "gain"]
+    items = [TopicItem(subject=gain.subject, remark=gain.cause) for gain in gains]
+    return Topic("What each agent gains", items, severity=Severity.NOTE, standing=False)
+
+
+def _own_texts(plan: Plan) -> Topic:
+    items = _group_by_message(note for note in plan.diagnostics if note.code == "own")
+    return Topic("Instructions that are not shared", items, severity=Severity.NOTE, standing=False)
+
+
 def _losses(plan: Plan) -> Topic:
     losses = plan.losses
     items = [_as_item(group) for group in sorted(_groups(losses), key=_gravest_then_largest)]
@@ -179,11 +193,13 @@ def _other_warnings(plan: Plan) -> Topic:
 
 
 def _unmapped(plan: Plan) -> Topic:
+    among_the_losses = {each.file for each in plan.diagnostics if each.loss == "unread"}
     items = []
     for job in plan.jobs:
         remark = f"in {job.name}" if len(plan.jobs) > 1 else ""
         for path in job.coverage.unmapped:
-            items.append(TopicItem(subject=path, remark=remark))
+            if path not in among_the_losses:
+                items.append(TopicItem(subject=path, remark=remark))
     advice = ['These stay behind. In a mapping, add a rule for each, or a "skip" with a reason.']
     return Topic(f"{plural(len(items), 'source file')} unmapped", items, advice)
 

@@ -57,11 +57,12 @@ class Change(NamedTuple):
     renamed_from: Place | None = None
     marked: bool = False
     """Whether conflict markers are written into the file."""
+    moved_to: str = ""
 
     @property
     def reason(self) -> str:
         """`why`, in words."""
-        sentence: str = self.why.value.format(old=self.renamed_from)
+        sentence: str = self.why.value.format(old=self.renamed_from, new=self.moved_to)
         return f"{sentence}; marked" if self.marked else sentence
 
 

@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Reason(Enum):
-    """In the sentences, `{old}` stands for the place that a renamed unit came from."""
+    """In the sentences, `{old}` is where a unit came from, and `{new}` where a file goes."""
 
     NONE = ""
 
@@ -13,6 +13,7 @@ class Reason(Enum):
     MODE_OR_MARKERS = "mode or markers"
     EDIT_FOLLOWS_RENAME = "with the edit from {old}"
     CONTENT_MOVES = "its content moves"
+    MOVES_TO = "is removed, and lives on in {new}"
     SEEDED = "seeded once"
 
     # Left as it is
@@ -24,6 +25,7 @@ class Reason(Enum):
     ALREADY_GONE = "already gone"
     EDITED_AND_UNWANTED = "edited by hand, so it stays"
     ADOPTED_AND_UNWANTED = "it was there before us, so it stays"
+    GIVEN_BACK = "its agent had this before init, so it stays"
     LINK_CHANGED = "a link now leads elsewhere"
 
     # Conflicts

@@ -118,6 +118,8 @@ class Unit(NamedTuple):
     """For a listing: each line that stands for one source, with that source."""
     private: bool = False
     """Whether it is there only because of a file that git ignores."""
+    our_spelling: bytes = b""
+    """What it would be, if the target did not have the same already in other words."""
 
 
 def key_part(keys: Sequence[str]) -> str:
@@ -143,6 +145,14 @@ def digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:32]
 
 
+class Handover(NamedTuple):
+    """What a job learns of a file, key or item of the user's that it is to keep in sync."""
+
+    agents: tuple[str, ...]
+    """The agents whose own it was."""
+    source: str
+
+
 class Inputs(NamedTuple):
     """What a generator may look at. Neither tree shows the job's own earlier output."""
 
@@ -151,12 +161,19 @@ class Inputs(NamedTuple):
     findings: Findings
     only: frozenset[str] = frozenset()
     allow_secrets: bool = False
+    is_recorded: bool = False
+    """Whether a job goes on keeping the units in sync."""
     withheld: frozenset[str] = frozenset()
     """Files that git ignores, and that the source does not show for that reason."""
     staying: frozenset[str] = frozenset()
     """Files that must not be taken, since some of their content would be lost."""
     generated: Callable[[], Collection[str]] = frozenset
     """Returns the absolute paths of the files that are there only because of a job."""
+    adopted: Mapping[Place, tuple[str, ...]] = {}
+    """The job's places that were handed over to it or that it claimed, each with its sources.
+
+    Blocks are named without the job.
+    """
     whole_target: Tree | None = None
     """For a generator that rewrites the user's files: the target with every job's output in it."""
 
@@ -198,5 +215,13 @@ class Output:
     """Whether a path of the source is left out on purpose."""
     invalid: frozenset[str] = frozenset()
     """Sources with an error. What they gave earlier stays until they can be read again."""
+    recipients: frozenset[str] = frozenset()
+    """The agents that a conversion is for. What another has handed over is given back to it."""
+    handed_over: dict[Place, Handover] = field(default_factory=dict)
+    """What the job that runs next is to treat as if it had written it."""
+    job_lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """New values for the lists of the job that runs next."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """For each file or folder that is taken, the path at which it lives on."""
     strays: dict[Place, Diagnostic] = field(default_factory=dict)
     """Warnings of what the target has and the source lacks. They hold unless a job owns it."""

@@ -8,6 +8,7 @@ from conformance.actions import Action, Read, Skill
 from conformance.program import Program
 from conformance.suite.checks.base import ABSENCE, Check, Losses, count, first_request, offered
 from conformance.suite.evidence import OPEN_FILE, Evidence
+from transform.formats import notes
 from transform.providers.profiles import Profiles
 from transform.providers.view.model import AgentView
 
@@ -99,6 +100,19 @@ class Warnings(Check):
         return sum("error" in reason for reason in view.skipped.values())
 
 
+class Notes(Check):
+    """Tells whether the model ever sees the note that a file is generated."""
+
+    def observe(self, evidence: Evidence) -> bool:
+        requests = evidence.session.requests
+        if evidence.program.command:
+            requests = requests + evidence.command.requests
+        return any(notes.OPENING in request.text for request in requests)
+
+    def predict(self, view: AgentView) -> bool:
+        return False
+
+
 def _arrival(path: str) -> list[Losses]:
     """Return the losses by which a text comes late, twice or never."""
     return [Losses((*ABSENCE, "activation", "twice"), path)]
@@ -186,4 +200,5 @@ CHECKS = [
         losses=[Losses(("access-widens", "activation"), ".agents/skills/canary-deploy/SKILL.md")],
     ),
     Warnings(name="warnings about our files", meaning=0),
+    Notes(name="notes in our files are seen", meaning=False),
 ]

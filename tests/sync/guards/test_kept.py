@@ -1,11 +1,12 @@
 """Each test breaks one thing that moves text, and the guard must keep the original."""
 
+from functools import partial
+
 import pytest
 
 import transform
 from transform.jobs import adopt
-from transform.providers.init import documents
-from transform.providers.init.deduplicate import SeenText
+from transform.providers.init import instructions, versions
 from transform.sync.editors.merge import Merged
 from transform.sync.editors.whole import WholeFileEditor
 
@@ -17,6 +18,15 @@ def kept(plan):
     return [str(found) for found in plan.diagnostics if found.code == "kept"]
 
 
+def _share_as(wrong, project, text):
+    project.shared = project.shared.with_text(wrong)
+    return True
+
+
+def _empty(project, text):
+    text.outline = text.outline.with_text("")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "lost"),
     [
@@ -26,26 +36,20 @@ def kept(plan):
     ],
 )
 def test_a_file_stays_if_a_line_would_not_arrive(project, monkeypatch, old, new, lost):
-    monkeypatch.setattr(SeenText, "rest_of", lambda self, text: text.replace(old, new))
+    monkeypatch.setattr(instructions, "_share", partial(_share_as, TEXT.replace(old, new)))
+    monkeypatch.setattr(instructions, "set_apart", lambda project: None)
+    monkeypatch.setattr(instructions, "_trim", _empty)
     (warning,) = kept(project.write({"CLAUDE.md": TEXT}).sync("claude", run=transform.init))
-    assert lost in warning and project.read("CLAUDE.md").startswith(TEXT)
+    assert lost in warning and project.read("CLAUDE.md") == TEXT
 
 
 def test_a_rule_stays_if_it_would_apply_at_other_times(project, monkeypatch):
-    monkeypatch.setattr(documents, "substance", lambda document, *profiles: document.body)
-    project.write(
-        {".claude/rules/a.md": SCOPED, ".claude/rules/b.md": SCOPED.replace("src", "lib")}
-    )
-    (warning,) = kept(project.sync("claude", run=transform.init))
-    assert warning.startswith(".claude/rules/b.md: would lose when it applies")
-    assert "lib/**" in project.read(".claude/rules/b.md")
-
-
-def test_a_command_stays_if_its_comment_has_no_new_place(project):
-    command = '# Ask the team first.\nprompt = "Do it."\n'
-    plan = project.write({".gemini/commands/c.toml": command}).sync("gemini", run=transform.init)
-    assert 'the comment "# Ask the team first."' in kept(plan)[0]
-    assert project.read(".gemini/commands/c.toml") == command
+    monkeypatch.setattr(versions, "_trigger", lambda document: None)
+    theirs = "---\nglobs: lib/**\n---\nRule\n"
+    project.write({".claude/rules/a.md": SCOPED, ".cursor/rules/a.mdc": theirs})
+    (warning,) = kept(project.sync(run=transform.init))
+    assert warning.startswith(".cursor/rules/a.mdc: would lose when it applies")
+    assert project.read(".cursor/rules/a.mdc") == theirs
 
 
 def test_what_arrives_whole_moves(project):

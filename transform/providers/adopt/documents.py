@@ -26,6 +26,8 @@ def carry_document(
     old = source.parse(edit.source_path, edit.source_text, profiles)
     if set(comments(after)) - set(comments(before)):
         raise cannot_carry("it adds a comment to the front matter")
+    if "description" not in copy.format.native_names and not after.description:
+        before.fields.pop("description", None)  # ours is only a comment, which theirs never had
     if before.name != after.name:
         raise user_error("the edit renames it", "rename its source instead")
 

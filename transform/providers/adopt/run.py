@@ -1,5 +1,6 @@
 """Choose how an edit is carried back, by what was edited."""
 
+from transform.formats.notes import without_note
 from transform.providers.adopt.documents import carry_document
 from transform.providers.adopt.edit import HandEdit, carry_text
 from transform.providers.adopt.settings import carry_setting
@@ -13,6 +14,7 @@ def carry_converted(edit: HandEdit, source: Profile, target: Profile, profiles: 
     """Return the source's text with an edit that was made in a file for `target`."""
     if edit.place.kind in KEYED:
         return carry_setting(edit, source, target, profiles)
+    edit = edit._replace(generated=without_note(edit.generated), edited=without_note(edit.edited))
     path = edit.place.path
     original = match_document(source, edit.source_path)
     copy = match_document(target, path) or match_document(profiles.neutral, path)

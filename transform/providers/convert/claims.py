@@ -9,6 +9,7 @@ from transform.providers.convert.routes import BlockRoute, FileRoute, Routes
 from transform.providers.model import Document
 from transform.providers.profile.schema import Profile
 from transform.sync.file_names import folded, why_unportable
+from transform.sync.units import Place
 
 
 class Claims:
@@ -20,15 +21,17 @@ class Claims:
         self._files: dict[str, FileRoute] = {}
         self._blocks: dict[tuple[str, str], Document] = {}
 
-    def add_file(self, route: FileRoute, template: str) -> None:
+    def add_file(self, route: FileRoute, template: str = "") -> None:
         if not route.path:
             self.routes.files.append(route)
             return
         if not route.as_skill and (cause := why_unportable(basename(route.path))):
             raise user_error(cause, "rename it")
         tree = self._conversion.inputs.target
-        if self._conversion.has_files(template):  # one of them may differ only in letter case
+        if template and self._conversion.has_files(template):  # one may differ only in letter case
             route = route._replace(path=tree.spelling(route.path))
+        if self._conversion.scope.keeps(Place(route.path)):
+            return
         first = self._files.setdefault(folded(tree.locate(route.path)), route)
         if first is route:
             self.routes.files.append(route)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
+from transform.core.paths import join
+from transform.providers.convert.adopted import AdoptedFiles
 from transform.providers.convert.equivalent import ExistingFiles
 from transform.providers.documents.skills import Recipient, is_manual
 from transform.providers.losses import Losses, ReportLoss
@@ -18,6 +20,7 @@ from transform.providers.profile.schema import (
     Profile,
 )
 from transform.providers.profiles import Profiles
+from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.sync.units import Inputs, Origin
 
 
@@ -40,6 +43,7 @@ class Conversion:
         inputs: Inputs,
         losses: Losses,
         withheld: Collection[Withheld] = (),
+        scope: Scope = DEFAULT_SCOPE,
     ) -> None:
         self.config = config
         self.source = config.profile
@@ -49,6 +53,8 @@ class Conversion:
         self.losses = losses
         self._withheld = set(withheld)
         self._withheld_items = {(each.item, each.agent) for each in withheld}
+        self.scope = scope
+        self.adopted = AdoptedFiles(inputs.adopted)
         self.existing = ExistingFiles(inputs.target, profiles)
 
         self.agents = [target for target in targets if self.is_agent(target)]
@@ -73,6 +79,10 @@ class Conversion:
     def origin(self, target: Profile, *sources: str) -> Origin:
         return Origin(target.file, 0, sources)
 
+    def source_name(self, path: str) -> str:
+        """Return what a note calls a source. A folder elsewhere differs from clone to clone."""
+        return path if self.in_place else f"{path} in the source of its job"
+
     def reporter(self, document: Document, target: Profile) -> ReportLoss:
         return self.losses.reporter(document.item, target)
 
@@ -81,6 +91,14 @@ class Conversion:
 
     def withholds_entry(self, entry: Entry, target: Profile, path: str) -> bool:
         return Withheld(entry.item, target.name, path) in self._withheld
+
+    def is_apart(self, agent: Profile, project: str) -> bool:
+        """Whether the job says that an agent has its own text, in place of the shared file's."""
+        fmt = agent.instructions
+        if fmt is None or not fmt.is_apart_from(self.profiles.shared_file):
+            return False
+        paths = [join(project, name) for name in fmt.own_paths]
+        return any(path in self.scope.apart or self.scope.excludes(path) for path in paths)
 
     def is_user_only(self, document: Document) -> bool:
         """Whether the source keeps the model from starting a document by itself."""

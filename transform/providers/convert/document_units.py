@@ -6,9 +6,11 @@ from functools import partial
 from transform.core.codes import LossCode
 from transform.core.paths import parent
 from transform.formats import markdown
+from transform.formats.front_matter import Page
 from transform.formats.text import as_text, with_final_newline
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.mentions import Mentions
+from transform.providers.convert.noting import Noting
 from transform.providers.convert.relink import Linker
 from transform.providers.convert.routes import FileRoute, HiddenSkill, Routes
 from transform.providers.documents.render import DocumentRenderer
@@ -25,7 +27,7 @@ from transform.providers.model import Document, Item
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import MANUAL, DocumentKind
 from transform.sync.file_names import folded, why_unportable
-from transform.sync.units import Unit, item_unit, key_unit
+from transform.sync.units import Origin, Place, Unit, item_unit, key_unit
 
 
 class DocumentUnits:
@@ -33,6 +35,7 @@ class DocumentUnits:
         self._mentions = Mentions(conversion.source, routes)
         self._conversion = conversion
         self._linker = linker
+        self._noting = Noting(conversion)
         self._renderers: dict[tuple[str, DocumentKind], DocumentRenderer] = {}
 
     def of(self, route: FileRoute) -> Iterator[Unit]:
@@ -50,9 +53,8 @@ class DocumentUnits:
         body = self._body(route)
         document = self._with_guarding_keys(document, recipient)
         text = self._renderer(recipient, document.kind).render(document, body, report_loss)
-        text = self._as_it_stands(route, text, document.kind)
         origin = conversion.origin(recipient.profile, document.path)
-        yield Unit(route.path, text.encode(), origin, prose=True)
+        yield self._unit(route, text, document.kind, origin)
         listing = recipient.format.listed_in
         if listing is not None:
             yield item_unit(listing.file, listing.key, route.path, origin)
@@ -105,8 +107,7 @@ class DocumentUnits:
         needs_the_key = is_manual(fields) and self._is_found_by_one_who_takes(MANUAL, route)
         also_kept = [MANUAL] if needs_the_key else []
         text = skill_head(document, fields, route.recipients, also_kept) + self._body(route)
-        text = self._as_it_stands(route, text, DocumentKind.SKILL)
-        yield Unit(route.path, text.encode(), conversion.origin(target, document.path))
+        yield self._unit(route, text, DocumentKind.SKILL, conversion.origin(target, document.path))
         yield from self._other_files(route)
 
     def _is_found_by_one_who_takes(self, key: str, route: FileRoute) -> bool:
@@ -127,12 +128,29 @@ class DocumentUnits:
             self._renderers[key] = DocumentRenderer(source, recipient.profile, recipient.format)
         return self._renderers[key]
 
+    def _unit(self, route: FileRoute, text: str, kind: DocumentKind, origin: Origin) -> Unit:
+        is_prose = kind is not DocumentKind.SKILL
+        ours = self._noting.noted(route, text)
+        theirs = self._as_it_stands(route, ours, kind)
+        if theirs == ours:
+            return Unit(route.path, ours.encode(), origin, prose=is_prose)
+        return Unit(route.path, theirs.encode(), origin, prose=is_prose, our_spelling=ours.encode())
+
     def _as_it_stands(self, route: FileRoute, text: str, kind: DocumentKind) -> str:
         """Prefer the text of a file that is there already, if it means the same."""
         recipient = route.recipients[0]
-        if not self._conversion.has_files(recipient.format.path):
+        conversion = self._conversion
+        is_adopted = Place(route.path) in conversion.inputs.adopted
+        if not is_adopted and not conversion.has_files(recipient.format.path):
             return text
-        return self._conversion.existing.document_text(route.path, text, kind, recipient)
+        existing = conversion.existing.document_text(route.path, text, kind, recipient)
+        hiding_keys = conversion.hiding_keys(recipient.format, kind)
+        if existing == text or not hiding_keys:
+            return existing
+        page = Page.split(existing)
+        if hiding_keys.items() <= page.meta().items():
+            return existing
+        return self._noting.noted(route, page.edited(hiding_keys).text)
 
     def _body(self, route: FileRoute) -> str:
         document = route.document

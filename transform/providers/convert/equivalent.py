@@ -4,26 +4,32 @@ Where that means the same as what we would write, we want it just as it is spell
 then finds nothing to change, and no conflict.
 """
 
-from collections.abc import Hashable
+import posixpath
+import re
 from json import loads
 from typing import Any
 
 from transform.core.diagnostics import TransformError
+from transform.core.names import kebab
 from transform.core.nodes import Value
+from transform.core.paths import parent
 from transform.core.tree import Tree
 from transform.formats import structured
 from transform.formats.text import decode
 from transform.providers.documents import globs
+from transform.providers.documents.instruction_text import FILE_IN_A_REFERENCE
+from transform.providers.documents.naming import summary
 from transform.providers.documents.parse import DocumentParser
 from transform.providers.documents.skills import Recipient
-from transform.providers.model import Document
+from transform.providers.model import Document, Entry
 from transform.providers.profile.schema import DocumentKind, Profile
+from transform.providers.profile.slots import slot_pattern
 from transform.providers.profiles import Profiles
 from transform.providers.read.context import Reading
 from transform.providers.read.settings import read_entries
 from transform.providers.settings.base import SettingFormat, SettingKind
 from transform.providers.values import value_or_none
-from transform.sync.units import Place, Unit, UnitKind, key_unit
+from transform.sync.units import Origin, Place, Unit, UnitKind, item_identity, item_unit, key_unit
 
 
 class ExistingFiles:
@@ -46,35 +52,55 @@ class ExistingFiles:
         except TransformError:
             return ours  # the conflict will show both
         has_no_key_for_it = "description" not in recipient.format.native_names
-        if kind is DocumentKind.RULE and has_no_key_for_it and not existing.description:
-            wanted.fields.pop("description", None)  # ours is only a comment
-        return theirs if _meaning(existing) == _meaning(wanted) else ours
+        is_a_label = has_no_key_for_it or existing.is_always_on
+        if kind is DocumentKind.RULE and is_a_label and not existing.description:
+            wanted.fields.pop("description", None)
+        if existing.is_always_on and wanted.globs and globs.match_everything(wanted.globs):
+            wanted = wanted._replace(activation=existing.activation, globs=existing.globs)
+        root_link = recipient.format.root_link
+        return theirs if _meaning(existing, root_link) == _meaning(wanted, root_link) else ours
 
     def setting_unit(
-        self, ours: Unit, kind: SettingKind[Any, Any], fmt: SettingFormat, profile: Profile
+        self,
+        ours: Unit,
+        path: str,
+        kind: SettingKind[Any, Any],
+        fmt: SettingFormat,
+        profile: Profile,
     ) -> Unit:
-        """Return a key with the value that it has now, if that means the same as ours."""
+        """Return a key with the value that it has now, if that means the same as ours.
+
+        `path` is the name that the project has for the key's file.
+        """
         if ours.kind is not UnitKind.KEY:
             return ours
         place = Place(ours.path, ours.kind, ours.part)
         try:
-            theirs = value_or_none(self._parsed(place.path), place.keys)
-            if theirs is None:
+            theirs = value_or_none(self._parsed(path), place.keys)
+            value = loads(ours.content)
+            if theirs in (None, value):
                 return ours
             existing = kind.read_unit(place, theirs, fmt, profile, self._profiles)
-            wanted = kind.read_unit(place, loads(ours.content), fmt, profile, self._profiles)
+            wanted = kind.read_unit(place, value, fmt, profile, self._profiles)
         except TransformError:
             return ours
         if wanted and existing == wanted:
-            return key_unit(place.path, place.keys, theirs, ours.origin)
+            unit = key_unit(place.path, place.keys, theirs, ours.origin)
+            return unit._replace(our_spelling=ours.content)
         return ours
 
     def loaded_entries(
         self, kind: SettingKind[Any, Any], fmt: SettingFormat, profile: Profile
-    ) -> set[Hashable]:
-        """Return the identity of each entry that the agent has already, from whichever file."""
+    ) -> list[Entry]:
+        """Return each entry that the agent has already, from whichever file."""
         reading = Reading(profile, self._profiles, self._target)
-        return {entry.identity for entry in read_entries(reading, kind, fmt, fmt.loaded_paths)}
+        return read_entries(reading, kind, fmt, fmt.loaded_paths)
+
+    def item_unit(self, place: Place, origin: Origin) -> Unit:
+        """Return a list item of the target, just as it is spelled."""
+        items = value_or_none(self._parsed(place.path), place.keys)
+        value = next(item for item in items if item_identity(item) == place.item)
+        return item_unit(place.path, place.keys, value, origin)
 
     def _parsed(self, path: str) -> Value:
         if path not in self._settings:
@@ -86,10 +112,23 @@ class ExistingFiles:
         return self._settings[path]
 
 
-def _meaning(document: Document) -> Document:
+def _with_relative_links(text: str, path: str, spelling: str) -> str:
+    def relative(link: re.Match[str]) -> str:
+        return f"]({posixpath.relpath('/' + link['x'], '/' + parent(path))})"
+
+    return slot_pattern(spelling, FILE_IN_A_REFERENCE).sub(relative, text)
+
+
+def _meaning(document: Document, root_link: str) -> Document:
+    body = document.body.strip()
+    fields = document.fields
+    if document.kind is DocumentKind.SKILL:
+        # An agent makes up a description, and goes by the folder for the name.
+        fields = {"description": summary(document)} | fields | {"name": ""}
     return document._replace(
+        name=kebab(document.name),
         head="",
-        body=document.body.strip(),
-        fields={key: value for key, value in document.fields.items() if value not in (None, "")},
+        body=_with_relative_links(body, document.path, root_link) if root_link else body,
+        fields={key: value for key, value in fields.items() if value not in (None, "")},
         globs=tuple(sorted(globs.expanded(document.globs))),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from transform.core.paths import join, parent
 from transform.formats import markdown
 from transform.formats.front_matter import Page, header
+from transform.formats.notes import html_comment
 from transform.formats.text import Splice, spliced, trimmed
 from transform.providers.convert.context import Conversion
 from transform.providers.documents.instruction_text import (
@@ -15,6 +16,7 @@ from transform.providers.documents.instruction_text import (
     without_markers,
     without_passage,
 )
+from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import DocumentKind, Profile
 from transform.sync.units import Placement, Unit, UnitKind
 
@@ -23,10 +25,20 @@ def copy_units(
     conversion: Conversion, agent: Profile, shared: str, path: str, blocks: list[Unit]
 ) -> Iterator[Unit]:
     """Yield a block for the text that the shared file has already, and one for each of ours."""
-    is_nested = "/" in shared
+    is_nested = "/" in shared and parent(path) != parent(shared)
     front_matter = conversion.hiding_keys(agent.rules, DocumentKind.RULE) if is_nested else {}
-    placement = Placement(header=header(front_matter))
-    for unit in (*_existing_text(conversion, agent, shared, blocks), *blocks):
+    source = shared
+    if (
+        conversion.in_place
+        and conversion.source.is_layout
+        and not conversion.inputs.target.has(shared)
+    ):
+        source = path_template(conversion.neutral_rules.path).folder
+    note = html_comment(conversion.source_name(source)) if conversion.inputs.is_recorded else ""
+    placement = Placement(header=header(front_matter) + note)
+    if not conversion.is_apart(agent, parent(shared)):
+        blocks = [*_existing_text(conversion, agent, shared, blocks), *blocks]
+    for unit in blocks:
         text = _moved(conversion, unit.content.decode(), shared, path)
         yield unit._replace(
             path=path,

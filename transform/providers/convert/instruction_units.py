@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from transform.core.paths import join
+from transform.core.paths import inside, join, parent
 from transform.formats.link_labels import with_distinct_labels
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.instruction_copy import copy_units
@@ -15,12 +15,13 @@ from transform.providers.documents.instruction_text import (
     INDEX_BLOCK,
     RULE_BLOCK_PREFIX,
     distinctive_paragraphs,
+    holds_a_claimed_copy,
     imported_paths,
     text_of,
 )
-from transform.providers.profile.schema import Profile
+from transform.providers.profile.schema import InstructionFormat, Profile
 from transform.providers.profile.slots import fill_slots
-from transform.sync.units import Unit, UnitKind, item_unit
+from transform.sync.units import Place, Unit, UnitKind, item_unit
 
 
 def instruction_units(conversion: Conversion, routes: Routes, linker: Linker) -> list[Unit]:
@@ -54,6 +55,20 @@ def instruction_units(conversion: Conversion, routes: Routes, linker: Linker) ->
         shared = by_path[join(project, conversion.profiles.shared_file)]
         wanted = [unit for unit in shared if name in indexed or unit.part != INDEX_BLOCK]
         units += _loading_units(conversion, routes, agent, project, wanted)
+    return _without_needless_index(conversion, routes, units, indexed)
+
+
+def _without_needless_index(
+    conversion: Conversion, routes: Routes, units: list[Unit], indexed: set[str]
+) -> list[Unit]:
+    """Begin no shared file for an index that all its agents get in a copy."""
+    shared_file = conversion.profiles.shared_file
+    in_it = [unit for unit in units if unit.path == shared_file]
+    formats = [target.instructions for target in conversion.targets if target.name in indexed]
+    have_copies = all(fmt and fmt.copy_to in routes.copied_files for fmt in formats)
+    is_all_index = [unit.part for unit in in_it] == [INDEX_BLOCK]
+    if have_copies and is_all_index and not conversion.inputs.target.has(shared_file):
+        return [unit for unit in units if unit.path != shared_file]
     return units
 
 
@@ -107,15 +122,47 @@ def _loading_units(
     if any(_leads_to(conversion, path, shared) for path in own_files):
         return
 
-    path = join(project, fmt.nested_copy_to if project else fmt.copy_to) if fmt.copy_to else ""
-    _check_repeats(conversion, own_files, shared, copy=path)
-    # An agent with a file of its own has no fallback, so a clone without the copy would lack all.
-    if path and not (own_files and fmt.imports and _no_clone_gets(conversion, path)):
+    names = [join(project, name) for name in fmt.loaded_paths]
+    if project and any(path not in names for path in own_files):
+        return  # a page about the agent has that name, on a system that ignores letter case
+
+    copies = [path for path in own_files if _is_the_copy(conversion, path, shared)]
+    path = copies[0] if copies else _place_for_a_copy(conversion, fmt, project, own_files)
+    if conversion.is_apart(agent, project):
+        path = path or join(project, fmt.path)  # an import would bring more than the blocks
+    else:
+        _check_repeats(conversion, [each for each in own_files if each not in copies], shared)
+    if path:
         routes.copied_files[path] = shared
         yield from copy_units(conversion, agent, shared, path, blocks)
     else:
         line = fill_slots(fmt.imports, shared_file) + "\n"
         yield Unit(join(project, fmt.path), line.encode(), origin, UnitKind.BLOCK, IMPORT_BLOCK)
+
+
+def _place_for_a_copy(
+    conversion: Conversion, fmt: InstructionFormat, project: str, own_files: list[str]
+) -> str:
+    """Return the file that gets a copy of the shared one, or "" if the agent is to import it."""
+    if not fmt.copy_to:
+        return ""
+    path = join(project, fmt.nested_copy_to if project else fmt.copy_to)
+    # An agent with a file of its own has no fallback, so a clone without the copy would lack all.
+    if own_files and fmt.imports and _no_clone_gets(conversion, path):
+        return ""
+    return path
+
+
+def _is_the_copy(conversion: Conversion, path: str, shared: str) -> bool:
+    """Whether an agent's own file says just what the shared one does, or did when we claimed it."""
+    tree = conversion.inputs.target
+    real_path = inside(tree.root, tree.locate(path)) or path
+    if parent(real_path) != parent(shared):
+        return False
+    if holds_a_claimed_copy(real_path, conversion.inputs.adopted):
+        return True
+    text = text_of(tree, path).strip()
+    return bool(text) and tree.has(shared) and text == text_of(tree, tree.spelling(shared)).strip()
 
 
 def _no_clone_gets(conversion: Conversion, path: str) -> bool:
@@ -125,23 +172,27 @@ def _no_clone_gets(conversion: Conversion, path: str) -> bool:
 
 
 def _leads_to(conversion: Conversion, path: str, shared: str) -> bool:
-    """Whether a file is a link to the shared file, or imports it."""
+    """Whether a file is a link to the shared file, or imports it or its copy, in any steps."""
     tree = conversion.inputs.target
-    if tree.locate(path) == tree.locate(shared):
-        return True
-    return shared in imported_paths(path, text_of(tree, path))
+    reached = [path]
+    for file in reached:
+        if tree.locate(file) == tree.locate(shared):
+            return True
+        if file != path and _is_the_copy(conversion, file, shared):
+            return True
+        imported = imported_paths(file, text_of(tree, file))
+        if shared in imported:
+            return True
+        found = [tree.spelling(goal) for goal in sorted(imported) if tree.has(goal, folders=False)]
+        reached += [goal for goal in found if goal not in reached]
+    return False
 
 
-def _check_repeats(conversion: Conversion, own_files: list[str], shared: str, copy: str) -> None:
+def _check_repeats(conversion: Conversion, own_files: list[str], shared: str) -> None:
     own_paragraphs: set[str] = set()
-    tree = conversion.inputs.target
     for path in own_files:
-        text = text_of(tree, path)
-        becomes_the_copy = (
-            path == copy and tree.has(shared) and text == text_of(tree, tree.spelling(shared))
-        )
-        if not becomes_the_copy:
-            own_paragraphs |= distinctive_paragraphs(text)
+        if not conversion.scope.keeps(Place(path)):  # init has said so already
+            own_paragraphs |= distinctive_paragraphs(text_of(conversion.inputs.target, path))
     if not own_paragraphs:
         return
     config = conversion.config

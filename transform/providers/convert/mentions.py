@@ -35,5 +35,5 @@ def _call_name(route: FileRoute) -> str:
     if route.as_skill:
         return folder_name(route.document)
     fmt = route.recipients[0].format
-    separator = fmt.separator if path_template(fmt.path).allows_subfolders else "-"
+    separator = fmt.separator if path_template(fmt.own_paths[0]).allows_subfolders else "-"
     return route.document.name.replace("/", separator)

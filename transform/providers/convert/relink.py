@@ -12,7 +12,11 @@ from transform.formats import markdown
 from transform.formats.text import Splice, decode, spliced
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.routes import FileRoute, Routes
-from transform.providers.documents.instruction_text import import_line, link_target
+from transform.providers.documents.instruction_text import (
+    FILE_IN_A_REFERENCE,
+    import_line,
+    link_target,
+)
 from transform.providers.losses import short_list
 from transform.providers.model import Item
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
@@ -75,12 +79,13 @@ class Linker:
         def respell(reference: re.Match[str]) -> str:
             goal = reference["x"].removeprefix("./")
             previous = text[reference.start() - 1 : reference.start()]
-            is_mid_word = own_spelling[0] == "@" and previous.isalnum()
-            if is_mid_word or reference.start() in code or not self._source.has(goal):
+            is_a_mention = own_spelling[0] == "@"
+            is_a_reference = not is_a_mention or (not previous.isalnum() and self._source.has(goal))
+            if not is_a_reference or reference.start() in code:
                 return reference[0]
             return fill_slots(common_spelling, posixpath.relpath(f"/{goal}", f"/{parent(path)}"))
 
-        return slot_pattern(own_spelling, r"[\w./-]*[\w/]").sub(respell, text)
+        return slot_pattern(own_spelling, FILE_IN_A_REFERENCE).sub(respell, text)
 
     def _adjusted(
         self, text: str, links: list[markdown.Link], chain: tuple[str, ...], landing: _Landing

@@ -44,7 +44,9 @@ class Router:
         self._command_names = _names(config.documents, DocumentKind.COMMAND)
 
     def route_instructions(self, text: InstructionFile) -> None:
-        readers = [target for target in self._targets if _reads_shared(target, text.project)]
+        is_apart = self._conversion.is_apart
+        targets = [target for target in self._targets if not is_apart(target, text.project)]
+        readers = [target for target in targets if _reads_shared(target, text.project)]
         lacking = [reader for reader in readers if not self._loads_in_place(reader, text)]
         is_shared_file = text.found_at == self._shared_file
         if not lacking or (is_shared_file and self._conversion.in_place):
@@ -55,7 +57,7 @@ class Router:
             name = "instructions" if is_shared_file else block_name(text.found_at)
             self.routes.blocks.append(BlockRoute(text.as_rule(), path, name, lacking))
         rule = self._instructions_as_rule(text)
-        others = [target for target in self._targets if target not in readers]
+        others = [target for target in targets if target not in readers]
         self._route_rule(rule, others, standing_at=path if readers else "")
         self._point_to_nested(rule, path, readers)
 
@@ -112,6 +114,8 @@ class Router:
         """Give each recipient a file in its own format, and return those that have none."""
         lacking = []
         for target in recipients:
+            if self._conversion.adopted.serves(document, target):
+                continue
             if not self._route_to_file(document, target):
                 lacking.append(target)
         return lacking
@@ -119,6 +123,9 @@ class Router:
     def _route_to_file(self, document: Document, target: Profile) -> str:
         """Return the path at which the target gets the document, or "" if it cannot."""
         fmt = target.documents(document.kind)
+        if fmt is not None and (path := self._conversion.adopted.own_file(document, target)):
+            self._claims.add_file(FileRoute(document, path, [Recipient(target, fmt)]))
+            return path
         if fmt is None or not fmt.path:
             return ""
         name = slug(document.name, ascii_only=True) if "name" in fmt.requires else document.name

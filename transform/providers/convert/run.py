@@ -18,9 +18,17 @@ from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read.accounted import report_unread
 from transform.providers.read.context import Reading
 from transform.providers.read.run import read_config
+from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.providers.settings import KINDS
 from transform.sync.target import CONFIG
 from transform.sync.units import EditPolicy, Inputs, Output, Unit
+
+
+class ConversionJob(NamedTuple):
+    provider: str
+    targets: Sequence[str]
+    accept: Sequence[str] = ()
+    scope: Scope = DEFAULT_SCOPE
 
 
 class _Result(NamedTuple):
@@ -29,24 +37,24 @@ class _Result(NamedTuple):
     found: ReadBack
 
 
-def convert(
-    provider: str, target_names: Sequence[str], accepted_ids: Sequence[str], inputs: Inputs
-) -> Output:
+def convert(job: ConversionJob, inputs: Inputs) -> Output:
     """Generate the units of a job that converts from one provider to others."""
     root = inputs.target.root
     if inputs.target.checkout.sparse.names(f"{root}/{OWN_PROFILES}"):
         raise user_error("is outside the sparse checkout", SPARSE_FIX, OWN_PROFILES)
     profiles = Profiles(root)
-    source = profiles[provider]
-    targets = _writable_targets(profiles, target_names)
+    source = profiles[job.provider]
+    targets = _writable_targets(profiles, job.targets)
     if inputs.source.root == root:
         targets = [target for target in targets if target is not source]
 
-    reading = Reading(source, profiles, inputs.source, with_personal_files=inputs.allow_secrets)
-    projects = project_folders(inputs.source, [source], excluded=root)
+    reading = Reading(
+        source, profiles, inputs.source, with_personal_files=inputs.allow_secrets, scope=job.scope
+    )
+    projects = project_folders(inputs.source, [source], excluded=root, scope=job.scope)
     config = read_config(reading, projects)
-    accepted = Accepted(accepted_ids)
-    result = _never_wider(config, targets, profiles, inputs, accepted)
+    accepted = Accepted(job.accept)
+    result = _never_wider(config, targets, profiles, inputs, accepted, job.scope)
     report_unread(reading, config, projects, inputs.target)
 
     findings = Findings()
@@ -63,7 +71,7 @@ def convert(
     strays = {
         place: stray.warning()
         for place, stray in result.found.strays.items()
-        if not accepted.covers(stray.id)
+        if not job.scope.leaves_alone(place) and not accepted.covers(stray.id)
     }
     for text in accepted.unused:
         inputs.findings.note("unused", f'no loss has the id "{text}"', "remove it", CONFIG)
@@ -73,6 +81,7 @@ def convert(
         config.coverage,
         invalid=frozenset(invalid[error] for error in invalid.keys() - reading.minor_errors),
         strays=strays,
+        recipients=frozenset(names),
     )
 
 
@@ -82,12 +91,13 @@ def _never_wider(
     profiles: Profiles,
     inputs: Inputs,
     accepted: Accepted,
+    scope: Scope,
 ) -> _Result:
     """Convert and read back. Leave out each copy that is wider than its source, and try again."""
     withheld: dict[Withheld, Widening] = {}
     while True:
         fresh_inputs = inputs._replace(findings=Findings())
-        conversion = Conversion(config, targets, profiles, fresh_inputs, Losses(), withheld)
+        conversion = Conversion(config, targets, profiles, fresh_inputs, Losses(), withheld, scope)
         routes, units = routed_units(conversion)
         found = read_back(conversion, routes, units)
         refused = {

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,13 +10,13 @@ from transform.core.codes import LossCode
 from transform.core.git import git_root
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.routes import EntryRoute, Routes
-from transform.providers.losses import ReportLoss, Translation, short_list
+from transform.providers.losses import ReportLoss, Translation, ignore_loss, short_list
 from transform.providers.model import Entry, Item
 from transform.providers.profile.schema import Profile
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import SettingFormat, SettingKind
 from transform.providers.values import without_repeats
-from transform.sync.units import KEYED, Place, Unit, UnitKind
+from transform.sync.units import KEYED, Origin, Place, Unit, UnitKind
 
 _PATH_IN_A_COMMAND = re.compile(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
 
@@ -26,8 +26,8 @@ class _Destination(NamedTuple):
 
     target: Profile
     format: SettingFormat
-    has_already: set[Hashable]
-    """The identities of the entries that the agent would act on twice if we added them."""
+    existing: list[Entry]
+    """The entries that the agent would act on twice if we added them."""
 
 
 def setting_units(conversion: Conversion, routes: Routes) -> Iterator[Unit]:
@@ -35,8 +35,9 @@ def setting_units(conversion: Conversion, routes: Routes) -> Iterator[Unit]:
         entries = conversion.config.settings.get(kind.name)
         if not entries:
             continue
-        writer = _EntryWriter(conversion, routes, kind)
-        for entry in kind.combine(entries):
+        entries = kind.combine(entries)
+        writer = _EntryWriter(conversion, routes, kind, entries)
+        for entry in entries:
             _check_scripts(conversion, entry)
             yield from writer.units(entry)
 
@@ -47,10 +48,10 @@ def _destinations(conversion: Conversion, kind: SettingKind[Any, Any]) -> list[_
         formats = kind.formats(target) or (kind.format(),)
         writable = [fmt for fmt in formats if fmt.path]
         for fmt in writable or formats[:1]:
-            has_already = set()
+            existing = []
             if kind.adds_up and fmt.path:
-                has_already = conversion.existing.loaded_entries(kind, fmt, target)
-            destinations.append(_Destination(target, fmt, has_already))
+                existing = conversion.existing.loaded_entries(kind, fmt, target)
+            destinations.append(_Destination(target, fmt, existing))
     # An agent that also loads another's file comes after it, and gets only what is missing there.
     return sorted(destinations, key=lambda destination: len(destination.format.loads))
 
@@ -58,7 +59,14 @@ def _destinations(conversion: Conversion, kind: SettingKind[Any, Any]) -> list[_
 class _EntryWriter:
     """Gives each target the entries of one kind of setting."""
 
-    def __init__(self, conversion: Conversion, routes: Routes, kind: SettingKind[Any, Any]) -> None:
+    def __init__(
+        self,
+        conversion: Conversion,
+        routes: Routes,
+        kind: SettingKind[Any, Any],
+        entries: list[Entry],
+    ) -> None:
+        self._entries = entries
         self._conversion = conversion
         self._routes = routes
         self._kind = kind
@@ -70,7 +78,8 @@ class _EntryWriter:
     def units(self, entry: Entry) -> Iterator[Unit]:
         conversion, kind = self._conversion, self._kind
         holding_files = set(entry.source_paths) if conversion.in_place else set()
-        for target, fmt, has_already in self._destinations:
+        for destination in self._destinations:
+            target, fmt, existing = destination
             report_loss = conversion.losses.reporter(entry.item, target)
             is_in_its_own_file = bool(fmt.path) and not holding_files.isdisjoint(fmt.own_paths)
             loads_it = is_in_its_own_file or not holding_files.isdisjoint(fmt.loads)
@@ -83,27 +92,59 @@ class _EntryWriter:
                 inherited, rest = kind.split_inherited(entry, fmt)
                 if inherited is not None:
                     self._report_inherited(inherited, target, fmt, report_loss)
-            if rest is None or rest.identity in has_already:
+            if rest is None:
                 continue
             if conversion.withholds_entry(entry, target, self._renamed.get(fmt.path, fmt.path)):
                 continue
-            units = self._written(rest, target, fmt, report_loss)
-            if has_already and self._is_among(units, target, fmt, has_already):
+            twin = self._twin(rest, destination) if existing else None
+            if twin is None:
+                units = self._written(rest, target, fmt, report_loss)
+            else:
+                units = self._in_place_of(twin, rest, destination, report_loss)
+            if units and conversion.scope.keeps(self._place_of(units[-1])):
                 continue
             self._record(entry, target, fmt, units)
             holding_files.update(unit.path for unit in units)
             yield from units
 
-    def _is_among(
-        self, units: list[Unit], target: Profile, fmt: SettingFormat, identities: set[Hashable]
-    ) -> bool:
-        """Whether the agent has an entry already, now that it is in the agent's own terms."""
+    def _twin(self, entry: Entry, destination: _Destination) -> Entry | None:
+        """Return the entry that the agent has for this one already, if there is any."""
+        identities = {each.identity for each in (entry, *self._read_back(entry, destination))}
+        return next((each for each in destination.existing if each.identity in identities), None)
+
+    def _in_place_of(
+        self, twin: Entry, entry: Entry, destination: _Destination, report_loss: ReportLoss
+    ) -> list[Unit]:
+        """Leave a twin of the user's alone. An adopted one stays as it is while it is right."""
+        conversion = self._conversion
+        target, fmt, existing = destination
+        if twin.place not in conversion.inputs.adopted or twin.place.path in fmt.loads:
+            return []
+        neighbours = [each for each in existing if each.place == twin.place]
+        actions = {entry.action, *(each.action for each in neighbours)}
+        wanted = [
+            replace(each, place=twin.place)
+            for source in self._entries
+            if source.action in actions and source.audience.includes(target)
+            for each in self._read_back(source, destination)
+        ]
+        if all(each in wanted for each in neighbours):
+            origin = conversion.origin(target, *entry.source_paths)
+            return [conversion.existing.item_unit(twin.place, origin)]
+        return self._written(entry, target, fmt, report_loss)
+
+    def _read_back(self, entry: Entry, destination: _Destination) -> list[Entry]:
+        """Return an entry as the agent would understand what we write for it."""
+        conversion, kind = self._conversion, self._kind
+        target, fmt, _ = destination
+        translation = Translation(conversion.source, target, ignore_loss, self._is_at_git_root)
+        units = kind.write(entry, fmt, translation, Origin())
         if not units or units[-1].kind not in KEYED:
-            return False
+            return []
         place = Place(units[-1].path, units[-1].kind, units[-1].part)
-        value = json.loads(units[-1].content)
-        written = self._kind.read_unit(place, value, fmt, target, self._conversion.profiles)
-        return bool(written) and all(entry.identity in identities for entry in written)
+        return kind.read_unit(
+            place, json.loads(units[-1].content), fmt, target, conversion.profiles
+        )
 
     def _report_inherited(
         self, entry: Entry, target: Profile, fmt: SettingFormat, report_loss: ReportLoss
@@ -123,7 +164,7 @@ class _EntryWriter:
         source_loads_the_file = any(fmt.path in own.loads for own in kind.formats(source))
         if kind.adds_up and conversion.in_place and source_loads_the_file:
             cause = f"{source.name} also loads {fmt.path}, and would run it twice"
-            fix = 'it is left out as a whole; "transform init" makes one entry serve both'
+            fix = 'it is left out as a whole; "transform init --share" makes one entry serve both'
             report_loss("left-out", cause, fix)
             return []
 
@@ -134,7 +175,8 @@ class _EntryWriter:
         units = kind.write(entry, fmt, translation, origin)
         if units and conversion.is_agent(target):
             self._add_cautions(entry, target, fmt)
-        return [conversion.existing.setting_unit(unit, kind, fmt, target) for unit in units]
+        path = self._renamed.get(fmt.path, fmt.path)
+        return [conversion.existing.setting_unit(unit, path, kind, fmt, target) for unit in units]
 
     def _add_cautions(self, entry: Entry, target: Profile, fmt: SettingFormat) -> None:
         conversion, kind = self._conversion, self._kind
@@ -155,10 +197,13 @@ class _EntryWriter:
             cause = f"has {kind.plural} that apply only when the agent is started at the root"
             findings.note("subfolder", cause, file=fmt.path)
 
+    def _place_of(self, unit: Unit) -> Place:
+        return Place(self._renamed.get(unit.path, unit.path), unit.kind, unit.part)
+
     def _record(self, entry: Entry, target: Profile, fmt: SettingFormat, units: list[Unit]) -> None:
         """Note the keys and list items that stand for an entry, so that it can be read back."""
         for unit in units:
-            place = Place(self._renamed.get(unit.path, unit.path), unit.kind, unit.part)
+            place = self._place_of(unit)
             is_an_entry = unit.kind in KEYED and tuple(place.keys[: len(fmt.key)]) == fmt.key
             if entry.subject and is_an_entry and (fmt.key or unit.kind is UnitKind.ITEM):
                 self._routes.entries.append(EntryRoute(entry, place, target.name))

@@ -64,6 +64,7 @@ def _unintended(
         would_be_offered_it = is_for_the_user and not agent.skills.has_manual_skills
         # A skill would hide the command of the same name, which does more.
         gives_way = agent.commands is not None and agent.commands.gives_way_to_skills
+        gives_way = gives_way or conversion.adopted.serves(document, agent)
         has_a_command = gives_way and agent.name not in intended
         if would_be_offered_it or has_a_command or not document.audience.includes(agent):
             found.append(Recipient(agent, agent.skills))

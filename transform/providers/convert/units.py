@@ -12,7 +12,7 @@ from transform.providers.convert.routes import Routes
 from transform.providers.convert.routing import Router
 from transform.providers.convert.setting_units import renamed_files, setting_units
 from transform.providers.losses import short_list
-from transform.sync.units import Unit, key_unit
+from transform.sync.units import Place, Unit, UnitKind, key_unit
 
 
 def routed_units(conversion: Conversion) -> tuple[Routes, list[Unit]]:
@@ -36,7 +36,15 @@ def routed_units(conversion: Conversion) -> tuple[Routes, list[Unit]]:
     renamed = renamed_files(conversion)
     if renamed:
         units = [unit._replace(path=renamed.get(unit.path, unit.path)) for unit in units]
+    if conversion.scope.keep:
+        units = [unit for unit in units if not _is_kept(conversion, unit)]
     return routes, units
+
+
+def _is_kept(conversion: Conversion, unit: Unit) -> bool:
+    """A block replaces nothing of an agent's own, so it is always written."""
+    place = Place(unit.path, unit.kind, unit.part)
+    return unit.kind is not UnitKind.BLOCK and conversion.scope.keeps(place)
 
 
 def _route(conversion: Conversion) -> Routes:

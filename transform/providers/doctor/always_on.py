@@ -50,6 +50,8 @@ def _report_missed(reading: Reading, fmt: InstructionFormat, shared: str, read: 
         fix = 'merge them with "transform init"'
         reading.findings.add(Diagnostic(cause, fix, read.path, code="unloaded"))
     elif fmt.is_apart_from(basename(shared)):
+        if read.path in reading.scope.apart:
+            return
         fix = f"if it should, add the line {fill_slots(fmt.imports, basename(shared))}"
         if fmt.copy_to:
             fix = 'if it should, run "transform init"'

@@ -69,7 +69,7 @@ class Repeats:
                         self._agents[repeat].append(view.agent.name)
 
     def report(self, findings: Findings) -> None:
-        fix = 'keep one, or run "transform init"'
+        fix = 'keep one, or run "transform init", with --prefer if they differ'
         for repeat, agents in self._agents.items():
             whom = ", ".join(without_repeats(agents))
             cause = f"{whom} would get {repeat.what} twice, here and in {repeat.first_path}"

@@ -11,21 +11,22 @@ from transform.providers.doctor.repeats import Repeats
 from transform.providers.profiles import Profiles
 from transform.providers.read.context import Reading
 from transform.providers.read.run import read_config
+from transform.providers.scope import Scope
 from transform.providers.view.run import Viewer
 
 
 def examine(
-    tree: Tree, profiles: Profiles, names: Collection[str], generated: Collection[str]
+    tree: Tree, profiles: Profiles, names: Collection[str], generated: Collection[str], scope: Scope
 ) -> list[Diagnostic]:
     """Examine the named providers. The faults of `generated` files would repeat their sources'."""
     findings = Findings()
     repeats = Repeats(tree)
     providers = [profiles[name] for name in names]
-    projects = project_folders(tree, providers)
+    projects = project_folders(tree, providers, scope=scope)
     viewer = Viewer(tree, profiles, projects)
     links_checked = set(generated)
     for profile in providers:
-        reading = Reading(profile, profiles, tree, findings)
+        reading = Reading(profile, profiles, tree, findings, scope=scope)
         config = read_config(reading, projects)
         view = viewer.view(profile)
         check_unloaded_files(reading, view)

@@ -2,14 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.blocks import BlockSyntax
+from transform.formats.notes import without_note
 from transform.formats.text import Splice, as_text, line_end, line_start, spliced, trimmed
+from transform.sync.units import Place
 
 # In a marker, these follow the name of the job.
 RULE_BLOCK_PREFIX = "rules/"
@@ -19,6 +21,9 @@ COPY_BLOCK = "copy"
 
 INDEX_RULE = "rule-index"
 """The name of the rule that holds the index, for an agent that has no instruction file."""
+
+FILE_IN_A_REFERENCE = r"[\w./$-]*[\w/]"
+"""The path in an agent's own kind of link or import."""
 
 _SHORTEST_DISTINCTIVE_PARAGRAPH = 40
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
@@ -35,7 +40,14 @@ def without_copies(path: str, text: str) -> str:
     """Remove what a conversion has copied here from the shared file."""
     blocks = BlockSyntax(path).find(text).values()
     copies = [block for block in blocks if block.name.split("/")[1:2] == [COPY_BLOCK]]
-    return spliced(text, [(block.start, block.end, "") for block in copies])
+    if not copies:
+        return text
+    return without_note(spliced(text, [(block.start, block.end, "") for block in copies]))
+
+
+def holds_a_claimed_copy(path: str, adopted: Iterable[Place]) -> bool:
+    """Whether a file of the user's said what the shared one does, and has become its copy."""
+    return any(each.path == path and each.part.partition("/")[0] == COPY_BLOCK for each in adopted)
 
 
 def without_markers(path: str, text: str, dropping: Container[str]) -> str:
@@ -62,7 +74,7 @@ def take_apart(path: str, text: str) -> InstructionParts:
         else:
             remaining = block.body
         splices.append((block.start, block.end, remaining))
-    return InstructionParts(spliced(text, splices), rules, has_index)
+    return InstructionParts(without_note(spliced(text, splices)), rules, has_index)
 
 
 def block_name(text: str) -> str:

@@ -30,7 +30,12 @@ def summary(document: Document) -> str:
     line = _FIRST_LINE_OF_TEXT.search(document.body)
     if line is None:
         return document.name
-    return without_long_dashes(line[1].strip()[:_SUMMARY_LENGTH])
+    text = line[1].strip()
+    if len(text) > _SUMMARY_LENGTH:
+        start = text[:_SUMMARY_LENGTH]
+        sentences, stop, _ = start.rpartition(". ")
+        text = f"{sentences}." if stop else start.rpartition(" ")[0] or start
+    return without_long_dashes(text)
 
 
 def without_long_dashes(description: str) -> str:

@@ -9,6 +9,7 @@ from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured
 from transform.formats.front_matter import Meta, Page
+from transform.formats.notes import without_note
 from transform.formats.text import line_at, with_final_newline
 from transform.providers.documents import globs
 from transform.providers.documents.activation import ActivationKeys
@@ -27,7 +28,7 @@ def split_page(text: str) -> Page:
         cause = "the front matter is not at the start, so no agent reads it"
         line = line_at(text, late.end()) - 1
         raise user_error(cause, "move the comment below it", line=line)
-    return Page.split(text)
+    return Page.split(without_note(text))
 
 
 class DocumentParser:

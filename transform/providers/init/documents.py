@@ -1,162 +1,245 @@
 """Gather rules, skills, commands and subagents. Equal ones of several agents become one."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Container
 from typing import NamedTuple
 
 from transform.core.paths import join, parent
-from transform.providers.documents import globs
-from transform.providers.documents.instruction_text import on_one_line
-from transform.providers.documents.respell import Respeller
-from transform.providers.documents.skills import folder_name
+from transform.formats import markdown
 from transform.providers.documents.toolsets import write_toolset
-from transform.providers.init.deduplicate import SeenText
-from transform.providers.init.state import InitState
+from transform.providers.init.state import PREFER, InitState
+from transform.providers.init.versions import (
+    Version,
+    applies_always,
+    covers,
+    group_versions,
+    only_adds,
+)
 from transform.providers.losses import ignore_loss
 from transform.providers.model import Document, Fields
-from transform.providers.profile.schema import Activation, DocumentKind, Profile
-from transform.sync.units import Place
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import DocumentKind
+from transform.sync.units import Origin, Place, Unit
 
 
-class _Version(NamedTuple):
-    """A document as one provider has it."""
+class Gathered(NamedTuple):
+    """A document of the neutral layout, new or old, and the agents' versions that it stands for."""
 
-    owner: Profile
-    document: Document
-
-
-def gather_documents(state: InitState, seen: Mapping[str, SeenText]) -> None:
-    """`seen` has the always-on text of each project. The rules that move are added to it."""
-    always_on = []
-    for versions in _equal_documents(state):
-        first = versions[0].document
-        if not _is_said_already(first, seen[first.project]):
-            versions = _move_in(state, versions)
-            if first.is_always_on and not first.audience.providers:
-                always_on.append(first)
-        homes = [version.document.path for version in versions]
-        for version in versions:
-            if version.owner is not state.neutral:
-                _take(state, version, homes, seen)
-    for rule in always_on:
-        seen[rule.project].add(rule.body, rule.path)
+    source: Version
+    served: list[Version]
 
 
-def _is_said_already(document: Document, seen: SeenText) -> bool:
-    return document.is_always_on and bool(document.body) and not seen.rest_of(document.body)
+def gather_documents(state: InitState, shared_rules: Container[str]) -> list[Gathered]:
+    """Of the always-on rules, only those in `shared_rules` are added to the neutral layout."""
+    gathered = []
+    for versions in group_versions(_all_versions(state), state.neutral):
+        source = _choose_source(state, versions, shared_rules)
+        served = []
+        if source is not None:
+            gathered.append(_settle(state, source, versions))
+            served = gathered[-1].served
+        _record_the_rest(state, [each for each in versions if each not in served])
+    return gathered
 
 
-def _take(
-    state: InitState, version: _Version, homes: list[str], seen: Mapping[str, SeenText]
-) -> None:
-    owner, document = version
-    if document.is_always_on:
-        homes = homes + seen[document.project].paths
-    state.take(owner, Place(document.path), homes)
-    for name, _ in document.files:
-        file_homes = [join(parent(home), name) for home in homes]
-        state.take(owner, Place(join(parent(document.path), name)), file_homes)
+def _record_the_rest(state: InitState, versions: list[Version]) -> None:
+    for owner, document in versions:
+        if not owner.is_layout and not applies_always(document):  # those are among the instructions
+            is_a_skill = document.kind is DocumentKind.SKILL
+            state.record_as_own(Place(parent(document.path) if is_a_skill else document.path))
 
 
-def _equal_documents(state: InitState) -> list[list[_Version]]:
-    """Group the versions that say the same. Those that only share a name are left alone."""
-    groups: dict[Hashable, list[_Version]] = defaultdict(list)
-    for name, versions in _by_name(state).items():
-        substances = {substance(document, owner, state.neutral) for owner, document in versions}
-        if len(substances) > 1:
-            _leave_rivals(state, [version.document.path for version in versions])
-        elif versions[0].document.kind is DocumentKind.RULE:
-            groups[substances.pop()] += versions  # a rule's name means nothing to an agent
-        else:
-            groups[name] += versions
-    return list(groups.values())
+def hand_over(state: InitState, gathered: Gathered, home: str) -> None:
+    """`home` is the path of the document in the neutral layout."""
+    names = {name for name, _ in gathered.source.document.files}
+    for owner, document in gathered.served:
+        for name, file in document.files:
+            if name not in names:  # it has no rival, so it joins the preferred version
+                names.add(name)
+                if state.disk.has(join(parent(home), name)):
+                    continue
+                origin = Origin(state.neutral.file, 0, (join(parent(document.path), name),))
+                state.output.units.append(
+                    Unit(join(parent(home), name), file.data, origin, mode=file.mode)
+                )
+        is_unneeded = Place(document.path) in state.lessons.unneeded
+        for path, new_path in _files(document, home).items():
+            state.originals[home].append(Place(path))
+            state.check_kept(path, [new_path, gathered.source.document.path])
+            if not is_unneeded:
+                state.hand_over(owner, Place(path), new_path)
+            elif not state.is_behind_a_link(path):
+                state.output.coverage.mapped.add(path)
+                state.remove(path, new_path)
 
 
-def _by_name(state: InitState) -> dict[Hashable, list[_Version]]:
-    """Return the documents that may move, after the neutral layout's own of the same name."""
-    by_name: dict[Hashable, list[_Version]] = defaultdict(list)
-    for document in state.existing.documents:
-        if document.has_own_file:
-            by_name[_name(document)].append(_Version(state.neutral, document))
+def _files(document: Document, home: str) -> dict[str, str]:
+    """Return each file of a document, with its path in the neutral layout."""
+    folder = parent(document.path)
+    others = {join(folder, name): join(parent(home), name) for name, _ in document.files}
+    return {document.path: home, **others}
+
+
+def _all_versions(state: InitState) -> list[Version]:
+    versions = [
+        Version(state.neutral, each) for each in state.existing.documents if each.has_own_file
+    ]
     for config in state.found:
         for document in config.documents:
-            if document.has_own_file and state.can_move(document.path):
-                movable = _with_movable_files(state, document)
-                by_name[_name(document)].append(_Version(config.profile, movable))
-    return by_name
+            is_clear = not document.project or state.choices.scope.includes(document.project)
+            is_its_own = (
+                document.has_own_file and state.real_path(document.path) not in state.neutral_files
+            )
+            if is_clear and is_its_own and state.is_free(Place(document.path)):
+                versions.append(Version(config.profile, _without_private_files(state, document)))
+    return versions
 
 
-def _name(document: Document) -> Hashable:
-    name = folder_name(document) if document.kind is DocumentKind.SKILL else document.name
-    return document.kind, document.project, name.lower().replace("/", "-")
-
-
-def _with_movable_files(state: InitState, skill: Document) -> Document:
+def _without_private_files(state: InitState, skill: Document) -> Document:
+    if skill.path in state.private:
+        return skill
     folder = parent(skill.path)
-    files = [(name, file) for name, file in skill.files if state.can_move(join(folder, name))]
+    files = [(name, file) for name, file in skill.files if join(folder, name) not in state.private]
     return skill._replace(files=tuple(files))
 
 
-def _leave_rivals(state: InitState, paths: list[str]) -> None:
-    cause = f"differs from {', '.join(paths[1:])}, so neither is adopted"
-    state.leave(paths[0], cause, "make them equal or rename one, and run init again")
-    for path in paths:
-        state.output.coverage.skipped[path] = "another has its name"
+def _stays(state: InitState, version: Version) -> bool:
+    return any(state.stays(Place(path)) for path in _files(version.document, ""))
 
 
-def substance(document: Document, owner: Profile, neutral: Profile) -> Hashable:
-    """Return a value that is equal for two documents which say the same at the same times."""
-    body = document.body
-    if document.kind is DocumentKind.COMMAND and owner.commands and neutral.commands:
-        theirs, ours = owner.commands.placeholders, neutral.commands.placeholders
-        body = Respeller(theirs, ours).translated(body)
-    activation = document.activation
-    patterns: frozenset[str] = frozenset()
-    if activation is Activation.SCOPED:
-        patterns = frozenset(globs.expanded(document.globs))
-        if globs.match_everything(patterns):
-            activation, patterns = Activation.ALWAYS, frozenset()
-    files = tuple((name, file.data) for name, file in document.files)
-    return document.kind, document.project, activation, patterns, files, on_one_line(body)
+def _choose_source(
+    state: InitState, versions: list[Version], shared_rules: Container[str]
+) -> Version | None:
+    """Return the version for the neutral layout, or None if all are to stay as they are."""
+    public = [each for each in versions if each.document.path not in state.private]
+    source = state.preferred([each for each in public if not _stays(state, each)])
+    if source is None and versions[0].owner is state.neutral:
+        return versions[0]
+    if source is None and any(_stays(state, each) for each in versions):
+        return None
+    is_contested = source is None
+    real = [each for each in public if not state.is_behind_a_link(each.document.path)]
+    source = source or max(real, key=lambda each: len(each.document.files), default=None)
+    if source is None:
+        for version in public:
+            state.leave(version.document.path, "is a link to a file of no agent's")
+        return None
+
+    document = source.document
+    is_new = versions[0].owner is not state.neutral
+    if is_new and (_is_about_its_agent(source) or _has_an_excluded_twin(state, document)):
+        return None
+    if is_new and applies_always(document) and document.path not in shared_rules:
+        return None
+    if is_new and _lacks_a_description(source):
+        state.leave(document.path, "has no description", 'add one, and run "transform init" again')
+        return None
+    rivals = [each for each in public if not covers(source, each, state.neutral)]
+    if is_contested and rivals:
+        owners = ", ".join(sorted({each.owner.name for each in public}))
+        state.leave(document.path, f"differs between {owners}", PREFER)
+        return None
+    return source
 
 
-def _move_in(state: InitState, versions: list[_Version]) -> list[_Version]:
-    """Give the neutral layout one version, and return those that it then stands for."""
-    neutral_versions = [version for version in versions if version.owner is state.neutral]
-    agents_versions = [version for version in versions if version.owner is not state.neutral]
-    if not neutral_versions:
-        owner, merged = versions[0]
-        for version in versions[1:]:
-            merged = _with_keys_of(merged, version)
-        state.incoming[owner.name].documents.append(merged)
-        return versions
+def _lacks_a_description(version: Version) -> bool:
+    """Other agents would decide by a made-up one when to call it."""
+    owner, document = version
+    fmt = owner.documents(document.kind)
+    return fmt is not None and "description" in fmt.requires and not document.description
 
-    # The neutral layout has it already, and its file is not rewritten.
-    existing = neutral_versions[0].document
-    covered = neutral_versions
-    for version in agents_versions:
-        if _with_keys_of(existing, version) == existing:
-            covered.append(version)
+
+def _is_about_its_agent(version: Version) -> bool:
+    """Whether a rule's title begins with its agent's name and "rules"."""
+    owner, document = version
+    titles = [section.title.lower() for section in markdown.sections(document.body)[:1]]
+    is_a_rule = document.kind is DocumentKind.RULE and not owner.is_layout
+    return is_a_rule and any(title.split()[:2] == [owner.name, "rules"] for title in titles)
+
+
+def _has_an_excluded_twin(state: InitState, document: Document) -> bool:
+    fmt = state.neutral.documents(document.kind)
+    home = path_template(fmt.path).path(document.name, document.project) if fmt else ""
+    return home in state.existing.coverage.skipped
+
+
+def _settle(state: InitState, source: Version, versions: list[Version]) -> Gathered:
+    """Give the neutral layout the source, and find out which of the others it can stand for."""
+    is_preferred = source is state.preferred([source])
+    is_new = source.owner is not state.neutral
+    if is_new and versions[0].owner is state.neutral:
+        is_new = _replaces(state, source, versions[0])
+        source = source if is_new else versions[0]
+
+    merged = source.document
+    served = []
+    for version in versions:
+        path = version.document.path
+        if version.owner is state.neutral or _stays(state, version):
+            continue
+        if covers(source, version, state.neutral):
+            with_its_keys = _with_keys_of(merged, version)
+            may_add_keys = is_new and path not in state.private
+            if with_its_keys != merged and not may_add_keys and not is_preferred:
+                state.leave(path, "has other front matter than the shared version", PREFER)
+                continue
+            merged = with_its_keys if may_add_keys else merged
+            if (
+                is_preferred
+                and not source.document.fields.items() <= version.document.fields.items()
+            ):
+                state.given_up.add(Place(path))  # it lacks a key, and may act otherwise with that
+        elif is_preferred and not _is_a_hand_edit(state, version, source):
+            state.give_up(Place(path), source.document.path)
+            state.given_up.update(map(Place, _files(version.document, "")))
         else:
-            cause = f"has other front matter than {existing.path}"
-            state.leave(version.document.path, cause, "carry it over, and delete this file")
-    return covered
+            state.leave(path, "differs from the shared version", PREFER)
+            continue
+        served.append(version)
+    if is_new:
+        state.incoming[source.owner.name].documents.append(merged)
+    return Gathered(Version(source.owner, merged), served)
 
 
-def _with_keys_of(document: Document, version: _Version) -> Document:
+def _replaces(state: InitState, source: Version, neutral: Version) -> bool:
+    """Take the neutral layout's version out, unless it says all that the preferred one does."""
+    says_it_all = covers(neutral, source, state.neutral)
+    if says_it_all and _with_keys_of(neutral.document, source) == neutral.document:
+        return False
+    if _is_a_hand_edit(state, neutral, source):
+        state.leave(source.document.path, f"lacks lines that were added to {neutral.document.path}")
+        return False
+    if not covers(source, neutral, state.neutral):
+        state.give_up(Place(neutral.document.path), source.document.path)
+    state.given_up.add(Place(neutral.document.path))
+    names = {name for name, _ in source.document.files}
+    rivals = tuple((name, file) for name, file in neutral.document.files if name in names)
+    state.output.taken += map(Place, _files(neutral.document._replace(files=rivals), ""))
+    return True
+
+
+def _is_a_hand_edit(state: InitState, version: Version, source: Version) -> bool:
+    """Whether someone has added to another tool's output. Only `--prefer` gives that up."""
+    return source.owner.name != state.choices.prefer and only_adds(version, source)
+
+
+def _with_keys_of(document: Document, version: Version) -> Document:
     """Add the keys of another agent's version. Those that differ are kept for that agent alone."""
     fields = dict(document.fields)
+    its_own = document.audience.keys_for(version.owner)
     for key, value in version.document.fields.items():
-        fields.setdefault(key, value)
-    own_keys = dict(document.audience.own_keys)
+        if key not in its_own:
+            fields.setdefault(key, value)
+    own_keys = {**version.document.audience.own_keys, **document.audience.own_keys}
     differing = _differing_keys(document, version)
     if differing:
-        own_keys[version.owner.name] = differing
+        own_keys[version.owner.name] = differing | own_keys.get(version.owner.name, {})
     return document._replace(fields=fields, audience=document.audience._replace(own_keys=own_keys))
 
 
-def _differing_keys(document: Document, version: _Version) -> Fields:
+def _differing_keys(document: Document, version: Version) -> Fields:
     owner, other = version
+    if owner.is_layout:
+        return {}
     fmt = owner.documents(other.kind)
     native_names = fmt.native_names if fmt else {}
     keys = {}

@@ -1,88 +1,176 @@
-"""Move what each agent has into the neutral layout, once each."""
+"""Gather what agents have into the neutral layout, in attempts, until the result is proven."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import partial
+import re
+from dataclasses import replace
+from functools import cached_property, partial
 
+from transform.core.diagnostics import Findings
 from transform.core.loss_ids import Accepted
-from transform.core.paths import join
+from transform.core.tree import Tree
 from transform.providers.convert.context import Conversion
+from transform.providers.convert.relink import Linker
+from transform.providers.convert.routes import Routes
 from transform.providers.convert.units import routed_units
+from transform.providers.detect import present
 from transform.providers.discover import project_folders
-from transform.providers.init.deduplicate import SeenText
-from transform.providers.init.documents import gather_documents
+from transform.providers.init.choices import Choices, Lessons
+from transform.providers.init.documents import gather_documents, hand_over
+from transform.providers.init.ignored import have_git_share
 from transform.providers.init.instructions import gather_instructions
+from transform.providers.init.own_texts import OwnText, own_texts
+from transform.providers.init.project_texts import STARTER_TEXT, ProjectTexts
+from transform.providers.init.references import files_that_mention, follow_references
+from transform.providers.init.review import review
 from transform.providers.init.settings import gather_settings
-from transform.providers.init.state import InitState
+from transform.providers.init.sharing import find_texts_for_all, shared_rules
+from transform.providers.init.state import InitState, left_alone
 from transform.providers.init.triggers import trigger
-from transform.providers.losses import Losses
+from transform.providers.losses import Losses, short_list
 from transform.providers.model import AgentConfig
+from transform.providers.profile.schema import Profile
 from transform.providers.profiles import NEUTRAL, Profiles
 from transform.providers.read.accounted import report_unread
 from transform.providers.read.context import Reading
 from transform.providers.read.run import read_config
+from transform.providers.scope import Scope, address
+from transform.providers.values import without_repeats
+from transform.providers.view.model import AgentView, is_within
+from transform.providers.view.run import Viewer
+from transform.sync.review import Outcome, Review
 from transform.sync.units import Inputs, Output
 
-
-def gather(
-    inputs: Inputs,
-    *,
-    profiles: Profiles,
-    sources: Sequence[str],
-    targets: Collection[str],
-    owned_by_jobs: Collection[str],
-) -> Output:
-    """Generate the neutral layout's new files from those of the providers in `sources`.
-
-    The files of `targets` move, since they are about to be generated. Those of others are copied.
-    """
-    tree = inputs.target
-    losses = Losses()
-    others = [profiles[name] for name in sorted(set(sources) - {NEUTRAL})]
-    # A layout comes first: it is what its users wrote, and the agents' files are copies of it.
-    others.sort(key=lambda profile: not profile.is_layout)
-    providers = [profiles.neutral, *others]
-    projects = project_folders(tree, providers)
-    configs = []
-    for profile in providers:
-        reading = Reading(profile, profiles, tree, inputs.findings, losses)
-        configs.append(read_config(reading, projects))
-        if profile.is_layout and profile is not profiles.neutral:
-            report_unread(reading, configs[-1], projects, tree)  # an agent keeps what is not read
-    inputs.findings.raise_errors()
-
-    def to_neutral(config: AgentConfig) -> Conversion:
-        return Conversion(config, [profiles.neutral], profiles, inputs, losses)
-
-    state = InitState(configs[0], configs[1:], targets, inputs)
-    state.set_aside(owned_by_jobs)
-    seen: dict[str, SeenText] = defaultdict(SeenText)
-    for text in state.existing.instructions:
-        seen[text.project].add(text.body, text.path)
-    gather_documents(state, seen)
-    gather_instructions(state, seen, profiles.shared_file, to_neutral)
-    gather_settings(state)
-    for config in state.incoming.values():
-        _, units = routed_units(to_neutral(config))
-        state.output.units += units
-
-    state.refuse_ignored_homes(_homes(state, profiles.shared_file))
-    losses.report(inputs.findings, tree, targets=(), accepted=Accepted())
-    readers = providers + [profiles[name] for name in targets]
-    state.output.trigger = partial(trigger, readers, profiles)
-    return state.output
+_CALLER = re.compile(
+    r"(?:^|/)(?:package\.json|Makefile|justfile|[^/]*(?<!lock)\.(?:ya?ml|sh|toml))$"
+)
 
 
-def _homes(state: InitState, shared_file: str) -> dict[str, list[str]]:
-    """Return each file of the neutral layout, with the files that it may stand for from now on."""
-    homes: dict[str, list[str]] = defaultdict(list)
-    homes[shared_file] = []
-    for config in state.found:
-        for text in config.instructions:
-            homes[join(text.project, shared_file)].append(text.path)
-        for document in config.documents:
-            if document.is_always_on:
-                homes[join(document.project, shared_file)].append(document.path)
-    for unit in state.output.units:
-        homes[unit.path] += unit.origin.sources
-    return homes
+class Setup:
+    """The generator of `init`. It runs ahead of the job that converts the neutral layout."""
+
+    def __init__(self, profiles: Profiles, choices: Choices, before: Tree) -> None:
+        """`before` is the project as it would be without `init`."""
+        self._profiles = profiles
+        self._choices = choices
+        self._before = before
+        self._lessons = Lessons()
+        self._state: InitState
+        # A layout comes first: it is what its users wrote, and the agents' files are copies of it.
+        others = [profiles[name] for name in sorted(choices.sources - {NEUTRAL})]
+        self._providers = sorted(others, key=lambda profile: not profile.is_layout)
+        names = sorted(choices.sources | choices.targets | {NEUTRAL})
+        self._everyone = [profiles[name] for name in names]
+        self._projects = project_folders(before, self._everyone, scope=choices.scope)
+
+    @cached_property
+    def _views(self) -> dict[str, AgentView]:
+        viewer = Viewer(self._before, self._profiles, self._projects)
+        return {each.name: viewer.view(each) for each in self._everyone if each.role == "agent"}
+
+    @property
+    def _scope(self) -> Scope:
+        """The job's scope, with what has been learnt."""
+        scope = self._choices.scope
+        return replace(scope, exclude=without_repeats([*scope.exclude, *self._lessons.exclude]))
+
+    def generate(self, inputs: Inputs) -> Output:
+        losses = Losses()
+        existing = self._read(self._profiles.neutral, inputs, Losses())
+        found = [self._read(profile, inputs, losses) for profile in self._providers]
+        state = InitState(existing, found, self._choices, self._lessons, inputs)
+        self._state = state
+        _warn_of_idle_shares(state)
+        to_neutral = partial(self._to_neutral, inputs, losses)
+
+        def relink(text: OwnText, part: str, path: str) -> str:
+            linker = Linker(to_neutral(text.config), Routes())
+            return linker.move_instructions(part, state.real_path(text.path), path, [state.neutral])
+
+        projects = [
+            ProjectTexts(state, folder, texts, self._views, relink)
+            for folder, texts in own_texts(state).items()
+        ]
+        for project in projects:
+            find_texts_for_all(project)
+        documents = gather_documents(
+            state, {path for each in projects for path in shared_rules(each)}
+        )
+        for project in projects:
+            gather_instructions(project, documents)
+        gather_settings(state)
+
+        homes: dict[str, str] = {}
+        for config in state.incoming.values():
+            routes, units = routed_units(to_neutral(config))
+            state.output.units += units
+            homes |= {route.document.path: route.path for route in routes.files}
+        for gathered in documents:
+            path = gathered.source.document.path
+            hand_over(state, gathered, homes.get(path) or path)
+        follow_references(state)
+        self._start_if_empty(state)
+        have_git_share(state)
+        state.write_texts()
+
+        losses.report(inputs.findings, inputs.target, targets=(), accepted=Accepted())
+        # One list item may hold several entries, of which only some are served.
+        for place in [each for each in state.output.handed_over if address(each) in state.keep]:
+            del state.output.handed_over[place]
+        scope = self._scope
+        state.output.job_lists = {
+            "keep": tuple(sorted({*scope.keep, *state.keep, *self._lessons.keep})),
+            "apart": tuple(sorted({*scope.apart, *state.apart, *self._lessons.apart})),
+            "exclude": scope.exclude,
+        }
+        for layout in state.layouts:
+            _say_farewell(state, layout)
+        readers = [self._profiles.neutral, *self._everyone]
+        state.output.trigger = partial(trigger, readers, self._profiles)
+        return state.output
+
+    def review(self, outcome: Outcome) -> Review:
+        viewer = Viewer(outcome.target, self._profiles, self._projects)
+        return review(self._state, outcome, self._views, viewer)
+
+    def _read(self, profile: Profile, inputs: Inputs, losses: Losses) -> AgentConfig:
+        """What an agent's files hold besides stays with it. What a layout's do is lost."""
+        tree = inputs.target
+        findings = Findings()
+        is_left_behind = profile.is_layout and profile.name != NEUTRAL
+        reading = Reading(profile, self._profiles, tree, findings, scope=self._scope)
+        if is_left_behind:
+            reading.losses = losses
+        config = read_config(reading, self._projects)
+        if is_left_behind:
+            report_unread(reading, config, self._projects, tree)
+        for path in present(tree, profile.never_loaded):
+            inputs.findings.add(
+                left_alone(path, f"{profile.name} never loads this", "it is not gathered")
+            )
+        if profile.name != NEUTRAL:  # the job reports those
+            for error in findings.errors:
+                inputs.findings.add(left_alone(error.file, error.cause, error.fix, error.line))
+        return config
+
+    def _to_neutral(self, inputs: Inputs, losses: Losses, config: AgentConfig) -> Conversion:
+        return Conversion(config, [self._profiles.neutral], self._profiles, inputs, losses)
+
+    def _start_if_empty(self, state: InitState) -> None:
+        """The job needs a source, and people need a place to write for all agents."""
+        has_a_source = state.existing.coverage.mapped or state.output.units
+        if not has_a_source and not any(path.endswith(state.shared_file) for path in state.texts):
+            state.append(state.shared_file, STARTER_TEXT, ())
+
+
+def _warn_of_idle_shares(state: InitState) -> None:
+    read = [path for config in state.found for path in config.coverage.mapped]
+    for shared in state.choices.share:
+        if not any(is_within(path, shared) or is_within(shared, path) for path in read):
+            state.leave(shared, "is no file of an agent's", "there is nothing to share")
+
+
+def _say_farewell(state: InitState, layout: Profile) -> None:
+    """Name what still runs another tool, which would overwrite the new files."""
+    files = files_that_mention(state, {layout.name})
+    callers = [path for path in files if _CALLER.search(path) and not path.startswith(layout.signs)]
+    fix = f"remove it, and take {layout.title} out of {short_list(callers) or 'whatever runs it'}"
+    state.inputs.findings.warn("replaced", "is no longer the source", fix, layout.signs[0])

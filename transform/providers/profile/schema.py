@@ -286,6 +286,8 @@ class DocumentFormat(NamedKeys, StoredContent):
     """Whether the files are Markdown, although their ending says otherwise."""
     header: Literal["yaml", "lines", "none"] = "yaml"
     """Whether the agent reads front matter as YAML, splits each line at its colon, or has none."""
+    shows_header: bool = False
+    """Whether the model sees the front matter. A file then gets no note that it is generated."""
     requires: Strings = ()
     """The keys without which the agent skips a file. A name or description is made up if needed."""
     set: FixedKeys = {}
@@ -391,6 +393,12 @@ class Profile(Model):
     """For each name that a layout has for a provider, our name."""
     signs: Strings = ()
     """Files and folders that show that a project uses the provider."""
+    shipped_by: str = ""
+    """The manifest of an extension. Beside it, the instruction file is for that one's users."""
+    is_editor: bool = False
+    """Whether those are also an editor's, and so count only with something for its agent."""
+    agents_in: SettingsKey | None = None
+    """For a layout: the setting that names the agents which its tool writes for."""
     folders: Strings = ()
     """More folders that are its own. What nothing reads there or under `signs` is listed."""
     never_loaded: Strings = ()

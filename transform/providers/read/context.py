@@ -15,6 +15,7 @@ from transform.providers.losses import Losses, ReportLoss
 from transform.providers.model import Item
 from transform.providers.profile.schema import DocumentFormat, Profile, SettingsKey
 from transform.providers.profiles import Profiles
+from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.providers.values import as_names
 from transform.sync.units import Coverage
 
@@ -22,6 +23,7 @@ PERSONAL = "one person's settings"
 NOT_FOR_AN_AGENT = "not for an agent"
 LINKED = "it is read under another name"
 SWITCHED_OFF = "it is switched off"
+EXCLUDED = "the job excludes it"
 CLUTTER = frozenset({".gitkeep", ".gitignore", ".ds_store", "thumbs.db", "readme.md"})
 
 
@@ -34,6 +36,7 @@ class Reading:
     losses: Losses = field(default_factory=Losses)
     with_personal_files: bool = False
     """Whether files such as `*.local.md` are read too."""
+    scope: Scope = DEFAULT_SCOPE
     coverage: Coverage = field(default_factory=Coverage)
     encountered: set[str] = field(default_factory=set)
     """The files in the provider's folders. Those that nothing reads are listed as unmapped."""
@@ -91,12 +94,24 @@ class Reading:
         return found
 
     def matching(self, patterns: Iterable[str]) -> tuple[str, ...]:
-        return matching(self.tree, patterns)
+        return tuple(self.in_scope(matching(self.tree, patterns)))
+
+    def in_scope(self, paths: Iterable[str]) -> list[str]:
+        """Leave out the files that the job excludes, and count them as skipped."""
+        if not self.scope.exclude:
+            return list(paths)
+        found = []
+        for path in paths:
+            if self.scope.excludes(path):
+                self.coverage.skipped[path] = EXCLUDED
+            else:
+                found.append(path)
+        return found
 
     def still_to_read(self, paths: Iterable[str]) -> list[str]:
         """Leave out the files that were read already, and skip the personal ones."""
         found = []
-        for path in paths:
+        for path in self.in_scope(paths):
             if not self.with_personal_files and PRIVATE_FILE.search(path):
                 self.coverage.skipped[path] = PERSONAL
             elif path not in self.coverage.mapped:

@@ -32,7 +32,7 @@ def read_documents(
     if fmt is None:
         return
     hidden = reading.kept_from_the_model(fmt) if profile is reading.profile else {}
-    locations = set()
+    locations = _instruction_files(reading, profile, project)
     for found_at, folder in _folders(reading, fmt, project):
         paths = sorted(reading.still_to_read(reading.tree.walk(folder)))
         reading.encountered.update(paths)
@@ -66,6 +66,13 @@ def read_documents(
         for path in paths:
             if path not in reading.coverage.mapped and basename(path).lower() in CLUTTER:
                 reading.coverage.skipped[path] = NOT_FOR_AN_AGENT
+
+
+def _instruction_files(reading: Reading, profile: Profile, project: str) -> set[str]:
+    """Return the location of the shared file. If it is a link to a rule, that is no second text."""
+    path = reading.tree.find(join(project, reading.profiles.shared_file))
+    is_read = path is not None and path in reading.coverage.mapped and profile.is_layout
+    return {reading.tree.locate(path)} if path and is_read else set()
 
 
 def _folders(reading: Reading, fmt: DocumentFormat, project: str) -> Iterator[tuple[str, str]]:

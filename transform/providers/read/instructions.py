@@ -95,7 +95,8 @@ def _existing(reading: Reading, names: Iterable[str], project: str) -> dict[str,
     found = {}
     for name in names:
         path = reading.tree.find(join(project, name))
-        if path is not None:
+        is_about_an_agent = project and path != join(project, name)  # such as docs/agents.md
+        if path is not None and not is_about_an_agent and reading.in_scope([path]):
             found[path] = name
     return found
 

@@ -14,7 +14,6 @@ from transform.providers.losses import ReportLoss, Translation, ignore_loss
 from transform.providers.model import Entry, Fields
 from transform.providers.profile.schema import Profile, SettingsKey, StoredContent
 from transform.providers.values import nested_under, quoted
-from transform.sync.guards.credentials import holds_credential
 from transform.sync.units import Origin, Place, Unit, UnitKind
 
 
@@ -84,32 +83,30 @@ FormatT = TypeVar("FormatT", bound=SettingFormat)
 EntryT = TypeVar("EntryT", bound=Entry)
 
 
+class EntryVersion(NamedTuple, Generic[EntryT]):
+    """An entry as one provider has it."""
+
+    owner: Profile
+    entry: EntryT
+
+
 class Gathering(Protocol[EntryT]):
     """One run of `init`, as one kind of setting sees it."""
 
     @property
     def neutral(self) -> Profile: ...
 
-    @property
-    def allow_secrets(self) -> bool: ...
+    def versions(self) -> list[EntryVersion[EntryT]]:
+        """Return all entries, with those of the neutral layout first."""
 
-    def existing(self) -> list[EntryT]:
-        """Return the entries that the neutral layout has already."""
+    def is_asked_for(self, version: EntryVersion[EntryT]) -> bool:
+        """Whether the user wants this for all agents, whatever that changes for them."""
 
-    def candidates(self) -> list[tuple[Profile, list[EntryT]]]:
-        """Return each provider with those of its entries that may move."""
-
-    def move_in(self, profile: Profile, entry: EntryT) -> None:
-        """Add an entry to the neutral layout."""
+    def settle(self, versions: list[EntryVersion[EntryT]]) -> None:
+        """Make one entry of the neutral layout stand for these versions, as far as they agree."""
 
     def append(self, path: str, text: str, sources: tuple[str, ...]) -> None:
         """Add lines to a plain text file of the neutral layout."""
-
-    def take(self, profile: Profile, place: Place, homes: Iterable[str]) -> None:
-        """Give up a provider's own entry, which the files in `homes` now stand for."""
-
-    def leave(self, path: str, cause: str, fix: str = ...) -> None:
-        """Tell the user why an entry stays where it is."""
 
 
 class SettingKind(ABC, Generic[FormatT, EntryT]):
@@ -187,57 +184,14 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
     # For init
 
     def gather(self, run: Gathering[EntryT]) -> None:
-        """Move each entry into the neutral layout, if all that have its identity agree."""
-        by_identity: dict[Hashable, list[tuple[Profile, EntryT]]] = {}
-        for profile, entries in [(run.neutral, run.existing()), *run.candidates()]:
-            for entry in entries:
-                by_identity.setdefault(entry.identity, []).append((profile, entry))
+        by_identity: dict[Hashable, list[EntryVersion[EntryT]]] = {}
+        for version in run.versions():
+            by_identity.setdefault(version.entry.identity, []).append(version)
         for versions in by_identity.values():
-            self._gather_versions(run, versions)
-
-    def _gather_versions(
-        self, run: Gathering[EntryT], versions: list[tuple[Profile, EntryT]]
-    ) -> None:
-        """Gather the versions of one entry. The neutral layout's comes first, if it has one."""
-        first_owner, first = versions[0]
-        entries = [entry for _, entry in versions]
-        paths = [entry.place.path for entry in entries]
-        if any(_differs(entry, first) for entry in entries):
-            run.leave(paths[0], f"{first.subject} differs in {', '.join(paths)}")
-            return
-
-        own_keys: dict[str, Fields] = {}
-        for entry in entries:
-            own_keys.update(entry.audience.own_keys)
-        merged = replace(first, audience=first.audience._replace(own_keys=own_keys))
-        if first_owner is run.neutral:
-            if merged != first:
-                run.leave(paths[1], f"{first.subject} has keys that {paths[0]} lacks")
-                return
-            versions = versions[1:]
-        elif not run.allow_secrets and self._holds_credential(merged, first_owner, run.neutral):
-            cause = f"{first.subject} holds a literal credential, so it stays where it is"
-            run.leave(paths[0], cause, "refer to it as a variable, and run init again")
-            return
-        else:
-            run.move_in(first_owner, merged)
-        for owner, entry in versions:
-            run.take(owner, entry.place, paths)
-
-    def _holds_credential(self, entry: EntryT, owner: Profile, neutral: Profile) -> bool:
-        """Whether the engine would refuse to write the entry into the neutral layout."""
-        translation = Translation(owner, neutral, ignore_loss)
-        for fmt in self.formats(neutral):
-            if any(map(holds_credential, self.write(entry, fmt, translation, Origin()))):
-                return True
-        return False
+            run.settle(versions)
 
     # For adopt
 
     def with_edit(self, original: EntryT, before: EntryT, after: EntryT) -> EntryT:
         """Return the source's entry with the edit that turned a generated `before` into `after`."""
         return replace(after, place=original.place, audience=original.audience)
-
-
-def _differs(entry: Entry, other: Entry) -> bool:
-    return replace(entry, place=other.place, audience=other.audience) != other

@@ -59,8 +59,12 @@ class IgnorePatterns(Entry):
 
     @property
     def shown(self) -> tuple[str, str]:
+        return "", " ".join(self.listed)
+
+    @property
+    def listed(self) -> list[str]:
         lines = [line.strip() for line in self.text.split("\n")]
-        return "", " ".join(line for line in lines if line and not line.startswith("#"))
+        return [line for line in lines if line and not line.startswith("#")]
 
     @property
     def source_paths(self) -> tuple[str, ...]:
@@ -123,17 +127,19 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
         report_loss("access-widens", cause, "the agent can read them")
 
     def gather(self, run: Gathering[IgnorePatterns]) -> None:
-        """Add each line that is new to the neutral layout's own file."""
-        homes = [fmt.path for fmt in self.formats(run.neutral)]
-        known = {line for entry in run.existing() for line in entry.text.split("\n")}
+        """Share lines only if asked to. What one agent does not index, another could not read."""
+        known: set[str] = set()
         new_lines: dict[str, str] = {}  # each with the file that it comes from
-        for profile, entries in run.candidates():
-            for entry in entries:
-                for line in entry.text.split("\n"):
-                    if line and line not in known:
-                        new_lines.setdefault(line, entry.place.path)
-                if entry.place.kind is not UnitKind.KEY:  # the order of such keys has a meaning
-                    run.take(profile, entry.place, homes)
+        for version in run.versions():
+            owner, entry = version
+            lines = entry.text.splitlines()
+            if owner is run.neutral:
+                known.update(lines)
+            elif run.is_asked_for(version):
+                new_lines |= {
+                    line: entry.place.path for line in lines if line and line not in known
+                }
+        homes = [fmt.path for fmt in self.formats(run.neutral)]
         if new_lines and homes:
             text = "".join(f"{line}\n" for line in new_lines)
             run.append(homes[0], text, without_repeats(new_lines.values()))

@@ -7,6 +7,7 @@ from transform.core.files import File
 from transform.core.paths import suffix
 from transform.formats import structured
 from transform.formats.blocks import BlockSyntax
+from transform.formats.notes import without_note
 from transform.formats.text import Splice, Text, decode, spliced, trimmed
 from transform.sync.editors.base import FILE_SCAFFOLD, FileEditor, Scaffolds
 from transform.sync.editors.block_layout import BlockLayout, Padding
@@ -178,6 +179,8 @@ class BlockEditor(FileEditor):
         self._verify_blocks(text)
         if not self._expected_bodies and self._has_only_our_header(text):
             return None
+        if not self._expected_bodies:
+            text = without_note(text)
         if structured.parses(self._path, self._original.content):
             self._verify_settings(text)
         return File(self._original.encode(text), self._mode)

@@ -6,6 +6,7 @@ from stat import S_IXUSR
 from transform.core.files import File
 from transform.core.paths import suffix
 from transform.formats import structured
+from transform.formats.notes import without_note
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.base import FileEditor
 from transform.sync.editors.merge import Merged, merge_lines, merge_values
@@ -67,6 +68,13 @@ class WholeFileEditor(FileEditor):
     def remove(self, place: Place, record: Record) -> None:
         self._file = None
         self._content = None
+
+    def release(self, place: Place) -> None:
+        """Take out the note that the file is generated, since it no longer is."""
+        text = as_text(self._file.data) if self._file else None
+        if self._file and text and (content := without_note(text.content)) != text.content:
+            self._file = self._file._replace(data=text.encode(content))
+            self._content = content.encode()
 
     def result(self) -> File | None:
         return self._file

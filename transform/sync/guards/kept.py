@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from transform.core.diagnostics import TransformError
 from transform.core.files import File
+from transform.core.paths import basename
 from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import open_editor
@@ -48,7 +49,9 @@ def missing_content(
             continue
         home_paths = _with_copies([place.path, *named_homes], copies_by_source)
         homes = _read_homes(home_paths, workspace)
-        if missing := _first_missing(place, write.before, homes, output.trigger):
+        homes = {path: _with_new_paths(home, output.renamed) for path, home in homes.items()}
+        original = _with_new_paths(write.before, output.renamed)
+        if missing := _first_missing(place, original, homes, output.trigger):
             missing_by_path[place.path] = missing
     return missing_by_path
 
@@ -61,6 +64,15 @@ def _with_copies(paths: list[str], copies_by_source: Mapping[str, list[str]]) ->
             for copy in copies_by_source.get(path, ()):
                 found[copy] = None
     return list(found)
+
+
+def _with_new_paths(file: File, renamed: Mapping[str, str]) -> File:
+    """Spell each file that moves in one way, since its mentions may or may not have followed."""
+    data = file.data
+    for old, new in renamed.items():
+        data = data.replace(old.encode(), new.encode())
+        data = data.replace(basename(old).encode(), basename(new).encode())
+    return file._replace(data=data)
 
 
 def _read_homes(paths: Iterable[str], workspace: Workspace) -> dict[str, File]:

@@ -56,6 +56,8 @@ class JobState:
     """A git conflict in these files was resolved for one side, so they lack the other's units."""
     uses_prettier: bool
     allow_secrets: bool
+    recipients: frozenset[str]
+    """The agents that the job is for."""
     is_recorded: bool
     changes: list[Change] = field(default_factory=list)
     released: set[Place] = field(default_factory=set)

@@ -35,15 +35,19 @@ class Placer(NamedTuple):
         return units | self.ownership.assign_places(job, diverted, sources)
 
     def prettier_list(
-        self, units: Mapping[Place, Unit], staying: Container[Place]
+        self, units: Mapping[Place, Unit], staying: Container[Place], ignored: Container[str]
     ) -> dict[Place, Unit]:
-        """Return the block that keeps Prettier off `units`, and off the records in `staying`."""
+        """Return the block that keeps Prettier off `units`, and off the records in `staying`.
+
+        It skips the files that git has `ignored` anyway, and may format what the user spelled.
+        """
         sources = {}
         for place, record in self.ledger.records.items():
             if place in staying and not record.is_seed:
                 sources[place] = record.sources
         for place, unit in units.items():
-            if not unit.once and not unit.private:
+            is_ours = not unit.once and not unit.our_spelling
+            if is_ours and not unit.private and place.path not in ignored:
                 sources[place] = unit.origin.sources
         return self.ownership.assign_places(self.ledger.job, ignore_list(sources), set())
 

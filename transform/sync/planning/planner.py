@@ -23,12 +23,13 @@ from transform.sync.planning.prune import prune, take
 from transform.sync.planning.reconcile import Reconciler
 from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
+from transform.sync.records.record import ADOPTED, CLAIMED
 from transform.sync.state.git_merge import resolve_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, generated_files, load_ledgers
 from transform.sync.state.recall import garbled_paths, recall
 from transform.sync.target import STATE
-from transform.sync.units import Output, Place, Unit, UnitKind
+from transform.sync.units import EditPolicy, Handover, Origin, Output, Place, Unit, UnitKind
 from transform.sync.view import View
 from transform.sync.workspace import Workspace
 
@@ -102,6 +103,36 @@ class Planner:
         """Return the jobs that own anything."""
         return {job for job, ledger in self._ledgers.items() if ledger.records}
 
+    def adopted_by(self, job: str, released: Collection[Place]) -> dict[Place, tuple[str, ...]]:
+        """Return what a job's generator is told as `Inputs.adopted`."""
+        adopted = {}
+        for place, record in self.ledger(job).records.items():
+            is_adopted = CLAIMED in record.flags or (
+                ADOPTED in record.flags and record.former_owners
+            )
+            if is_adopted and place not in released:
+                adopted[place._replace(part=place.part.removeprefix(f"{job}/"))] = record.sources
+        return adopted
+
+    def hand_over(self, job: str, handed_over: Mapping[Place, Handover]) -> None:
+        """Record what the user has in these places as the job's own earlier output."""
+        ledger = self.ledger(job)
+        ignored = self._tools.unshared(sorted({place.path for place in handed_over}))
+        for places in by_editor(handed_over):
+            path = places[0].path
+            editor = open_editor(places[0], self._workspace.read(path), {})
+            for place in places:
+                content = editor.actual(place, None)
+                if content is None:
+                    continue
+                agents, source = handed_over[place]
+                unit = Unit(path, content, Origin(sources=(source,)))
+                flags = frozenset({ADOPTED})
+                ledger.remember(
+                    place, unit, content, flags, EditPolicy.GUARD, local=path in ignored
+                )
+                ledger.add_former_owners(place, agents)
+
     def generated_files(self) -> set[str]:
         return generated_files(self._ledgers.values(), self._workspace.folders)
 
@@ -164,10 +195,11 @@ class Planner:
             git_resolved=self._git_resolved,
             uses_prettier=placer.uses_prettier,
             allow_secrets=job.allow_secrets,
+            recipients=job.output.recipients,
             is_recorded=job.tenure is Tenure.RECORDED,
         )
 
-        take(state, job.output.taken, placer.ownership.protection)
+        take(state, job.output, placer.ownership.protection)
         self._reconcile(state, units, held, placer.ownership)
         self._note_personal_excludes(ledger, units, ignored, held)
 
@@ -225,7 +257,9 @@ class Planner:
         units = {place: unit for place, unit in units.items() if place not in held}
         if placer.uses_prettier:
             staying = placer.ledger.records.keys() if self._policy.partial else held
-            units |= placer.prettier_list(units, staying)
+            ignored = self._tools.unshared(sorted({place.path for place in units}))
+            in_every_clone = set(ignored) - self._tools.gitignore.personal(ignored)
+            units |= placer.prettier_list(units, staying, in_every_clone)
         return units, held
 
     def _owners_besides(self, ledger: Ledger) -> dict[Place, Ledger]:

@@ -21,7 +21,7 @@ from transform.sync.planning.renames import find_renames
 from transform.sync.reasons import Reason
 from transform.sync.records.base import fill_stand_ins, lines_by_checksum
 from transform.sync.records.record import ADOPTED, Record
-from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
+from transform.sync.units import KEYED, EditPolicy, Output, Place, Unit, UnitKind
 
 WhyProtected = Callable[[str], str]
 """Such a function returns why a path is read-only, or "" if it may be written."""
@@ -71,22 +71,24 @@ def prune(
     return moves
 
 
-def take(job: JobState, taken: list[Place], protected: WhyProtected) -> None:
+def take(job: JobState, output: Output, protected: WhyProtected) -> None:
     """Remove the files, keys and items of the user's whose content moves elsewhere."""
 
     def remove_all(editor: FileEditor, places: list[Place]) -> None:
         path = places[0].path
-        if why := protected(path):
-            raise user_error(f"is read-only: {why}", "leave it out")
+        if protection := protected(path):
+            raise user_error(f"is read-only: {protection}", "leave it out")
         if job.workspace.resolve(safe_path(path)) != path:
             raise user_error("is behind a link, so it cannot be moved", "leave it out")
         for place in places:
             if editor.actual(place, None) is not None:
                 editor.remove(place, Record())
-                change = Change(job.ledger.job, place, Action.MOVE, why=Reason.CONTENT_MOVES)
+                new_path = output.renamed.get(path, "")
+                why = Reason.MOVES_TO if new_path else Reason.CONTENT_MOVES
+                change = Change(job.ledger.job, place, Action.MOVE, why=why, moved_to=new_path)
                 job.changes.append(change)
 
-    for places in by_editor(taken):
+    for places in by_editor(output.taken):
         job.edit(places, remove_all)
 
 
@@ -139,6 +141,10 @@ def _reason_to_release(job: JobState, place: Place, record: Record, actual: byte
         return Reason.ALREADY_GONE
     if not _is_unedited(job, place, record, actual):
         return Reason.EDITED_AND_UNWANTED
+    if record.former_owners:
+        # While its agents are served, it follows the source. Otherwise it is theirs again.
+        are_served = job.recipients.issuperset(record.former_owners)
+        return Reason.NONE if are_served else Reason.GIVEN_BACK
     if ADOPTED in record.flags:
         return Reason.ADOPTED_AND_UNWANTED
     return Reason.NONE

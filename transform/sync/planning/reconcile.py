@@ -22,6 +22,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from transform.core.files import is_lfs_pointer
+from transform.formats.notes import with_note_of
 from transform.sync.editors.base import FileEditor
 from transform.sync.editors.items import with_item_flags
 from transform.sync.editors.merge import Merged, count_conflict_markers
@@ -36,7 +37,17 @@ from transform.sync.planning.job_state import JobState
 from transform.sync.planning.prune import Move
 from transform.sync.reasons import Reason
 from transform.sync.records.base import Base
-from transform.sync.records.record import ADOPTED, CLAIMED, FOUND, NO_FLAGS, SEEDED, Flags, Record
+from transform.sync.records.record import (
+    ADOPTED,
+    CLAIMED,
+    FOUND,
+    MEANS,
+    NO_FLAGS,
+    SEEDED,
+    Flags,
+    Record,
+    means_flag,
+)
 from transform.sync.records.record_files import record_file
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 
@@ -200,6 +211,8 @@ class Reconciler:
             return Decision(Action.UNCHANGED, None)
 
         base = states.base
+        if base is not None and base.equals(_with_note(actual, states.desired)):
+            return Decision(Action.UPDATE, states.desired)  # "remove --keep" takes the note out
         formatting = formatting_of(states.place, base, actual, states.desired)
         if formatting is Formatting.CURRENT:
             action = Action.ADOPT if base is None else Action.UNCHANGED
@@ -275,6 +288,10 @@ class Reconciler:
 
         edited = None if decision.action in _WRITES_THE_UNIT_AS_GENERATED else decision.content
         has_changed, flags = editor.put(place, unit, edited, flags)
+        if states.record is not None and states.record.former_owners:
+            flags = frozenset(flag for flag in flags if not flag.startswith(f"{MEANS}="))
+            if unit.our_spelling:
+                flags |= {means_flag(editor.comparable(unit.our_spelling))}
         job.ledger.remember(place, unit, states.desired, flags, job.edits, local=is_local)
         return has_changed
 
@@ -345,6 +362,11 @@ def was_seeded(record: Record | None, actual: bytes | None, desired: bytes) -> b
     if record is None:
         return actual == desired
     return FOUND not in record.flags
+
+
+def _with_note(actual: bytes, desired: bytes) -> bytes:
+    # Any bytes are valid Latin-1.
+    return with_note_of(desired.decode("latin-1"), actual.decode("latin-1")).encode("latin-1")
 
 
 def _report_new_header(changes: list[Change]) -> None:

@@ -4,18 +4,24 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from transform.sync.records.base import Base
-from transform.sync.units import Place
+from transform.sync.units import Place, digest
 
 Flags = frozenset[str]
 NO_FLAGS: Flags = frozenset()
 
 ADOPTED = "adopted"  # it was there before us, so it is never deleted
 CLAIMED = "claimed"  # it was there without markers, so the job may read it as the user's text
+HAD = "had"  # with the agents that had this before the job did, joined by "+"
+MEANS = "means"  # with a digest of our own spelling, where we keep the user's
 SEEDED = "seeded"  # we wrote this seed
 FOUND = "found"  # the user had something in this seed's place
 EXCLUDED = "excluded"  # whoever wrote it has git ignore it, so other clones need not have it
 EXECUTABLE = "x"  # its source is executable
 TWIN = "twin"  # a list item of the user's resembled it, so only its exact value tells them apart
+
+
+def means_flag(our_spelling: bytes) -> str:
+    return f"{MEANS}={digest(our_spelling)[:12]}"
 
 
 class ListingLine(NamedTuple):
@@ -47,6 +53,16 @@ class Record(NamedTuple):
     def was_there_first(self) -> bool:
         """Whether the user had the unit before the job wanted it."""
         return ADOPTED in self.flags or FOUND in self.flags
+
+    @property
+    def former_owners(self) -> list[str]:
+        agents = self.value(HAD)
+        return agents.split("+") if agents else []
+
+    def with_former_owners(self, agents: Iterable[str]) -> "Record":
+        names = "+".join(sorted({*self.former_owners, *agents}))
+        others = {flag for flag in self.flags if not flag.startswith(f"{HAD}=")}
+        return self._replace(flags=frozenset({*others, f"{HAD}={names}"}))
 
     def value(self, name: str) -> str:
         """Return the value of the flag `name=value`, or "" if there is no such flag."""

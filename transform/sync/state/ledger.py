@@ -57,6 +57,10 @@ class Ledger:
         """Record a seed. It needs no base, since it is never merged."""
         self.records[place] = Record(flags=flags, local=local, sources=_recorded_sources(unit))
 
+    def add_former_owners(self, place: Place, agents: Iterable[str]) -> None:
+        """Note that a unit stands for what these agents had, so that they can get it back."""
+        self.records[place] = self.records[place].with_former_owners(agents)
+
     def rename(self, old: Place, new: Place) -> None:
         self.records[new] = self.records.pop(old)
 

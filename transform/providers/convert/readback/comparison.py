@@ -76,7 +76,7 @@ class Comparison:
         fmt = self._agent.instructions
         if text.imported_by and fmt is not None and fmt.imports_below_start:
             cause = f"the import in {text.imported_by} is skipped when it starts in a subfolder"
-            fix = f"if that line is yours, remove it, and let git track {fmt.copy_to} for a copy"
+            fix = f"without that line, it gets a copy in {fmt.copy_to}, if git tracks that"
             self._reporter(Item(text.path))("hidden", cause, fix)
 
     def _compare_document(self, item: Item, source: Document, loaded: Document) -> None:
@@ -163,7 +163,12 @@ class Comparison:
     def _report_missing(self, item: Item, path: str) -> None:
         reason = self._view.skipped.get(path)
         cause = f"it is not loaded, since {reason}" if reason else f"it is not loaded from {path}"
-        self._reporter(item)("hidden", cause, "the agent lacks all of it")
+        has_a_namesake = reason is not None and reason.endswith("has the same name")
+        self._reporter(item)(
+            "hidden",
+            cause,
+            "the agent gets that one" if has_a_namesake else "the agent lacks all of it",
+        )
 
     def _report_size(self) -> None:
         fmt = self._agent.instructions

@@ -74,8 +74,9 @@ class Origins:
                 self._routed[agent.name].append((block.text.item, block.path))
             if block.block_name and block.recipients:
                 self._texts[location_of(block.path)].append(block.text)
-        for copy, original in routes.copied_files.items():
-            self._texts[location_of(copy)] += self._texts[location_of(original)]
+        copies = {location_of(copy): original for copy, original in routes.copied_files.items()}
+        for location, original in copies.items():
+            self._texts[location] += self._texts[location_of(original)]
         for route in routes.entries:
             self._entries[route.place] = [route.entry]
 

@@ -25,7 +25,7 @@ class Stray(NamedTuple):
     def warning(self) -> Diagnostic:
         return Diagnostic(
             f"{self.what} is for {', '.join(self.agents)} only, since the source lacks it",
-            '"transform init" shares it with all, or you can accept its id',
+            '"transform init" shares it with all if it can, or you can accept its id',
             self.item.path,
             severity=Severity.WARNING,
             code="stray",
@@ -40,10 +40,13 @@ def find_strays(
 ) -> dict[Place, Stray]:
     """Return the strays by their places. Another job may turn out to own some of those."""
     coverage = conversion.config.coverage
+    known = {
+        conversion.inputs.source.locate(path) for path in (*coverage.mapped, *coverage.skipped)
+    }
     strays: dict[Place, Stray] = {}
     for view in views:
         for place, found in dict(_foreign(view, origins)).items():
-            if place.path not in coverage.mapped and place.path not in coverage.skipped:
+            if result.locate(place.path) not in known:
                 stray = strays.get(place, found)
                 strays[place] = stray._replace(agents=(*stray.agents, view.agent.name))
     if conversion.is_from_an_agent:

@@ -1,14 +1,11 @@
 """What `convert`, `init` and `adopt` do with hooks."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
-from transform.core.codes import LossCode
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.providers.losses import Translation
-from transform.providers.profile.schema import Profile
 from transform.providers.settings.base import (
-    Gathering,
     SettingKind,
     SettingsFile,
 )
@@ -27,9 +24,7 @@ from transform.providers.settings.hooks.writing import (
 from transform.providers.tools import MCP_PREFIX
 from transform.sync.units import (
     Origin,
-    Place,
     Unit,
-    UnitKind,
     item_unit,
     key_unit,
 )
@@ -110,68 +105,8 @@ class Hooks(SettingKind[HookFormat, Hook]):
         inherited = replace(entry, matcher="|".join(known)) if known else None
         return inherited, replace(entry, matcher="|".join(foreign))
 
-    def gather(self, run: Gathering[Hook]) -> None:
-        """Move whole list items. Hooks add up, so one that stays does not hold back its twins."""
-        known = {hook.identity: hook for hook in run.existing()}
-        for profile, hooks in run.candidates():
-            for place, neighbours in _by_place(hooks).items():
-                obstacle = self._no_neutral_form(neighbours, profile, run.neutral)
-                obstacle = obstacle or _richer_than_a_twin(neighbours, known)
-                if obstacle:
-                    run.leave(place.path, f"{neighbours[0].subject} {obstacle}")
-                    continue
-                for hook in [hook for hook in neighbours if hook.identity not in known]:
-                    run.move_in(profile, hook)
-                    known[hook.identity] = hook
-                run.take(profile, place, [known[hook.identity].place.path for hook in neighbours])
-
-    def _no_neutral_form(self, hooks: list[Hook], owner: Profile, neutral: Profile) -> str:
-        """Return what the hooks' own agent would lose if they were generated, or ""."""
-        if hooks[0].place.kind is UnitKind.FILE:
-            return "has no neutral form: its file holds more than is read"
-        if owner.is_layout:
-            return ""  # nothing is generated for it
-        causes = []
-
-        def note_loss(code: LossCode, cause: str, fix: str, names: Iterable[str] = ()) -> None:
-            causes.append(cause)
-
-        way_back = Translation(neutral, owner, note_loss)
-        # The caveats also hold for a hook as it stands, so moving it loses nothing there.
-        fmt = self.formats(owner)[0].model_copy(
-            update={"caveat": "", "event_caveats": {}, "off_until": ""}
-        )
-        for hook in hooks:
-            self.write(hook, fmt, way_back, Origin())
-        return f"has no neutral form: {causes[0]}" if causes else ""
-
     def with_edit(self, original: Hook, before: Hook, after: Hook) -> Hook:
         edited = original.with_changed_keys(before, after)
         if after.matcher != before.matcher:
             return replace(edited, matcher=after.matcher)
         return edited
-
-
-def _by_place(hooks: list[Hook]) -> dict[Place, list[Hook]]:
-    groups: dict[Place, list[Hook]] = {}
-    for hook in hooks:
-        groups.setdefault(hook.place, []).append(hook)
-    return groups
-
-
-def _richer_than_a_twin(hooks: list[Hook], known: dict[Hashable, Hook]) -> str:
-    """Return which known hook lacks a key that its twin among `hooks` has, or ""."""
-    for hook in hooks:
-        twin = known.get(hook.identity)
-        if twin is not None and _adds_to(hook, twin):
-            return f"has other keys than in {twin.place.path}"
-    return ""
-
-
-def _adds_to(hook: Hook, twin: Hook) -> bool:
-    for key, value in hook.fields.items():
-        # Twins run the same command, however each spells it.
-        if key != "command" and twin.fields.get(key) != value:
-            return True
-    known = twin.audience.own_keys
-    return any(known.get(name) != keys for name, keys in hook.audience.own_keys.items())

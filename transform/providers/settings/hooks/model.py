@@ -4,7 +4,7 @@
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from transform.core.data import TEMPLATES
@@ -105,8 +105,13 @@ class HookFormat(NamedKeys, SettingFormat):
 @dataclass(frozen=True, kw_only=True)
 class Hook(KeyedEntry):
     event: str
-    matcher: str
+    matcher: str = field(compare=False)
     type: str
+    tools: frozenset[str] = field(init=False)
+    """What the matcher names. The order means nothing."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tools", frozenset(self.matcher.split("|")))
 
     @property
     def action(self) -> Hashable:
@@ -118,13 +123,12 @@ class Hook(KeyedEntry):
 
     @property
     def identity(self) -> Hashable:
-        tools = frozenset(self.matcher.split("|"))
-        return self.action, tools, str(self.fields.get("if", ""))
+        return self.action, self.tools, str(self.fields.get("if", ""))
 
     def overlaps(self, other: Entry) -> bool:
         if not isinstance(other, Hook) or not self.matcher or not other.matcher:
             return True
-        return not set(self.matcher.split("|")).isdisjoint(other.matcher.split("|"))
+        return not self.tools.isdisjoint(other.tools)
 
     @property
     def subject(self) -> str:
@@ -134,6 +138,10 @@ class Hook(KeyedEntry):
     def shown(self) -> tuple[str, str]:
         name = f"{self.event} ({self.matcher})" if self.matcher else self.event
         return name, " ".join(str(self.fields[key]) for key in _ACTION_KEYS if key in self.fields)
+
+    @property
+    def listed(self) -> list[str]:
+        return [f"{self.event} `{self.shown[1]}`"]
 
     @property
     def label(self) -> str:
