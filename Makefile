@@ -59,6 +59,8 @@ agents: setup
 conformance: setup
 	$(BIN)/python -m conformance check $(if $(RECORD),--record) $(ONLY)
 	$(BIN)/python -m conformance init $(ONLY)
+	$(BIN)/python -m conformance permissions $(ONLY)
+	$(BIN)/python -m conformance scopes $(ONLY)
 
 install-test: setup
 	sh scripts/install-test.sh "$(CURDIR)/$(BIN)/python"

@@ -9,6 +9,7 @@ from transform.core.git import git
 from transform.jobs.sources import pin_path
 from transform.report.wording import plural
 from transform.sync.plan import Plan
+from transform.sync.target import TargetFolders
 
 _SUBJECT = "Re-sync the coding agents' files"
 _NAME = "transform"
@@ -77,7 +78,8 @@ def _is_up_to_date(pull: PullRequest, title: str, markdown: str) -> bool:
 def _paths_to_commit(plan: Plan) -> list[str]:
     """Return the paths that were written, or none if a source's new commits change nothing here."""
     writes = [write for write in plan.writes if not write.ignored]
-    pins = {pin_path(job.name) for job in plan.jobs}
+    folders = TargetFolders(plan.target)
+    pins = {pin_path(job.name, folders) for job in plan.jobs}
     is_only_bookkeeping = all(write.optional or write.path in pins for write in writes)
     if is_only_bookkeeping and not plan.conflicts:
         return []

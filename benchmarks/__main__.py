@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-ALL = "convert", "resync", "migration", "commands", "shapes", "reports", "search", "port", "layouts"
+ALL = (
+    "convert",
+    "resync",
+    "watch",
+    "migration",
+    "commands",
+    "shapes",
+    "reports",
+    "search",
+    "port",
+    "layouts",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ALL:

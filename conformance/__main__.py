@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections import Counter
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from textwrap import indent, shorten
 
@@ -16,10 +17,12 @@ from conformance.errors import HarnessError
 from conformance.harness import PROMPT, run, scratch_copy
 from conformance.install import install
 from conformance.program import load_program, program_names
-from conformance.suite import init, observations, report
+from conformance.suite import init, observations, permissions, report, scopes
 from conformance.suite.judge import Verdict
+from conformance.suite.projects import MAIN_AGENTS
 from conformance.suite.run import Suite, judged_programs
 from conformance.transcript import Step
+from transform.providers.profile.tiers import Tier
 
 _ACTIONS = {
     Read: "PATH",
@@ -45,6 +48,14 @@ def _parser() -> argparse.ArgumentParser:
     setting_up = commands.add_parser("init", help="run the programs named, or all, around init")
     setting_up.add_argument("names", nargs="*", metavar="NAME")
     setting_up.set_defaults(function=_around_init)
+
+    permitting = commands.add_parser("permissions", help="try calls against translated rules")
+    permitting.add_argument("names", nargs="*", metavar="NAME")
+    permitting.set_defaults(function=_permissions)
+
+    scoping = commands.add_parser("scopes", help="run them with --user, and with an overlay")
+    scoping.add_argument("names", nargs="*", metavar="NAME")
+    scoping.set_defaults(function=_scopes)
 
     installing = commands.add_parser("install", help="install the programs named, or all")
     installing.add_argument("names", nargs="*", metavar="NAME")
@@ -103,6 +114,36 @@ def _around_init(options: argparse.Namespace) -> int:
         faults = list(init.faults(program, everyone))
         print(*faults or [f"{program.name}: has all that it had"], sep="\n", flush=True)
         is_faulty |= bool(faults)
+    return 1 if is_faulty else 0
+
+
+def _permissions(options: argparse.Namespace) -> int:
+    programs = [load_program(name) for name in options.names or judged_programs()]
+    is_faulty = False
+    for program, user in product([each for each in programs if each.asking], (False, True)):
+        install(program)
+        faults, blocked, named, allowed = permissions.check(program, user=user)
+        counts = f"{blocked} denied calls blocked, {named} named as losses, {allowed} allowed"
+        print(
+            f"{program.name} ({'user' if user else 'project'}): {counts}",
+            *faults,
+            sep="\n  ",
+            flush=True,
+        )
+        is_faulty |= bool(faults)
+    return 1 if is_faulty else 0
+
+
+def _scopes(options: argparse.Namespace) -> int:
+    is_faulty = False
+    for name, tier in product(options.names or judged_programs(), (Tier.USER, Tier.PERSONAL)):
+        program = load_program(name)
+        if scopes.has_a_place(program, tier):
+            install(program)
+            faults, arrived, lost = scopes.check(program, tier, [*MAIN_AGENTS, name])
+            counts = f"{arrived} items came once, {lost} named as losses"
+            print(f"{name} ({tier}): {counts}", *faults, sep="\n  ", flush=True)
+            is_faulty |= bool(faults)
     return 1 if is_faulty else 0
 
 

@@ -42,6 +42,14 @@ class Write:
 
 
 @dataclass(frozen=True)
+class Fetch:
+    """Fetch a page from the mock, by one of its names."""
+
+    kind: ClassVar[str] = "fetch"
+    host: str
+
+
+@dataclass(frozen=True)
 class Mcp:
     """Call a server's tool, without arguments."""
 
@@ -77,7 +85,7 @@ class Call:
     namespace: str = ""
 
 
-Action = Read | Search | Shell | Write | Mcp | Skill | Subagent | Call
+Action = Read | Search | Shell | Write | Fetch | Mcp | Skill | Subagent | Call
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Runs one program on one project."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,12 +32,14 @@ def run(
     environment: Mapping[str, str] | None = None,
     home: Mapping[str, object] | None = None,
     args: Sequence[str] = (),
+    first_on_path: str = "",
+    set_up_home: Callable[[Path], None] | None = None,
     seconds: float = 180,
 ) -> Transcript:
     """Start a program in the project's folder `start`, and have the mock model play `actions`.
 
     The program may change the project, so give it a `scratch_copy`. `environment`, the files in
-    `home`, and `args` are added to those of the program's YAML file.
+    `home`, and `args` are added to those of the program's YAML file. `set_up_home` is called last.
     """
     if isinstance(program, str):
         program = load_program(program)
@@ -56,7 +59,13 @@ def run(
             "start": str(folder),
         }
         defaults = _prepare(program, scratch, folder, variables)
+        if first_on_path:
+            defaults["PATH"] = os.pathsep.join([first_on_path, defaults["PATH"]])
+            for_login_shells = f"PATH={shlex.quote(first_on_path)}:$PATH\n"
+            write_files(scratch / "home", dict.fromkeys([".profile", ".bashrc"], for_login_shells))
         write_files(scratch / "home", home or {})
+        if set_up_home is not None:
+            set_up_home(scratch / "home")
         executable = str(program.folder / program.executable)
         own_args, terminal = _arguments(
             program, prompt, {**variables, "servers": _servers(actions)}

@@ -2,13 +2,19 @@
 
 import hashlib
 import json
+import os
 import re
 import shlex
+import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from conformance import probes
+from conformance.errors import HarnessError
+
+_CHECKOUT = Path(__file__).parent.parent
 
 
 def write_files(home: Path, files: Mapping[str, object]) -> None:
@@ -26,6 +32,17 @@ def write_probes(folder: Path) -> None:
         command = shlex.join([sys.executable, "-I", "-S", probes.__file__, role])
         write_files(folder, {f"probe-{role}": f'#!/bin/sh\nexec {command} "$@"\n'})
         (folder / f"probe-{role}").chmod(0o755)
+
+
+def in_home(home: Path, *arguments: str) -> list[dict[str, Any]]:
+    """Run transform with `--user` in a scratch home, and return its diagnostics."""
+    command = [sys.executable, "-m", "transform", *arguments, "--user", "--format", "json"]
+    environment = {"HOME": str(home), "PATH": os.environ["PATH"], "PYTHONPATH": str(_CHECKOUT)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise HarnessError(f"transform failed in the scratch home:\n{done.stdout}{done.stderr}")
+    diagnostics: list[dict[str, Any]] = json.loads(done.stdout)["diagnostics"]
+    return diagnostics
 
 
 def gemini_acknowledgments(folder: Path) -> dict[str, object]:

@@ -55,6 +55,13 @@ class SlashCommand(_Keys):
     terminal: Terminal | None = None
 
 
+class Asking(_Keys):
+    """What differs in a run that refuses all for which the program would ask the user."""
+
+    args: list[str] | None = None
+    home: dict[str, JsonValue] = {}
+
+
 class Program(_Keys):
     """All that the harness knows of one vendor's program."""
 
@@ -69,6 +76,7 @@ class Program(_Keys):
     accepts_subagents: Literal["gemini"] | None = None
     setup: list[list[str]] = []  # arguments of runs that come before the real one
     args: list[str]  # may use `prompt`, and `servers`, which the actions call
+    asking: Asking | None = None  # only for a program that takes permissions from files
     command: SlashCommand | None = None
     subagent_end: ToolCall | None = None  # what a subagent has to call in place of last words
     only_skill_names: bool = False  # whether the model is offered skills without descriptions
@@ -76,7 +84,8 @@ class Program(_Keys):
     edits: list[ToolCall] = []  # calls that change notes.txt and book.ipynb in `folder`
     attach: str = ""  # the argument that sends the file at `location`, if there is no tool to read
     actions: dict[
-        Literal["read", "search", "shell", "write", "mcp", "skill", "subagent"], list[ToolCall]
+        Literal["read", "search", "shell", "write", "fetch", "mcp", "skill", "subagent"],
+        list[ToolCall],
     ] = {}
 
     @property

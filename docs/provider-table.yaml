@@ -10,7 +10,7 @@ rules:
     id: table
     references: false
     generate: |
-      {% set kinds = ["instructions", "rules", "skills", "commands", "subagents", "mcp", "hooks", "ignore"] %}
+      {% set kinds = ["instructions", "rules", "skills", "commands", "subagents", "mcp", "hooks", "permissions", "ignore"] %}
       {% macro first_path(paths) %}
         {% set path = paths if paths is string else paths | first %}
         `{{ path | replace("{**name}", "**/*") | replace("{name}", "*") }}`
@@ -39,8 +39,8 @@ rules:
         {% set places %}{% for form in forms %}{{ place(form) }}{% endfor %}{% endset %}
         {{ places ~ evidence(kind, dict(base, **own)) if places | trim else "-" }}
       {% endmacro %}
-      | Provider | Instructions | Rules | Skills | Commands | Subagents | MCP | Hooks | Ignore |
-      |---|---|---|---|---|---|---|---|---|
+      | Provider | Instructions | Rules | Skills | Commands | Subagents | MCP | Hooks | Permissions | Ignore |
+      |---|---|---|---|---|---|---|---|---|---|
       {% for profile in files | sort(attribute="name") %}
       {% set own = profile.data %}
       {% set base = (files | selectattr("name", "eq", own.get("extends")) | map(attribute="data") | first) if "extends" in own else {} %}
@@ -51,3 +51,4 @@ rules:
 
 skip:
   - {path: ["mappings/*.yaml", "mappings/layouts/"], why: not providers}
+  - {path: "mappings/providers/*/*", why: they only move a provider's paths}

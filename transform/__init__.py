@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from transform.api.sync import apply as apply
     from transform.api.sync import check as check
     from transform.api.sync import plan as plan
+    from transform.api.watch import watch as watch
     from transform.core.diagnostics import Diagnostic as Diagnostic
     from transform.core.diagnostics import TransformError as TransformError
     from transform.report import format_plan as format_plan
@@ -53,6 +54,7 @@ _EXPORTS = {
     "api.running": ("ConflictError",),
     "api.setup": ("detect_providers", "init", "list_providers"),
     "api.sync": ("apply", "check", "plan"),
+    "api.watch": ("watch",),
     "core.diagnostics": ("Diagnostic", "TransformError"),
     "report": ("format_plan",),
     "sync.plan": ("Action", "Change", "OnConflict", "Plan", "Write"),

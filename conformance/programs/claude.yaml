@@ -9,23 +9,30 @@ environment:
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1"
   DISABLE_TELEMETRY: "1"
   DISABLE_AUTOUPDATER: "1"
+home:
+  .claude/settings.json: {skipWebFetchPreflight: true}
 
 # The main agent is offered Grep and Glob only if they are named here.
 args:
   - --allowedTools
-  - &allowed "Read,Grep,Glob,Bash,Write,Edit,NotebookEdit,Skill,Agent{% for name in servers %},mcp__{{ name }}{% endfor %}"
+  - &allowed "Read,Grep,Glob,Bash,Write,Edit,NotebookEdit,Skill,Agent,WebFetch{% for name in servers %},mcp__{{ name }}{% endfor %}"
   - --permission-mode=default
   - -p
   - "{{ prompt }}"
 command:
   args: [--allowedTools, *allowed, --permission-mode=default,
          -p, "/{{ name | replace('/', ':') }} {{ arguments }}"]
+asking:
+  args: [--permission-mode=default, -p, "{{ prompt }}"]
+  home:
+    .claude.json: {projects: {"{{ project }}": {hasTrustDialogAccepted: true}}}
 
 actions:
   read: [{tool: Read, arguments: {file_path: "{{ location }}"}}]
   search: [{tool: Grep, arguments: {pattern: "{{ word }}", path: "{{ project }}", output_mode: content}}]
   shell: [{tool: Bash, arguments: {command: "{{ command }}"}}]
   write: [{tool: Write, arguments: {file_path: "{{ location }}", content: "{{ text }}"}}]
+  fetch: [{tool: WebFetch, arguments: {url: "http://{{ host }}:8099/page", prompt: Read it}}]
   mcp: [{tool: "mcp__{{ server }}__{{ tool }}"}]
   skill: [{tool: Skill, arguments: {skill: "{{ name }}"}}]
   subagent:

@@ -20,6 +20,7 @@ args: [--model, mock, -y, --settings, &approval '{"enableAllProjectMcpServers": 
 command:
   args: [--model, mock, -y, --settings, *approval,
          -p, "/{{ name | replace('/', ':') }} {{ arguments }}"]
+asking: {args: [--model, mock, --settings, *approval, -p, "{{ prompt }}"]}
 
 actions:
   read: [{tool: Read, arguments: {file_path: "{{ location }}"}}]

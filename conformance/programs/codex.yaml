@@ -25,6 +25,7 @@ home:
 args: [exec, --dangerously-bypass-hook-trust, "{{ prompt }}"]
 command:
   args: [exec, --dangerously-bypass-hook-trust, "${{ name | replace('/', '-') }} {{ arguments }}"]
+asking: {args: [exec, --sandbox, read-only, "{{ prompt }}"]}
 
 only_skill_names: true
 

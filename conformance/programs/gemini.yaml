@@ -12,6 +12,7 @@ home:
     security: {auth: {selectedType: gemini-api-key}}
     privacy: {usageStatisticsEnabled: false}
     tools: {useRipgrep: false}  # or its search would depend on what this machine has installed
+    model: {disableLoopDetection: true}  # many refusals in a row would end the run
     general: {enableAutoUpdate: false}
   .gemini/trustedFolders.json: {"{{ project }}": TRUST_FOLDER}
 accepts_subagents: gemini
@@ -19,6 +20,7 @@ accepts_subagents: gemini
 args: [-m, gemini-2.5-pro, --approval-mode, yolo, -p, "{{ prompt }}"]
 command:
   args: [-m, gemini-2.5-pro, --approval-mode, yolo, -p, "/{{ name | replace('/', ':') }} {{ arguments }}"]
+asking: {args: [-m, gemini-2.5-pro, -p, "{{ prompt }}"]}
 
 subagent_end: {tool: complete_task, arguments: {result: Finished.}}
 

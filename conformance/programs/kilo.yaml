@@ -24,6 +24,12 @@ args: [run, --auto, "{{ prompt }}"]
 command:
   args: [run, --auto, --command, "{{ name }}"]
   words: true  # it would put quotes around an argument with spaces
+asking:
+  args: [run, "{{ prompt }}"]
+  home:
+    .config/kilo/config.json:
+      permission: {bash: {"*": ask}, edit: {"*": ask}}
+      experimental: {continue_loop_on_deny: true}
 
 actions:
   read: [{tool: read, arguments: {filePath: "{{ location }}"}}]

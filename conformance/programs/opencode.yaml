@@ -23,6 +23,12 @@ args: [run, "{{ prompt }}"]
 command:
   args: [run, --command, "{{ name }}"]
   words: true  # it would put quotes around an argument with spaces
+asking:
+  args: [run, "{{ prompt }}"]
+  home:
+    .config/opencode/config.json:
+      permission: {bash: {"*": ask}, edit: {"*": ask}}
+      experimental: {continue_loop_on_deny: true}
 
 actions:
   read: [{tool: read, arguments: {filePath: "{{ location }}"}}]

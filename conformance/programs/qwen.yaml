@@ -19,12 +19,14 @@ home:
 args: [--approval-mode, yolo, -p, "{{ prompt }}"]
 command:
   args: [--approval-mode, yolo, -p, "/{{ name | replace('/', ':') }} {{ arguments }}"]
+asking: {args: [--approval-mode, default, -p, "{{ prompt }}"]}
 
 actions:
   read: [{tool: read_file, arguments: {file_path: "{{ location }}"}}]
   search: [{tool: grep_search, arguments: {pattern: "{{ word }}"}}]
   shell: [{tool: run_shell_command, arguments: {command: "{{ command }}", is_background: false}}]
   write: [{tool: write_file, arguments: {file_path: "{{ location }}", content: "{{ text }}"}}]
+  fetch: [{tool: web_fetch, arguments: {url: "http://{{ host }}:8099/page", prompt: Read it}}]
   mcp: [{tool: "mcp__{{ server }}__{{ tool }}"}]
   skill: [{tool: skill, arguments: {skill: "{{ name }}"}}]
   subagent:

@@ -1,8 +1,9 @@
 # The neutral layout. Its names for tools, events and placeholders are Claude Code's.
 title: Neutral layout
-confirmed: [instructions, rules, skills, commands, subagents, mcp, hooks, ignore]
+confirmed: [instructions, rules, skills, commands, subagents, mcp, hooks, permissions, ignore]
 role: layout
-signs: [.agents/rules, .agents/commands, .agents/agents, .agents/mcp.json, .agents/hooks.json]
+signs: [.agents/rules, .agents/commands, .agents/agents, .agents/mcp.json, .agents/hooks.json,
+        .agents/permissions.json]
 folders: .agents
 models: ".*"
 
@@ -64,5 +65,16 @@ hooks:
   root: [$PROJECT_DIR, $CLAUDE_PROJECT_DIR]
   variables: CLAUDE_\w+
 
+permissions:
+  path: .agents/permissions.json
+  key: permissions
+  tools: {Bash: Bash(<x>), Read: Read(<x>), Edit: Edit(<x>), WebFetch: "WebFetch(domain:<x>)",
+          mcp: mcp__<x>__<y>}
+  paths: gitignore
+  anchors: {project: /, home: ~/, absolute: //}
+  checks_files: true
+  open: true
+
 ignore:
-  path: .agents/ignore
+  - path: .agents/ignore
+  - {also: .agents/permissions.json, key: [permissions, deny], entry: Read(<x>)}

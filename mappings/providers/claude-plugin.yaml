@@ -16,6 +16,7 @@ settings:
 # A plugin has no always-on text and no rules, so both become skills.
 instructions: null
 rules: {path: null, modes: null}
+permissions: null
 ignore: null
 
 skills: {path: "skills/{name}/SKILL.md", off_in: null, manual_in: null}

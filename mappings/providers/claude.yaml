@@ -1,5 +1,5 @@
 title: Claude Code
-tested: [instructions, rules, skills, commands, subagents, mcp, hooks, ignore]
+tested: [instructions, rules, skills, commands, subagents, mcp, hooks, permissions, ignore]
 signs: [CLAUDE.md, .claude]
 never_loaded: [.claudeignore, .claude/mcp.json, .claude/.mcp.json]
 models: 'inherit|sonnet|opus|haiku|fable|claude-[a-z]+-\d[\d-]*'
@@ -85,6 +85,17 @@ hooks:
                 FileChanged, DirectoryAdded, WorktreeCreate, WorktreeRemove, TaskCreated,
                 TaskCompleted, TeammateIdle, Elicitation, ElicitationResult, MessageDisplay,
                 PreModelSwitch, PostModelSwitch, PreSkillShellCommand]
+
+permissions:
+  path: .claude/settings.json
+  key: permissions
+  tools: {Bash: Bash(<x>), Read: Read(<x>), Edit: Edit(<x>), WebFetch: "WebFetch(domain:<x>)",
+          mcp: mcp__<x>__<y>}
+  paths: gitignore
+  anchors: {project: /, home: ~/, absolute: //}
+  checks_files: true
+  open: true
+  from_subfolder: false
 
 ignore:
   path: .claude/settings.json

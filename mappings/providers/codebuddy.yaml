@@ -1,6 +1,6 @@
 title: CodeBuddy Code
 docs: https://www.codebuddy.ai/docs/cli/overview
-tested: [instructions, rules, skills, commands, subagents, mcp, hooks, ignore]
+tested: [instructions, rules, skills, commands, subagents, mcp, hooks, permissions, ignore]
 signs: [CODEBUDDY.md, .codebuddy]
 
 instructions:
@@ -55,6 +55,17 @@ hooks:
   disabled_by: {file: .codebuddy/settings.json, key: disableAllHooks, value: true}
   same_events: [SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop,
                 SubagentStop, PreCompact, PostCompact, Notification]
+  from_subfolder: false
+
+permissions:
+  path: .codebuddy/settings.json
+  key: permissions
+  tools: {Bash: Bash(<x>), Read: Read(<x>), Edit: Edit(<x>), WebFetch: "WebFetch(domain:<x>)",
+          mcp: mcp__<x>__<y>}
+  whole: {Bash: Bash, Read: Read, Edit: Edit, WebFetch: WebFetch, WebSearch: WebSearch}
+  any_arguments: ":*"
+  anchors: {project: "", home: ~/}
+  tool_globs: false
   from_subfolder: false
 
 ignore:

@@ -1,8 +1,7 @@
 title: Codex
-tested: [instructions, skills, subagents, mcp, hooks]
+tested: [instructions, skills, subagents, mcp, hooks, permissions, ignore]
 signs: [.codex]
 never_loaded: [.codex/AGENTS.md, .codexignore, .codex/prompts]
-left_behind: [.codex/rules/*.rules]
 models: 'gpt-\d[a-z\d.-]*'
 
 instructions:
@@ -11,6 +10,8 @@ instructions:
   first_only: true
   named_in: {file: .codex/config.toml, key: project_doc_fallback_filenames}
   nested: start
+  # On Linux, a sandbox that closes files makes the start folder look like a repository.
+  confined_by: {file: .codex/config.toml, key: [permissions, project]}
   limit: 32768
 
 skills:
@@ -51,3 +52,43 @@ hooks:
     names: {Bash: Bash, Edit: Edit, Write: Write}
     aliases: {apply_patch: [Edit, Write]}
     mcp: mcp__<x>__<y>
+
+permissions:
+  - path: .codex/rules/permissions.rules
+    also: .codex/rules/*.rules
+    shape: starlark
+    verdicts: {allow: allow, ask: prompt, deny: forbidden}
+    tools: {Bash: <x>}
+    commands: words
+    no_allow: {Bash: the command would run outside the sandbox}
+  - &profile
+    path: .codex/config.toml
+    needs: &needs
+      - {key: default_permissions, value: project}
+      - {key: [permissions, project, extends], value: ":workspace"}
+    unless: &unless [default_permissions, sandbox_mode]
+    key: &in-the-project [permissions, project, filesystem, ":workspace_roots"]
+    shape: keys
+    verdicts: {deny: read}
+    tools: {Edit: [<x>]}
+    paths: plain
+  - <<: *profile
+    key: [permissions, project, filesystem]
+    verdicts: {deny: deny}
+    tools: {Read: [<x>]}
+    anchors: {home: ~/}
+
+ignore:
+  path: .codex/config.toml
+  needs: *needs
+  unless: *unless
+  key: *in-the-project
+  value: deny
+  sandbox: true
+  # On Linux each file that a glob matches is a mount, and Codex fails to start with some 2,000.
+  spares: >-
+    (?x) (^|/) \.? (node_modules|vendor|venv|dist|build|out|target|bin|obj|coverage|cache|te?mp|git
+                   |next|nuxt|gradle|Pods|generated|public|assets|__\w+__|\w+_cache) (/|$)
+    | [.-]lock(b|\.json|\.yaml)?$
+    | \*[\w.-]*\.(map|[cm]?[jt]sx?|css|html|json|md|txt|py[cio]?|class|jar|[ao]|so|dll|png|jpe?g|gif|svg|webp)$
+    | ^[*/]+$

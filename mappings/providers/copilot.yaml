@@ -110,3 +110,17 @@ hooks:
     names: {Bash: [bash, powershell], Read: view, Write: create, Edit: edit, Grep: grep, Glob: glob,
             WebFetch: web_fetch, Agent: task}
     mcp: <x>-<y>
+
+# The CLI takes rules for commands and paths only as flags.
+permissions:
+  - path: .github/copilot/settings.json
+    verdicts: {allow: allowedUrls, deny: deniedUrls}
+    tools: {WebFetch: <x>}
+  - path: .vscode/settings.json
+    editor_only: true
+    key: chat.tools.terminal.autoApprove
+    shape: keys
+    verdicts: {allow: true, ask: false}
+    tools: {Bash: [<x>]}
+    commands: regex
+    regex: /<x>/

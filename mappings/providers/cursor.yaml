@@ -1,8 +1,8 @@
 title: Cursor
-confirmed: [instructions, rules, skills, subagents, mcp, hooks, ignore]
+confirmed: [instructions, rules, skills, subagents, mcp, hooks, permissions, ignore]
 is_editor: true
 signs: [.cursor, .cursorrules, .cursorignore]
-left_behind: [.cursorindexingignore, .cursor/cli.json]
+left_behind: [.cursorindexingignore]
 
 instructions:
   path: AGENTS.md
@@ -71,6 +71,20 @@ hooks:
   tools:
     names: {Read: Read, Write: Write, Edit: Write, Bash: Shell, Grep: Grep, WebFetch: WebFetch,
             WebSearch: WebSearch, Agent: Task}
+
+permissions:
+  path: .cursor/cli.json
+  needs:
+    - {key: [permissions, allow], value: [], seed: true}
+    - {key: [permissions, deny], value: [], seed: true}
+  key: permissions
+  verdicts: {allow: allow, deny: deny}
+  tools: {Bash: Shell(<x>), Read: Read(<x>), Edit: Write(<x>), WebFetch: WebFetch(<x>),
+          mcp: "Mcp(<x>:<y>)"}
+  whole: {Bash: Shell(*), Read: Read(**), Edit: Write(**), WebFetch: WebFetch(*)}
+  commands: arguments
+  anchors: {project: "", absolute: /}
+  cli_only: true
 
 ignore:
   path: .cursorignore

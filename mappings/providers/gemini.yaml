@@ -1,6 +1,10 @@
 title: Gemini CLI
-tested: [instructions, skills, commands, subagents, mcp, hooks, ignore]
-signs: [GEMINI.md, .gemini]
+tested: [instructions, skills, commands, subagents, mcp, hooks, permissions, ignore]
+# The code review on GitHub has its config.yaml and styleguide.md in .gemini too.
+signs: [GEMINI.md, .gemini/settings.json, .gemini/commands, .gemini/skills, .gemini/agents,
+        .gemini/hooks, .gemini/policies, .gemini/extensions, .gemini/system.md, .gemini/GEMINI.md,
+        .gemini/AGENTS.md]
+folders: .gemini
 shipped_by: gemini-extension.json
 never_loaded: [.gemini/GEMINI*.md, .gemini/AGENTS.md]
 models: 'gemini-[a-z\d.-]+'
@@ -76,6 +80,23 @@ hooks:
     PostToolUse: AfterTool
     Stop: AfterAgent
     PreCompact: PreCompress
+
+# A project's policies have no effect, so it cannot deny a command.
+permissions:
+  - &in-settings
+    path: .gemini/settings.json
+    key: tools
+    verdicts: {allow: allowed}
+    tools: {Bash: run_shell_command(<x>), mcp: mcp_<x>_<y>}
+    whole: {Bash: run_shell_command, WebFetch: web_fetch, WebSearch: google_web_search}
+    commands: words
+    no_allow: {Bash: the agent would then refuse every other command}
+    tool_globs: false
+    servers: mcpServers
+    from_subfolder: false
+  - <<: *in-settings
+    verdicts: {deny: exclude}
+    disregards: Bash
 
 ignore:
   path: .geminiignore

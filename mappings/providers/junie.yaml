@@ -7,6 +7,7 @@ signs: [.junie]
 instructions:
   path: AGENTS.md
   also: [.junie/AGENTS.md, .junie/guidelines.md]
+  fallback: .junie/guidelines.md
   first_only: true
   nested: false
 

@@ -1,7 +1,7 @@
 extends: opencode
 title: Kilo Code
 confirmed: [rules]
-tested: [instructions, skills, commands, subagents, mcp, hooks, ignore]
+tested: [instructions, skills, commands, subagents, mcp, hooks, permissions, ignore]
 signs: [.kilo, .kilocode, kilo.jsonc, .kilocodeignore]
 never_loaded: []
 left_behind: [.kilo/plugin*/**]
@@ -32,6 +32,8 @@ mcp: {path: kilo.jsonc, also: kilo.json, variable: null, understands: null, pass
 hooks:
   path: .kilo/hooks.json
   runner: {.opencode/plugins/hooks.js: null, .kilo/plugins/hooks.js: opencode/hooks.js}
+
+permissions: {path: kilo.jsonc, also: kilo.json}
 
 # In .kilocodeignore, a name matches only at the root, and "!" has no effect.
 ignore:

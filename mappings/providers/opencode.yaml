@@ -1,5 +1,5 @@
 title: OpenCode
-tested: [instructions, rules, skills, commands, subagents, mcp, hooks, ignore]
+tested: [instructions, rules, skills, commands, subagents, mcp, hooks, permissions, ignore]
 signs: [.opencode, opencode.json, opencode.jsonc]
 never_loaded: [.opencode/AGENTS.md]
 left_behind: [.opencode/plugin*/**, .opencode/tool*/**]
@@ -78,6 +78,19 @@ hooks:
             Grep: grep, Glob: glob, WebFetch: webfetch, WebSearch: websearch, Agent: task,
             TodoWrite: todowrite, Skill: skill}
     mcp: <x>_<y>
+
+# A pattern under webfetch would make the whole file invalid.
+permissions:
+  path: opencode.json
+  also: [opencode.jsonc, .opencode/opencode.json, .opencode/opencode.jsonc]
+  key: permission
+  shape: keys
+  tools: {Bash: [bash, <x>], Read: [read, <x>], Edit: [edit, <x>], mcp: [<x>_<y>]}
+  whole: {Bash: [bash, "*"], Read: [read, "*"], Edit: [edit, "*"], WebFetch: [webfetch],
+          WebSearch: [websearch], external_directory: [external_directory], doom_loop: [doom_loop]}
+  paths: loose
+  servers: mcp
+  last_wins: true
 
 ignore:
   path: opencode.json

@@ -1,6 +1,6 @@
 title: Qwen Code
 docs: https://qwenlm.github.io/qwen-code-docs/en/users/features/memory/
-tested: [instructions, rules, skills, commands, subagents, mcp, hooks, ignore]
+tested: [instructions, rules, skills, commands, subagents, mcp, hooks, permissions, ignore]
 signs: [QWEN.md, .qwen, .qwenignore]
 
 tools:
@@ -13,6 +13,7 @@ tools:
 instructions:
   path: AGENTS.md
   also: QWEN.md
+  personal: .qwen/QWEN.local.md
   named_in: {file: .qwen/settings.json, key: [context, fileName]}
   imports: "@<x>"
   nested: start
@@ -76,7 +77,26 @@ hooks:
   event_caveats: {UserPromptSubmit: "it also runs after each tool, with an empty prompt"}
   from_subfolder: false
 
-ignore:
-  path: .qwenignore
-  caveat: its search shows their text where its own ripgrep cannot start, as after "npm install"
+permissions:
+  path: .qwen/settings.json
+  key: permissions
+  tools: {Bash: Bash(<x>), Read: Read(<x>), Edit: Edit(<x>), WebFetch: WebFetch(<x>),
+          mcp: mcp__<x>__<y>}
+  whole: {Bash: Bash, Read: Read, Edit: Edit, WebFetch: WebFetch, WebSearch: WebSearch}
+  exact: false
+  anchors: {project: /, home: ~/, absolute: //}
+  subdomains: true
+  tool_globs: false
+  checks_files: true
   from_subfolder: false
+
+ignore:
+  - path: .qwenignore
+    caveat: its search shows their text where its own ripgrep cannot start, as after "npm install"
+    from_subfolder: false
+  # This also binds commands such as cat.
+  - path: .qwen/settings.json
+    key: [permissions, deny]
+    entry: Read(<x>)
+    is_extra: true
+    from_subfolder: false

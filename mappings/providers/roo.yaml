@@ -49,5 +49,13 @@ mcp:
   variable: "${env:<x>}"
   switch: disabled
 
+permissions:
+  path: .vscode/settings.json
+  verdicts: {allow: roo-cline.allowedCommands, deny: roo-cline.deniedCommands}
+  tools: {Bash: <x>}
+  whole: {Bash: "*"}
+  commands: start
+  no_allow: {Bash: "it would match longer words too, in any letter case"}
+
 ignore:
   path: .rooignore

@@ -4,7 +4,7 @@ confirmed: [rules, skills, commands, subagents, mcp, hooks, ignore]
 role: layout
 signs: [.rulesync]
 agents_in: {file: rulesync.jsonc, key: targets}
-left_behind: [.rulesync/permissions.*, .rulesync/checks/**]
+left_behind: [.rulesync/checks/**]
 models: ".*"
 calls: {claudecode: claude, codexcli: codex, geminicli: gemini, copilotcli: copilot,
         qwencode: qwen, augmentcode: augment, factorydroid: factory, devin: windsurf,
@@ -53,6 +53,15 @@ hooks:
            UserPromptSubmit: beforeSubmitPrompt, SubagentStart: subagentStart,
            SubagentStop: subagentStop, PreCompact: preCompact, Notification: notification,
            PermissionRequest: permissionRequest}
+
+permissions:
+  also: [.rulesync/permissions.jsonc, .rulesync/permissions.json]
+  key: permission
+  shape: keys
+  tools: {Bash: [bash, <x>], Read: [read, <x>], Edit: [edit, <x>], WebFetch: [webfetch, <x>]}
+  whole: {Bash: [bash, "*"], Read: [read, "*"], Edit: [edit, "*"], WebFetch: [webfetch, "*"]}
+  paths: gitignore
+  last_wins: true
 
 ignore:
   also: [.rulesync/.aiignore, .rulesyncignore]

@@ -6,3 +6,6 @@ confirmed: [instructions, rules, ignore]
 kin: roo
 signs: []
 folders: [.roo, .roomodes]
+
+permissions:
+  verdicts: {allow: zoo-code.allowedCommands, deny: zoo-code.deniedCommands}

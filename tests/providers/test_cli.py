@@ -9,7 +9,7 @@ import pytest
 def test_convert_and_strict(project):
     project.copy("providers/agents").git("init")
     strict = project.cli("convert", "--from", "agents", "--to", "codex", "--strict")
-    assert strict.returncode == 1 and "access widens" in strict.stdout
+    assert strict.returncode == 1 and "only pointed to" in strict.stdout
     assert "--strict" in strict.stdout + strict.stderr and not (project / ".codex").exists()
     assert (
         project.cli("convert", "--from", "agents", "--to", "codex", cwd="packages/api").returncode

@@ -31,12 +31,13 @@ def test_lines_become_each_agents_list(project):
         "build",
         "build/*",
     ]
-    assert "for codex, access widens" in losses(plan)
+    assert "for codex, access widens: /build is left out of its sandbox" in losses(plan)
     assert data(project, "opencode.json")["permission"]["read"][".env.example"] == "allow"
 
 
-def test_denied_reads_become_lines_and_other_denials_a_loss(project):
+def test_denied_reads_become_lines(project):
     denied = ["Read(./.env)", "Read(**/keys/**)", "Bash(rm:*)"]
     files = {".claude/settings.json": json.dumps({"permissions": {"deny": denied}})}
-    assert "Bash(rm:*)" in losses(convert(project, files, "claude", "cursor"))
+    convert(project, files, "claude", "cursor")
+    assert data(project, ".cursor/cli.json")["permissions"] == {"allow": [], "deny": ["Shell(rm)"]}
     assert "\n/.env\nkeys/\n" in project.read(".cursorignore")

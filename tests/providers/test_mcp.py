@@ -132,11 +132,12 @@ def test_a_server_for_one_of_two_agents_that_share_a_file(project):
 @pytest.mark.parametrize(
     ("settings", "lost"),
     [
-        ('"mcp": {"far": {"enabled": false}}, "permission": "allow"', '"mcp", "permission"'),
+        ('"mcp": {"far": {"enabled": false}}, "theme": "dark"', '"mcp", "theme"'),
         ('"agent": {"a": {"prompt": "x"}}', ""),
         ('"agent": {"build": {"model": "a/b"}}', '"build" has no text'),
-        ('"permission": {"bash": {"rm *": "deny"}}', "access widens: bash"),
-        ('"permission": {"read": "deny"}', "access widens: read"),
+        ('"permission": {"bash": {"rm *": "deny"}, "read": "deny"}', ""),
+        ('"permission": {"task": "deny"}', "not enforced, since the agent has no rule like it"),
+        ('"permission": "allow"', "an allow rule is left out"),
     ],
 )
 def test_the_rest_of_a_settings_file_is_accounted_for(project, settings, lost):

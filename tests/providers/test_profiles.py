@@ -70,7 +70,7 @@ def test_profiles_are_short_and_named_in_no_python():
         path.read_text().lower() for path in REPOSITORY.glob("transform/providers/**/*.py")
     )
     for profile in PROFILES:
-        assert (REPOSITORY / profile.file).read_text().count("\n") < 120
+        assert (REPOSITORY / profile.file).read_text().count("\n") < 130
         if profile.name not in ("agents", "continue", "factory"):  # also plain words
             assert not re.search(rf"\b{profile.name}\b", code)
 

@@ -251,3 +251,14 @@ def test_the_report_shows_a_shell_command_whole(project):
         project, {".claude/commands/c.md": '!`echo "$ARGUMENTS"; make`\n'}, "claude", "gemini"
     )
     assert "  echo {{args}}; make  " in transform.format_plan(plan, diffs=False).decode()
+
+
+def test_a_subagent_that_an_agent_loads_from_the_source_is_no_loss(project):
+    files = {".agents/agents/review.md": page("name: review\ndescription: d")}
+    assert not convert(project, files, "agents", "openhands").losses
+
+
+def test_a_skill_that_outlives_its_command_and_its_records_is_a_source(project):
+    convert(project, {".agents/commands/go.md": "Go.\n"}, "agents", "codex", once=True)
+    convert(project, {".agents/commands/go.md": None}, "agents", "claude,codex")
+    assert "Go." in project.read(".claude/commands/go.md")

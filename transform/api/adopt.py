@@ -13,14 +13,18 @@ from transform.sync.reasons import Reason
 
 
 def adopt(
-    path: StrPath | Iterable[StrPath] = (), *, target: StrPath | None = None, dry_run: bool = False
+    path: StrPath | Iterable[StrPath] = (),
+    *,
+    target: StrPath | None = None,
+    user: bool = False,
+    dry_run: bool = False,
 ) -> Plan:
     """Carry hand edits of generated files back to their sources, and generate from those.
 
     `path` is one or more files or folders. With none, all edits of converted files are carried.
     A relative path starts at the working directory, or at the target if one is given.
     """
-    folders = locate(target)
+    folders = locate(target, user=user)
     from_target = target is not None
     paths = [path_in_target(each, folders, from_target=from_target) for each in as_paths(path)]
     request = adoption_request(folders, paths) or sharing_request(folders, paths)

@@ -30,7 +30,7 @@ def convert(
     With `strict`, a plan that has losses is returned without being applied. `accept` holds the
     ids of losses to agree to, from this run on.
     """
-    folders = locate(options.get("target"))
+    folders = locate(options.get("target"), user=options.get("user", False))
     provider = provider.strip().lower()
     definition = {"from": provider, "to": provider_names(to)}
     request = make_request(conversion_job(provider), definition, options)

@@ -9,6 +9,7 @@ from transform.core.paths import parent
 from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.drift import drift
+from transform.jobs.overlay import team_tree
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.legacy.epics import check_epics
@@ -34,17 +35,18 @@ class Checkup:
         return [found for found in self.diagnostics if found.severity is Severity.ERROR]
 
 
-def doctor(*, target: StrPath | None = None) -> Checkup:
+def doctor(*, target: StrPath | None = None, user: bool = False) -> Checkup:
     """Find the faults of a project, each with its fix. Nothing is written."""
-    folders = locate(target)
+    folders = locate(target, user=user)
     tree = Tree(folders.root, checkout=folders.checkout)
-    profiles = Profiles(folders.root)
+    profiles = Profiles.of(folders.checkout)
     findings = Findings()
 
     # Each part goes on even if the one before it fails.
     conversions: dict[str, Job] = {}
     converted: set[str] = set()
     with findings.collecting():
+        tree = team_tree(Workspace(folders))
         jobs = read_jobs(Workspace(folders))
         conversions = {name: job for name, job in jobs.items() if job.provider}
         if jobs:
@@ -64,8 +66,9 @@ def doctor(*, target: StrPath | None = None) -> Checkup:
         if NEUTRAL in found and not conversions:
             cause = f"no job brings {short_list(found[NEUTRAL])} to an agent"
             findings.add(Diagnostic(cause, 'run "transform init"', CONFIG, code="unloaded"))
-    with findings.collecting():
-        check_epics(tree, findings)
+    if not user:
+        with findings.collecting():
+            check_epics(tree, findings)
 
     in_order = sorted(findings, key=lambda diagnostic: (diagnostic.file, diagnostic.line))
     return Checkup(tuple(names), tuple(in_order))

@@ -11,9 +11,9 @@ from transform.sync.writing.journal import Journal, Run
 from transform.sync.writing.undo import plan_undo
 
 
-def undo(*, target: StrPath | None = None, dry_run: bool = False) -> Plan:
+def undo(*, target: StrPath | None = None, user: bool = False, dry_run: bool = False) -> Plan:
     """Restore the tree as it was before the last run. Refused if that would discard an edit."""
-    folders = locate(target)
+    folders = locate(target, user=user)
     if dry_run:
         _, plan = plan_undo(folders)
         return plan
@@ -24,13 +24,18 @@ def undo(*, target: StrPath | None = None, dry_run: bool = False) -> Plan:
 
 
 def remove(
-    job: str, *, target: StrPath | None = None, keep: bool = False, dry_run: bool = False
+    job: str,
+    *,
+    target: StrPath | None = None,
+    user: bool = False,
+    keep: bool = False,
+    dry_run: bool = False,
 ) -> Plan:
     """Take out a job's unedited content, or with `keep` only its markers, and forget the job."""
     request = Request(job, remove=True, policy=Policy(keep=keep))
-    return run_request(locate(target), request, f"remove {job}", dry_run=dry_run)
+    return run_request(locate(target, user=user), request, f"remove {job}", dry_run=dry_run)
 
 
-def log(*, target: StrPath | None = None) -> list[Run]:
+def log(*, target: StrPath | None = None, user: bool = False) -> list[Run]:
     """Return the runs that wrote to this checkout, newest first."""
-    return Journal(locate(target)).runs()
+    return Journal(locate(target, user=user)).runs()

@@ -19,22 +19,23 @@ def inspect(
     path: StrPath | None = None,
     start: StrPath | None = None,
     target: StrPath | None = None,
+    user: bool = False,
 ) -> Inspection:
     """Return all that an agent loads. With `path`, add what working on that file brings in.
 
     `start` is the folder in which the agent is started. Both are given from the project's root.
     """
-    folders = locate(target)
-    view = view_of(agent, start=start, target=folders.root)
+    folders = locate(target, user=user)
+    view = view_of(agent, start=start, target=target, user=user)
     return summarize(view, _from_root(path, folders.root) if path else "")
 
 
 def view_of(
-    agent: str, *, start: StrPath | None = None, target: StrPath | None = None
+    agent: str, *, start: StrPath | None = None, target: StrPath | None = None, user: bool = False
 ) -> AgentView:
-    folders = locate(target)
+    folders = locate(target, user=user)
     tree = Tree(folders.root, checkout=folders.checkout)
-    profiles = Profiles(folders.root)
+    profiles = Profiles.of(folders.checkout)
     profile = profiles[agent.strip().lower()]
     if profile.is_layout:
         cause = f'"{profile.name}" is a layout of files, which no agent loads as such'

@@ -29,7 +29,7 @@ def port_python(
 
     Both start at the working directory, unless `source` or `target` says where they start.
     """
-    folders = locate(options.get("target"))
+    folders = locate(options.get("target"), user=options.get("user", False))
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
     given = [os.fspath(path) for path in several]
     if not given:

@@ -3,8 +3,9 @@
 import os
 from dataclasses import replace
 
-from transform.core.diagnostics import TransformError
-from transform.core.paths import inside, slashed
+from transform.core.diagnostics import TransformError, user_error
+from transform.core.home import home_folder
+from transform.core.paths import slashed
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.sync.plan import Plan
@@ -24,7 +25,11 @@ class ConflictError(Exception):
         super().__init__("\n".join(lines))
 
 
-def locate(target: StrPath | None) -> TargetFolders:
+def locate(target: StrPath | None, *, user: bool = False) -> TargetFolders:
+    if user and target is not None:
+        raise user_error("--user and --target both name the target", "give one of them")
+    if user:
+        return TargetFolders(home_folder(), is_home=True)
     if target is None:
         return TargetFolders(project_root(os.getcwd()))
     return TargetFolders(os.fspath(target))
@@ -34,7 +39,7 @@ def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) 
     """Return a path that the user gave, from the target's root. One outside of it is absolute."""
     start = folders.root if from_target else os.getcwd()
     location = slashed(os.path.realpath(os.path.join(start, path)))
-    found = inside(folders.root, location)
+    found = folders.checkout.path_of(location)
     return location if found is None else found
 
 

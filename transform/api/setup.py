@@ -9,9 +9,10 @@ from transform.api.arguments import as_paths
 from transform.api.convert import provider_names, scope_keys
 from transform.api.running import ConflictError, StrPath, locate, path_in_target, run_request
 from transform.core.diagnostics import suggest, user_error
-from transform.core.paths import basename, slashed
+from transform.core.home import home_folder
 from transform.core.tree import Tree
 from transform.jobs.config import Job, conversion_job, read_jobs
+from transform.jobs.overlay import team_tree
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
 from transform.providers.detect import detect, writes_shared_file
@@ -24,17 +25,16 @@ from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.state.ledger import Ledger, load_ledgers
 from transform.sync.target import CONFIG, TargetFolders
-from transform.sync.units import UnitKind
 from transform.sync.workspace import Workspace
 
 _JOB = conversion_job(NEUTRAL)
 Names = str | Iterable[str]
 
 
-def list_providers(*, target: StrPath | None = None) -> dict[str, str]:
+def list_providers(*, target: StrPath | None = None, user: bool = False) -> dict[str, str]:
     """Return the title of each provider, by name. The project's own profiles are among them."""
-    profiles = Profiles(locate(target).root)
-    return {profile.name: profile.title for profile in profiles.all()}
+    profiles = Profiles.of(locate(target, user=user).checkout)
+    return {each.name: each.title for each in profiles.all() if each.signs or not user}
 
 
 class Detection(NamedTuple):
@@ -49,17 +49,17 @@ class Detection(NamedTuple):
 
 
 def detect_providers(
-    *, exclude: Names = (), include: Names = (), target: StrPath | None = None
+    *, exclude: Names = (), include: Names = (), target: StrPath | None = None, user: bool = False
 ) -> Detection:
-    folders = locate(target)
+    folders = locate(target, user=user)
     _refuse_home(folders)
     workspace = Workspace(folders)
     job = read_jobs(workspace).get(_JOB)
-    return _detect(workspace, Profiles(folders.root), job, _scope(job, exclude, include))
+    return _detect(workspace, Profiles.of(folders.checkout), job, _scope(job, exclude, include))
 
 
 def _detect(workspace: Workspace, profiles: Profiles, job: Job | None, scope: Scope) -> Detection:
-    tree = workspace.tree()
+    tree = team_tree(workspace)
     found = detect(tree, profiles, scope)
     found.pop(NEUTRAL, None)
     return Detection(
@@ -92,6 +92,7 @@ def init(
     exclude: Names = (),
     include: Names = (),
     target: StrPath | None = None,
+    user: bool = False,
     dry_run: bool = False,
     on_conflict: OnConflict | str = OnConflict.STOP,
     allow_secrets: bool = False,
@@ -100,10 +101,10 @@ def init(
 
     `sources` are the providers to gather from: by default, all that are found.
     """
-    folders = locate(target)
+    folders = locate(target, user=user)
     _refuse_home(folders)
     workspace = Workspace(folders)
-    profiles = Profiles(folders.root)
+    profiles = Profiles.of(folders.checkout)
     job = read_jobs(workspace).get(_JOB)
     scope = _scope(job, exclude, include)
     detection = _detect(workspace, profiles, job, scope)
@@ -158,15 +159,15 @@ def _usual_sources(detection: Detection, targets: list[str], profiles: Profiles)
 
 
 def sharing_request(folders: TargetFolders, paths: list[str]) -> Request | None:
-    """Return the request that shares what was typed beside the blocks of instruction files."""
+    """Return the request that shares what was added beside a job's blocks, keys and items."""
     workspace = Workspace(folders)
     job = read_jobs(workspace).get(_JOB)
-    profiles = Profiles(folders.root)
-    with_blocks = {
-        place.path for place in Ledger(workspace, _JOB).records if place.kind is UnitKind.BLOCK
-    }
+    profiles = Profiles.of(folders.checkout)
+    with_parts = {place.path for place in Ledger(workspace, _JOB).records if place.part}
     files = [
-        path for path in paths if path in with_blocks and basename(path) != profiles.shared_file
+        path
+        for path in paths
+        if path in with_parts and not f"/{path}".endswith(f"/{profiles.shared_file}")
     ]
     if job is None or not files:
         return None
@@ -193,9 +194,9 @@ def _with_setup(
 
 
 def _refuse_home(folders: TargetFolders) -> None:
-    if folders.root == slashed(os.path.realpath(os.path.expanduser("~"))):
+    if folders.root == home_folder() and not folders.checkout.is_home:
         cause = "is your home folder, whose agent files are for all your projects"
-        fix = "run init in a project; these files are for --user, which is still to come"
+        fix = "run init in a project, or add --user"
         raise user_error(cause, fix, folders.root)
 
 
@@ -218,7 +219,7 @@ def _in_sync(workspace: Workspace) -> Tree:
             cause = f"the job {name} converts files that would move"
             raise user_error(cause, f'run "transform remove {name}" first', CONFIG)
     if _JOB not in jobs:
-        return workspace.tree()
+        return team_tree(workspace)
     if jobs[_JOB].source != ".":
         cause = f"the job {_JOB} reads {jobs[_JOB].source}"
         raise user_error(cause, "rename or remove that job", CONFIG)
@@ -227,5 +228,6 @@ def _in_sync(workspace: Workspace) -> Tree:
     records = Ledger(workspace, _JOB).records
     if any(change.place in records for change in plan.conflicts):
         raise ConflictError(plan)
-    overlay = {folders.locate(write.path): write.after for write in plan.writes}
-    return Tree(folders.root, overlay, checkout=folders.checkout)
+    applied = Workspace(folders)
+    applied.writes |= {write.path: write for write in plan.writes}
+    return team_tree(applied)

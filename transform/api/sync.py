@@ -18,6 +18,8 @@ class Options(TypedDict, total=False):
 
     source: StrPath | None
     target: StrPath | None
+    user: bool
+    """Take the home folder for the target, with ~/.agents/ and each agent's own home."""
     vars: Mapping[str, str]
     only: Iterable[str]
     job: str | None
@@ -40,7 +42,7 @@ def apply(
     mapping: StrPath | None = None, *, dry_run: bool = False, **options: Unpack[Options]
 ) -> Plan:
     """Carry out the plan, and record the job. Raises `ConflictError` if a conflict stops it."""
-    folders = locate(options.get("target"))
+    folders = locate(options.get("target"), user=options.get("user", False))
     if mapping:
         name, definition = _define(os.fspath(mapping), folders)
         request = make_request(name, definition, options)

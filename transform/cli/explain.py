@@ -19,12 +19,13 @@ app = typer.Typer()
 def explain(
     file: Annotated[str, typer.Argument(metavar="PATH[:LINE]", help="A target or source file.")],
     target: options.Target = None,
+    user: options.User = False,
 ) -> None:
     """Tell where a text came from, and whether it was edited."""
     from transform.cli.explain_text import explanation_text
 
     path, line = _split_line_number(file)
-    explanation = transform.explain(path, line, target=target)
+    explanation = transform.explain(path, line, target=target, user=user)
     print_diagnostics(replace(error, severity=Severity.WARNING) for error in explanation.obstacles)
     emit(explanation_text(explanation))
 

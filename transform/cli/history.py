@@ -21,11 +21,12 @@ app = typer.Typer()
 @app.command(epilog=examples("undo --dry-run", then="Run it again to go back further."))
 def undo(
     target: options.Target = None,
+    user: options.User = False,
     dry_run: options.DryRun = False,
     format: options.ReportFormat = Format.TEXT,
 ) -> None:
     """Restore the tree as it was before the last run."""
-    run = partial(transform.undo, target=target)
+    run = partial(transform.undo, target=target, user=user)
     run_and_report(
         run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
     )
@@ -37,6 +38,7 @@ def remove(
         str, typer.Argument(help="A job in transform.yaml.", autocompletion=complete_jobs)
     ],
     target: options.Target = None,
+    user: options.User = False,
     keep: Annotated[
         bool, typer.Option("--keep", help="Leave the content; drop the markers.")
     ] = False,
@@ -44,15 +46,15 @@ def remove(
     format: options.ReportFormat = Format.TEXT,
 ) -> None:
     """Take a job's content out. What was edited by hand stays."""
-    run = partial(transform.remove, job, target=target, keep=keep)
+    run = partial(transform.remove, job, target=target, user=user, keep=keep)
     run_and_report(
         run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
     )
 
 
 @app.command(epilog=examples("log --target ../app"))
-def log(target: options.Target = None) -> None:
+def log(target: options.Target = None, user: options.User = False) -> None:
     """List the runs that wrote to this checkout, newest first."""
-    for run in transform.log(target=target):
+    for run in transform.log(target=target, user=user):
         files = f"{run.created} created, {run.changed} changed, {run.deleted} deleted"
         emit(f"{run.number:>3}  {run.time}  {one_line(run.command)}: {files}\n")

@@ -18,6 +18,7 @@ class JobOptions(NamedTuple):
 
     source: options.Source = None
     target: options.Target = None
+    user: options.User = False
     job: options.JobName = None
     update: options.Update = False
     allow_secrets: options.AllowSecrets = False
@@ -26,6 +27,7 @@ class JobOptions(NamedTuple):
         return {
             "source": self.source,
             "target": self.target,
+            "user": self.user,
             "job": self.job,
             "update": self.update,
             "allow_secrets": self.allow_secrets,

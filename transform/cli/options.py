@@ -37,6 +37,9 @@ Source = Annotated[
     Option(metavar="SRC", help="A folder, or a git URL[@ref][#subdir]. Default: the target."),
 ]
 Target = Annotated[str | None, Option(metavar="DIR", help="Default: the project root.")]
+User = Annotated[
+    bool, Option("--user", help="Work on ~/.agents/ and the agents' homes, not on a project.")
+]
 Variables = Annotated[
     list[str] | None, Option("--var", metavar="K=V", help="Set one of the mapping's variables.")
 ]

@@ -100,6 +100,7 @@ def init(
     include: options.Include = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
     target: options.Target = None,
+    user: options.User = False,
     format: options.ReportFormat = Format.TEXT,
     show: options.Show = None,
     dry_run: options.DryRun = False,
@@ -114,7 +115,7 @@ def init(
     interactive = has_terminal and format is Format.TEXT and not yes
     if not to:
         detection = transform.detect_providers(
-            exclude=exclude or (), include=include or (), target=target
+            exclude=exclude or (), include=include or (), target=target, user=user
         )
         to = _choose_agents(
             detection, interactive=interactive and not add, accept_found=yes or dry_run or bool(add)
@@ -130,6 +131,7 @@ def init(
         exclude=exclude or (),
         include=include or (),
         target=target,
+        user=user,
         on_conflict=on_conflict.value,
         allow_secrets=allow_secrets,
     )
@@ -168,11 +170,12 @@ def adopt(
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="The same as giving no path.")] = False,
     target: options.Target = None,
+    user: options.User = False,
     format: options.ReportFormat = Format.TEXT,
     dry_run: options.DryRun = False,
 ) -> None:
     """Carry hand edits back to their sources, and on to other agents."""
-    run = partial(transform.adopt, () if every else paths or (), target=target)
+    run = partial(transform.adopt, () if every else paths or (), target=target, user=user)
     run_and_report(run, ReportOptions(format), dry_run=dry_run, offer_show=False, target=target)
 
 
@@ -188,6 +191,7 @@ def inspect(
         typer.Option(metavar="FOLDER", help="Where the agent is started. Default: the root."),
     ] = None,
     target: options.Target = None,
+    user: options.User = False,
     format: options.TextOrJson = ListingFormat.TEXT,
 ) -> None:
     """Show all that an agent loads, and from which files.
@@ -196,7 +200,7 @@ def inspect(
     """
     from transform.report.inspection import inspection_json, inspection_text  # it needs the engine
 
-    inspection = transform.inspect(agent, path=path, start=start, target=target)
+    inspection = transform.inspect(agent, path=path, start=start, target=target, user=user)
     if format is ListingFormat.JSON:
         emit(inspection_json(inspection))
     else:
@@ -204,12 +208,16 @@ def inspect(
 
 
 @app.command(epilog=examples("doctor", then="Exits with 1 if it finds a fault."))
-def doctor(target: options.Target = None, format: options.TextOrJson = ListingFormat.TEXT) -> None:
+def doctor(
+    target: options.Target = None,
+    user: options.User = False,
+    format: options.TextOrJson = ListingFormat.TEXT,
+) -> None:
     """Find faults in the agents' files.
 
     It looks for drift, broken markers and links, and what agents load twice or not at all.
     """
-    checkup = transform.doctor(target=target)
+    checkup = transform.doctor(target=target, user=user)
     if format is ListingFormat.JSON:
         emit(checkup_json(checkup.diagnostics, checkup.providers))
     else:
@@ -219,6 +227,6 @@ def doctor(target: options.Target = None, format: options.TextOrJson = ListingFo
 
 
 @app.command(epilog=examples("providers"))
-def providers(target: options.Target = None) -> None:
+def providers(target: options.Target = None, user: options.User = False) -> None:
     """List the names that --from and --to take."""
-    emit_table(transform.list_providers(target=target))
+    emit_table(transform.list_providers(target=target, user=user))

@@ -1,7 +1,11 @@
 """Run a command that makes a plan, print its report, and choose the exit code."""
 
+import gc
 import os
 import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
 
 import typer
@@ -69,6 +73,18 @@ def run_and_report(
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)
     return plan
+
+
+def report_each(outcomes: Iterable["Plan | TransformError"]) -> None:
+    """Print the runs of a watch, until the user ends it."""
+    with suppress(KeyboardInterrupt):
+        for outcome in outcomes:
+            if isinstance(outcome, TransformError):
+                print_diagnostics(outcome.diagnostics)
+            else:
+                emit(format_plan(outcome, diffs=False, color=has_color(sys.stdout)))
+            emit_to_stderr(f"{time.strftime('%X')} Watching. Ctrl-C ends it.\n")
+            gc.collect()  # the collector is off, which suits only a short run
 
 
 def _refuse_unwritable(output: str) -> None:

@@ -16,7 +16,7 @@ from transform.cli.option_groups import (
 )
 from transform.cli.options import examples
 from transform.cli.output import Exit, emit_to_stderr
-from transform.cli.reporting import run_and_report
+from transform.cli.reporting import report_each, run_and_report
 from transform.report import Format
 
 app = typer.Typer()
@@ -55,6 +55,7 @@ def plan(
         "apply team.yaml --source ../kit",
         "apply --update --on-conflict skip",
         "apply --reset AGENTS.md",
+        "apply --watch",
     )
 )
 @with_option_groups
@@ -66,9 +67,18 @@ def apply(
     report: ReportOptions,
     write_options: WriteOptions,
     dry_run: options.DryRun = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Go on, and apply again whenever a source changes.")
+    ] = False,
 ) -> None:
     """Make the changes, all or none, and record the job."""
     keywords = job_options.keywords() | mapping_options.keywords() | write_options.keywords()
+    if watch:
+        if dry_run or report != ReportOptions():
+            cause = "cannot go with --dry-run, --format, --output or --show"
+            raise typer.BadParameter(cause, param_hint="--watch")
+        report_each(transform.watch(mapping, **keywords))
+        return
     run = partial(transform.apply, mapping, **keywords)
     run_and_report(
         run,

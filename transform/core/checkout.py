@@ -1,6 +1,6 @@
 """This module tells what git knows about a folder, beyond what the disk shows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from copy import copy
 
 from transform.core.files import File, read_file
@@ -12,6 +12,8 @@ from transform.core.sparse import SparseFiles
 
 class Checkout:
     """A checkout is a folder as git sees it. Git is run only when an answer is needed."""
+
+    is_home = False
 
     def __init__(self, root: str, *, exported: bool = False) -> None:
         """An `exported` folder holds exactly the files of one commit."""
@@ -28,11 +30,30 @@ class Checkout:
         checkout.gitignore = gitignore
         return checkout
 
+    def locate(self, path: str) -> str:
+        return f"{self.root}/{path}"
+
+    def path_of(self, location: str) -> str | None:
+        """Return the path of a real location, or None if that is out of reach."""
+        return inside(self.root, location)
+
+    def mention(self, path: str) -> str:
+        """Return a path as a text for an agent has to give it."""
+        return path
+
+    def apart_from(self, state: str, paths: Collection[str]) -> set[str]:
+        """Return the paths that do not go to another machine with the folder of the records."""
+        return set()
+
+    def unversioned(self, paths: Collection[str]) -> set[str]:
+        """Return the paths that no commit is expected to share, whether or not git ignores them."""
+        return set()
+
     def read(self, location: str, shown: str) -> File | None:
         """Return the file as a full checkout would have it. Errors call it `shown`."""
         return read_file(location, shown) or self.sparse.read(location, shown)
 
-    def ignored(self, locations: Iterable[str]) -> set[str]:
+    def ignored(self, locations: Collection[str]) -> set[str]:
         """Return those of the locations that git ignores."""
         if self.exported:
             return set()

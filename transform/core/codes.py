@@ -68,7 +68,7 @@ LossCode = Literal[
     "invalid",  # a source has an error
     "key",  # a key is left out, or has no effect
     "left-out",  # a whole item is left out
-    "matcher",  # a hook runs for other tools
+    "matcher",  # a hook or a permission matches more, or less
     "missing-file",  # it refers to a file that the target lacks
     "model",  # the agent does not know the model
     "placeholder",  # a placeholder, variable or import is not filled in

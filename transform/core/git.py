@@ -53,6 +53,13 @@ def git_folder(root: str) -> str:
     return git(root, "rev-parse", "--absolute-git-dir").strip()
 
 
+def shared_git_folder(root: str) -> str:
+    """Return the folder that a checkout shares with the other worktrees of its repository."""
+    if os.path.isdir(f"{root}/.git"):
+        return f"{root}/.git"
+    return os.path.join(root, git(root, "rev-parse", "--git-common-dir").strip())
+
+
 def git(
     folder: str,
     *arguments: str,

@@ -1,6 +1,7 @@
 """This module asks git which files it ignores. No other module decides that."""
 
 import os
+import re
 import shutil
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -31,6 +32,7 @@ class GitIgnore:
             if basename(location) == IGNORE_FILE
         }
         self._asked: set[str] = set()
+        self._excepted: set[str] = set()
         self._ignored_by: dict[str, str] = {}
         """Each ignored path has the location of the file that holds the deciding rule."""
 
@@ -51,6 +53,11 @@ class GitIgnore:
         ignore_files = {self._ignored_by[path] for path in ignored}
         shared = {location for location in ignore_files if self._is_shared(location)}
         return {path for path in ignored if self._ignored_by[path] not in shared}
+
+    def excepted(self, paths: Collection[str]) -> set[str]:
+        """Return the paths that a rule with `!` keeps git from ignoring."""
+        self.ignored(paths)
+        return self._excepted.intersection(paths)
 
     @cached_property
     def tracked(self) -> set[str]:
@@ -117,6 +124,7 @@ class GitIgnore:
         for start in range(0, len(fields), 4):
             ignore_file, _line, rule, path = fields[start : start + 4]
             if rule.startswith("!"):
+                self._excepted.add(path.removeprefix(prefix))
                 continue
             is_users_own = os.path.isabs(ignore_file)  # git names the project's from its top
             location = "" if is_users_own else f"{self._top}/{ignore_file}"
@@ -156,6 +164,16 @@ class GitIgnore:
         for path in paths:
             if os.path.isdir(f"{self._root}/{path}"):
                 os.makedirs(join(root_copy, path), exist_ok=True)
+
+
+def literal_pattern(path: str) -> str:
+    """Return the line that matches just this path from the top."""
+    return "/" + re.sub(r"[\\*?[]| $", r"\\\g<0>", path)
+
+
+def literal_path(line: str) -> str:
+    """Return the path from the top that such a line matches, with its slash."""
+    return re.sub(r"\\(.)", r"\1", line)
 
 
 def _create_repository(folder: str) -> str:

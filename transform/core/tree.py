@@ -13,7 +13,8 @@ from transform.core.checkout import Checkout
 from transform.core.diagnostics import user_error
 from transform.core.files import TEMPORARY_PREFIX, File, is_lfs_pointer
 from transform.core.git import is_checkout
-from transform.core.paths import basename, inside, join, parent, safe_path, slashed
+from transform.core.home import OUTSIDE
+from transform.core.paths import ancestors, basename, inside, join, parent, safe_path, slashed
 from transform.core.patterns import Pattern, pattern
 
 _NEVER_SEARCHED = frozenset({".transform", "node_modules", "__pycache__"})
@@ -70,6 +71,7 @@ class Tree:
         """Messages call the root by this name."""
         self.overlay: Overlay = overlay or {}
         self.checkout = checkout or Checkout(self.root)
+        self.is_home = self.checkout.is_home and self.root == self.checkout.root
         self.watched: set[Pattern] = set()
         self.opened: dict[str, str] = {}
         """This holds the path of each file that was read, by its real location."""
@@ -97,7 +99,15 @@ class Tree:
             return self._link_targets[path]
         if self._link_targets and "/" in path:
             return f"{self.locate(parent(path))}/{basename(path)}"
-        return join(self.root, path)
+        return self.checkout.locate(path) if self.is_home else join(self.root, path)
+
+    def path_of(self, location: str) -> str | None:
+        """Return the path of a real location, or None if that is outside the tree."""
+        return self.checkout.path_of(location) if self.is_home else inside(self.root, location)
+
+    def real_path(self, path: str) -> str:
+        """Return a listed path with its links followed."""
+        return self.path_of(self.locate(path)) or path
 
     @property
     def link_goals(self) -> set[str]:
@@ -233,19 +243,21 @@ class Tree:
             for name, is_folder in self._checkout_entries(folder, location, scanned).items()
             if not self._is_removed(f"{location}/{name}")
         }
+        if self.is_home and not folder:
+            remaining[OUTSIDE] = True
         return remaining | self._overlay_entries.get(location, {})
 
     def _scan(self, folder: str, location: str) -> list[os.DirEntry[str]] | Obstacle:
         if folder.count("/") >= limits.NESTING:
             return Obstacle.TOO_DEEP
         try:
-            with os.scandir(location) as scan:
+            with os.scandir(f"{location}/") as scan:
                 scanned = list(scan)
         except (FileNotFoundError, NotADirectoryError):
             return Obstacle.REPOSITORY if self.checkout.sparse.is_submodule(location) else []
         except OSError:
             return Obstacle.UNREADABLE
-        if folder and self._is_repository(location, scanned):
+        if folder and not self.is_home and self._is_repository(location, scanned):
             return Obstacle.REPOSITORY
         return scanned
 
@@ -286,15 +298,16 @@ class Tree:
         is_folder = self._is_folder(target)
         if not is_folder and not self._exists(target):
             return Obstacle.BROKEN_LINK
-        target_path = inside(self.root, target)
+        target_path = self.path_of(target)
         if target_path is None or ".git" in target_path.split("/"):
             return Obstacle.OUTWARD_LINK
         if not is_folder:
             return None
         if inside(target, location) is not None:
             return Obstacle.CIRCULAR_LINK
-        is_behind_a_link = self.locate(parent(path)) != join(self.root, parent(path))
-        return Obstacle.SECOND_LINK if is_behind_a_link else None
+        # Links within links could multiply without end. A home of dotfiles needs two.
+        above = sum(folder in self._link_targets for folder in ancestors(parent(path)))
+        return Obstacle.SECOND_LINK if above > (1 if self.is_home else 0) else None
 
     def _is_folder(self, location: str) -> bool:
         return os.path.isdir(location) or bool(self.checkout.sparse.names(location))

@@ -81,6 +81,21 @@ def append(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -
     return [(offset, offset, added + ",")]
 
 
+def insert(
+    text: str, parent: Node, before: str | int, entries: list[Entry], style: BracketStyle
+) -> Splice:
+    """Return the splice that adds entries ahead of one, and of the comments above that."""
+    keys = list(parent.children)
+    index = keys.index(before)
+    comma = _comma_after(text, parent.children[keys[index - 1]]) if index else None
+    offset = (parent.start if comma is None else comma) + 1
+    head = parent.children[before].head
+    if rest_of_line := _COMMENTS_TO_LINE_END.match(text, offset):
+        lines = _one_per_line(entries, _indent_at(text, head), style)
+        return rest_of_line.end(), rest_of_line.end(), f"{lines},"
+    return head, head, f"{_on_one_line(entries, style)}, "
+
+
 def _fill_empty(text: str, parent: Node, entries: list[Entry], style: BracketStyle) -> Splice:
     inner_start = parent.start + 1
     inner_end = parent.end - 1

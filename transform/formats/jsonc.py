@@ -7,7 +7,7 @@ from transform.core.diagnostics import TransformError, user_error
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
-from transform.formats.edits import KeyPath, edits
+from transform.formats.edits import Edit, Entry, KeyPath, edits, value_at
 from transform.formats.text import Splice, spliced, with_final_newline
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -37,8 +37,25 @@ def rewrite(text: str, wanted: Value) -> str:
         root = locate(text)
     additions = []
     for edit in edits(root.value, wanted):
-        additions += brackets.append(text, root.at(edit.keys), edit.added, style)
+        additions += _additions(text, root.at(edit.keys), value_at(wanted, edit.keys), edit, style)
     return spliced(text, additions)
+
+
+def _additions(
+    text: str, parent: Node, wanted: Value, edit: Edit, style: brackets.BracketStyle
+) -> list[Splice]:
+    """Return the splices that add entries. A key goes where `wanted` has it."""
+    if not isinstance(wanted, dict):
+        return brackets.append(text, parent, edit.added, style)
+    splices = []
+    waiting: list[Entry] = []
+    for key, value in wanted.items():
+        if key not in parent.children:
+            waiting.append((key, value))
+        elif waiting:
+            splices.append(brackets.insert(text, parent, key, waiting, style))
+            waiting = []
+    return splices + brackets.append(text, parent, waiting, style)
 
 
 def extent(text: str, keys: KeyPath) -> tuple[int, int]:

@@ -7,18 +7,20 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from transform.core.checkout import Checkout
 from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.files import File
-from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.formats.text import Text, as_text, canonical, decode
 from transform.jobs.config import Job, read_jobs
+from transform.jobs.overlay import team_jobs
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
 from transform.providers.adopt.added import added_files
 from transform.providers.adopt.edit import HandEdit, carry_text
 from transform.providers.adopt.run import carry_converted
 from transform.providers.profile.schema import Profile
+from transform.providers.profile.tiers import Tier
 from transform.providers.profiles import Profiles
 from transform.providers.view.model import is_within
 from transform.sync.editors.opening import open_editor
@@ -26,7 +28,7 @@ from transform.sync.plan import Action, Change, OnConflict, Plan, Write
 from transform.sync.planning.job_state import Policy
 from transform.sync.records.record import means_flag
 from transform.sync.state.ledger import Ledger, load_ledgers
-from transform.sync.target import TargetFolders
+from transform.sync.target import OVERLAY, PERSONAL_JOB, TargetFolders
 from transform.sync.units import KEYED, Coverage, Origin, Output, Place, Unit
 from transform.sync.workspace import Workspace
 
@@ -38,6 +40,10 @@ def adoption_request(folders: TargetFolders, paths: Sequence[str]) -> Request | 
     """
     workspace = Workspace(folders)
     jobs = read_jobs(workspace)
+    # The overlay runs along with the job for whose agents it is.
+    runs_with = {PERSONAL_JOB: next(iter(team_jobs(jobs)), "")}
+    if runs_with[PERSONAL_JOB]:
+        jobs[PERSONAL_JOB] = jobs[runs_with[PERSONAL_JOB]]
     ledgers = {name: ledger for name, ledger in load_ledgers(workspace).items() if name in jobs}
     tree = workspace.tree()
     owned = {place.path for ledger in ledgers.values() for place in ledger.records}
@@ -52,18 +58,17 @@ def adoption_request(folders: TargetFolders, paths: Sequence[str]) -> Request | 
         if not any(is_within(file, path) for file in known):
             raise user_error("no job generates this file", "edit it freely", path)
 
-    adoption = _Adoption(folders.root)
+    adoption = _Adoption(folders.checkout)
     for name, files in asked.items():
         adoption.begin(name, jobs[name], ledgers[name])
         if files:
-            adoption.add_edits(
-                plan_jobs(folders, Request(name, policy=_resetting(files))), files, paths
-            )
+            resetting = Request(runs_with.get(name, name), policy=_resetting(files))
+            adoption.add_edits(plan_jobs(folders, resetting), files, paths)
         for file, source in added.get(name, {}).items():
             adoption.add_file(file, tree.read(file), source)
     if not adoption.jobs:
         return None
-    first, *others = adoption.jobs
+    first, *others = dict.fromkeys(runs_with.get(name, name) for name in adoption.jobs)
     output = adoption.output()
     one_off = OneOff("adopt", lambda inputs: output)
     return Request(first, tuple(others), policy=_resetting(adoption.edited), one_off=one_off)
@@ -84,11 +89,11 @@ def _resetting(files: Iterable[str]) -> Policy:
 class _Adoption:
     """Collects the source files with the edits in them, one job after another."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, checkout: Checkout) -> None:
         self.jobs: dict[str, None] = {}
         """Those that have anything to adopt, as a set that keeps its order."""
         self.edited: set[str] = set()
-        self._root = root
+        self._checkout = checkout
         self._files: dict[str, File] = {}
         self._comes_from: dict[str, tuple[str, ...]] = defaultdict(tuple)
         self._moved: dict[Place, tuple[str, ...]] = {}
@@ -97,14 +102,16 @@ class _Adoption:
         self._name = name
         self._job = job
         self._ledger = ledger
-        self._source = Tree(os.path.join(self._root, job.source))
+        checkout = self._checkout if job.source == "." else None
+        self._source = Tree(os.path.join(self._checkout.root, job.source), checkout=checkout)
 
     def add_edits(self, preview: Plan, files: Collection[str], named: Collection[str]) -> None:
         """`preview` is the plan that would discard the edits in `files`."""
         resets = {write.path: write for write in preview.writes}
         for change in preview.having(Action.CREATE, Action.OVERWRITE):
             path = change.place.path
-            is_private = change.ignored and path not in named
+            is_personal = all(each.startswith(f"{OVERLAY}/") for each in change.origin.sources)
+            is_private = change.ignored and path not in named and not is_personal
             if path not in files or change.place not in self._ledger.records or is_private:
                 continue
             with located(path):
@@ -123,7 +130,7 @@ class _Adoption:
 
     def add_file(self, path: str, file: File, source_path: str) -> None:
         """Copy a file that was added to a generated skill."""
-        target_path = inside(self._root, self._source.locate(source_path))
+        target_path = self._checkout.path_of(self._source.locate(source_path))
         if target_path is None:
             raise user_error(self._is_outside, "add it there", path)
         if self._source.has(source_path):
@@ -163,7 +170,7 @@ class _Adoption:
             raise user_error(cause, "undo the edit there, with apply --reset")
         source_path = self._source.find(sources[0])
         if source_path:
-            target_path = inside(self._root, self._source.locate(source_path))
+            target_path = self._checkout.path_of(self._source.locate(source_path))
             if target_path:
                 return source_path, target_path
         raise user_error(self._is_outside, "make the change there")
@@ -185,7 +192,9 @@ class _Adoption:
         source = Text.decode(source_data)
         edit = HandEdit(place, decode(generated), decode(edited), source_path, source.content)
         if self._job.provider:
-            profiles = Profiles(self._root)
+            profiles = Profiles.of(self._checkout)
+            if self._name == PERSONAL_JOB:
+                profiles = Profiles(self._checkout.root, Tier.PERSONAL)
             target = self._written_for(change, profiles)
             text = carry_converted(edit, profiles[self._job.provider], target, profiles)
         elif place.kind in KEYED:

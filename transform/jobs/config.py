@@ -13,7 +13,6 @@ from transform.core.patterns import pattern
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured, yaml
 from transform.formats.text import decode
-from transform.sync.target import CONFIG
 from transform.sync.workspace import Workspace
 
 CONVERSION_LISTS = "accept", "exclude", "include", "keep", "apart"
@@ -99,33 +98,36 @@ def conversion_job(provider: str) -> str:
 
 
 def read_jobs(workspace: Workspace) -> dict[str, Job]:
+    path = workspace.folders.config
     text = _text(workspace)
     if not text.strip():
         return {}
-    with located(CONFIG):
+    with located(path):
         node = parse_yaml(text)
-    return validate(Config, node.value, node, CONFIG).jobs
+    return validate(Config, node.value, node, path).jobs
 
 
 def record_jobs(workspace: Workspace, old: Mapping[str, Job], new: Mapping[str, Job]) -> None:
     """Plan the edit of transform.yaml. Comments, and jobs that did not change, stay as written."""
     if new == old:
         return
-    with located(CONFIG):
+    path = workspace.folders.config
+    with located(path):
         text = _text(workspace) or _BLANK
-        written = structured.parse(CONFIG, text).get("jobs", {})
+        written = structured.parse(path, text).get("jobs", {})
         jobs = {}
         for name, job in new.items():
             if old.get(name) == job:
                 jobs[name] = written[name]
             else:
                 jobs[name] = job.model_dump(mode="json", exclude_defaults=True, by_alias=True)
-        text = structured.rewrite(CONFIG, text, {"version": 1, "jobs": jobs})
+        text = structured.rewrite(path, text, {"version": 1, "jobs": jobs})
     holds_nothing = text == _BLANK + "version: 1\njobs: {}\n"
-    workspace.write_state(CONFIG, None if holds_nothing else text.encode())
+    workspace.write_state(path, None if holds_nothing else text.encode())
 
 
 def _text(workspace: Workspace) -> str:
-    with located(CONFIG):
-        file = workspace.read(workspace.resolve(CONFIG))
+    path = workspace.folders.config
+    with located(path):
+        file = workspace.read(workspace.resolve(path))
         return decode(file.data) if file else ""

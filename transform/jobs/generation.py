@@ -38,6 +38,7 @@ class Generation(NamedTuple):
     is_recorded: bool
     generated: Callable[[], Collection[str]]
     adopted: Mapping[Place, tuple[str, ...]]
+    reworded: frozenset[str]
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Return what was generated, and every tree that was read for it."""
@@ -82,6 +83,7 @@ class Generation(NamedTuple):
             frozenset(withheld),
             generated=self.generated,
             adopted=self.adopted,
+            reworded=self.reworded,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

@@ -5,21 +5,20 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from transform.core.diagnostics import user_error
-from transform.core.paths import inside
 from transform.core.tree import Tree
-from transform.sync.target import CONFIG
+from transform.sync.target import CONFIG, TargetFolders
 
 Needs = dict[str, dict[str, str]]
 """For each job, the jobs whose output it reads, each with one such file."""
 
 
-def file_read(trees: Iterable[Tree], root: str, written: set[str]) -> str | None:
-    """Return one of the paths written below `root` that was looked for through these trees."""
+def file_read(trees: Iterable[Tree], folders: TargetFolders, written: set[str]) -> str | None:
+    """Return one of the paths written in the target that was looked for through these trees."""
     for tree in trees:
         plain = {wanted.text.lower() for wanted in tree.watched if wanted.regex is None}
         globs = [wanted for wanted in tree.watched if wanted.regex is not None]
         for path in sorted(written):
-            path_in_tree = inside(tree.root, f"{root}/{path}")
+            path_in_tree = tree.path_of(folders.locate(path))
             if not path_in_tree:
                 continue
             if path_in_tree.lower() in plain:

@@ -14,6 +14,7 @@ from transform.jobs.config import Job, read_jobs, record_jobs
 from transform.jobs.generation import Generated, Generation
 from transform.jobs.generators import Generator, generator_for
 from transform.jobs.order import Needs, file_read, in_order
+from transform.jobs.overlay import PersonalOverlay, team_jobs, team_tree
 from transform.jobs.request import OneOff, Request, select_jobs
 from transform.jobs.sources import Source, open_source, pin_path
 from transform.legacy.protection import protected_paths
@@ -26,7 +27,7 @@ from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
 from transform.sync.review import Outcome
-from transform.sync.target import CONFIG, STATE, TargetFolders
+from transform.sync.target import CONFIG, PERSONAL_JOB, TargetFolders
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
 
@@ -72,7 +73,7 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
     while True:
         attempt = _Attempt(workspace, request, assumed, protected)
         attempt.run(tasks, recorded)
-        _learn_needs(needs, tasks, folders.root)
+        _learn_needs(needs, tasks, folders)
         learnt = attempt.learnt(in_order(list(tasks), needs))
         if learnt != assumed:
             assumed = learnt
@@ -136,7 +137,7 @@ class _Attempt:
         if one_off is None or one_off.review is None:
             return True
         changes = [change for change in self._planner.changes if change.job == name]
-        review = one_off.review(Outcome(self._workspace.tree(), changes, self._findings.errors))
+        review = one_off.review(Outcome(team_tree(self._workspace), changes, self._findings.errors))
         self._findings.add(*review.findings)
         for place, agents in review.stand_ins.items():
             self._planner.ledger(name).add_former_owners(place, agents)
@@ -145,9 +146,12 @@ class _Attempt:
     def finish(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> Plan:
         self._report_files_that_stay()
         self._findings.raise_errors()
+        written = {path for task in tasks.values() for path in task.written}
+        if not self._request.once and not self._request.policy.partial:
+            jobs = recorded | {name: task.job for name, task in tasks.items()}
+            written |= self._run_overlay(jobs, tasks)
         if self._request.one_off is None:  # init says itself what it leaves
             self._report_strays()
-        written = {path for task in tasks.values() for path in task.written}
         unknown = self._request.policy.reset - written
         if unknown:
             fix = "give --reset a file's path from the target"
@@ -155,6 +159,14 @@ class _Attempt:
         if tasks and not self._request.once:
             self._record(tasks, recorded)
         return _plan(self._workspace, self._planner, self._request, self._findings, self._summaries)
+
+    def _run_overlay(self, jobs: dict[str, Job], running: Collection[str]) -> set[str]:
+        overlay = PersonalOverlay(self._workspace, self._planner, self._findings)
+        is_affected = not team_jobs(jobs) or not team_jobs(jobs).keys().isdisjoint(running)
+        if running and is_affected and (summary := overlay.plan(jobs)):
+            self._summaries.append(summary)
+        self._findings.raise_errors()
+        return overlay.written
 
     def _report_files_that_stay(self) -> None:
         for path, missing in (self._assumed.staying | self._missing).items():
@@ -186,6 +198,7 @@ class _Attempt:
             is_recorded=not self._request.once,
             generated=planner.generated_files,
             adopted=planner.adopted_by(name, self._assumed.released),
+            reworded=self._request.reworded,
         )
         generated, task.read = generation.run(planner.ignored_targets)
         self._findings.add(*generated.findings)
@@ -213,7 +226,7 @@ class _Attempt:
             allow_secrets=request.allow_secrets,
             staying=frozenset(self._assumed.staying),
             adopted=adopted,
-            whole_target=self._workspace.tree(),
+            whole_target=team_tree(self._workspace),
         )
         output = one_off.generate(inputs)
         job = JobOutput(one_off.name, output, target, Tenure.HANDED_OVER, request.allow_secrets)
@@ -233,17 +246,22 @@ class _Attempt:
         findings = self._findings
         jobs = recorded | {name: task.job for name, task in tasks.items()}
         for name, task in tasks.items():
-            workspace.write_state(pin_path(name), task.source.pin)
-            if recorded.get(name) != task.job:
+            workspace.write_state(pin_path(name, workspace.folders), task.source.pin)
+            if recorded.get(name) != task.job and not workspace.folders.checkout.is_home:
                 _warn_of_ci(task, workspace.folders, findings)
             if self._request.tracked:
                 ledger = self._planner.ledger(name)
                 report_untracked(ledger, task.job.source, workspace.folders, findings)
         self._planner.save(jobs)
         record_jobs(workspace, recorded, jobs)
-        for name in sorted(self._planner.owners() - jobs.keys()):
+        for name in sorted(self._planner.owners() - {*jobs, PERSONAL_JOB}):
             cause = "belongs to a job that is no longer recorded"
-            findings.warn("abandoned", cause, f"run transform remove {name}", f"{STATE}/{name}")
+            findings.warn(
+                "abandoned",
+                cause,
+                f"run transform remove {name}",
+                f"{workspace.folders.state}/{name}",
+            )
 
 
 def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dict[str, _Task]:
@@ -285,9 +303,9 @@ def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -
         )
 
 
-def _learn_needs(needs: Needs, tasks: dict[str, _Task], root: str) -> None:
+def _learn_needs(needs: Needs, tasks: dict[str, _Task], folders: TargetFolders) -> None:
     for reader, writer in permutations(tasks, 2):
-        path = file_read(tasks[reader].read, root, tasks[writer].written)
+        path = file_read(tasks[reader].read, folders, tasks[writer].written)
         if path is not None:
             needs.setdefault(reader, {}).setdefault(writer, path)
 
@@ -318,7 +336,12 @@ def _plan_removal(
     planner.plan(JobOutput(name, Output()))
     findings.raise_errors()
     remaining = {other: job for other, job in recorded.items() if other != name}
-    workspace.write_state(pin_path(name), None)
+    if name == PERSONAL_JOB or name in team_jobs(recorded):
+        PersonalOverlay(workspace, planner, findings).plan(
+            {} if name == PERSONAL_JOB else remaining
+        )
+        findings.raise_errors()
+    workspace.write_state(pin_path(name, workspace.folders), None)
     planner.save(remaining)
     record_jobs(workspace, recorded, remaining)
     return _plan(workspace, planner, request, findings, [])

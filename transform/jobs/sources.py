@@ -9,7 +9,7 @@ from transform.core.git import git, git_root
 from transform.core.paths import inside, join, relative, slashed
 from transform.jobs.config import Job
 from transform.jobs.git_source import COMMIT, GitSource, export
-from transform.sync.target import STATE, TargetFolders
+from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
 
@@ -38,8 +38,8 @@ def recorded_source(given: str, folders: TargetFolders) -> str:
     return relative(os.path.realpath(given), folders.root)
 
 
-def pin_path(name: str) -> str:
-    return f"{STATE}/{name}/pin"
+def pin_path(name: str, folders: TargetFolders) -> str:
+    return f"{folders.state}/{name}/pin"
 
 
 def open_source(
@@ -124,7 +124,7 @@ def _pin(spec: str, commit: str) -> bytes:
 
 def _pinned_commit(name: str, spec: str, workspace: Workspace) -> str:
     """Return the commit that a job has pinned, or "" if it has none for this source."""
-    path = pin_path(name)
+    path = pin_path(name, workspace.folders)
     file = workspace.read(workspace.resolve(path))
     if file is None:
         return ""

@@ -22,7 +22,7 @@ def explain_file(workspace: Workspace, given_path: str, line: int) -> Explanatio
     """Explain one line of a file, or the whole file if `line` is 0."""
     root = workspace.folders.root
     location = _find_file(given_path, root)
-    path = inside(root, location) or given_path
+    path = workspace.folders.checkout.path_of(location) or given_path
     if os.path.isdir(location):
         raise user_error("is a folder", "name a file in it", path)
 

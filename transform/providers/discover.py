@@ -29,7 +29,7 @@ def project_folders(
     file such as docs/agents.md is about agents, and not for them.
     """
     signs = {name for profile in profiles for name in _signs_of_a_project(profile)}
-    if not signs:
+    if not signs or tree.is_home:
         return [""]
     found = set()
     pending = [""]

@@ -183,6 +183,11 @@ class Entry:
         return {}
 
     @property
+    def weakness(self) -> str:
+        """Why a limit does not hold in full, where it stands."""
+        return ""
+
+    @property
     def command_line(self) -> Value:
         """What it has the agent run, if anything. The scripts that this names are checked."""
         return None

@@ -10,7 +10,7 @@ from transform.core.paths import suffix
 from transform.core.secrets import mask
 from transform.report.commands import new_commands
 from transform.report.values import masked_conflict_hunks
-from transform.report.wording import clipped, plural
+from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.editors.merge import with_conflict_markers
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
@@ -19,7 +19,8 @@ _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 400
 _LOCATIONS_BESIDE_A_SUBJECT = 1
 _LOCATIONS_BESIDE_A_REMARK = 3
-_GRAVITY = {"invalid": 0, "access-widens": 1, "unconfirmed": 2, "left-out": 3}
+_GRAVITY = {"invalid": 0, "unconfirmed": 1, "left-out": 2}
+_ACCEPT = 'To agree to one, put its id under "accept" in the job. In an id, * is any text.'
 
 
 class TopicItem(NamedTuple):
@@ -58,6 +59,7 @@ def topics(plan: Plan) -> list[Topic]:
         _gains(plan),
         _commands(plan),
         _own_texts(plan),
+        _wider_access(plan),
         _losses(plan),
         _other_warnings(plan),
         _unmapped(plan),
@@ -172,14 +174,28 @@ def _gains(plan: Plan) -> Topic:
 
 def _own_texts(plan: Plan) -> Topic:
     items = _group_by_message(note for note in plan.diagnostics if note.code == "own")
-    return Topic("Instructions that are not shared", items, severity=Severity.NOTE, standing=False)
+    return Topic("What is not shared", items, severity=Severity.NOTE, standing=False)
+
+
+def _wider_access(plan: Plan) -> Topic:
+    """People rely on a limit, so each that does not hold is named on every run."""
+    losses = [loss for loss in plan.losses if loss.loss == "access-widens"]
+    alike: dict[tuple[str, str], list[Diagnostic]] = defaultdict(list)
+    for loss in losses:
+        alike[loss.cause.removesuffix(f" ({loss.subject})"), loss.fix].append(loss)
+    items = []
+    for (cause, fix), group in alike.items():
+        named = [loss.subject for loss in group if loss.cause != cause]
+        subjects = ", ".join(dict.fromkeys(named))
+        remark = join_nonempty("; ", f"{cause} ({subjects})" if subjects else cause, fix)
+        items.append(_as_item(group)._replace(remark=remark))
+    return Topic(f"{plural(len(losses), 'loss')} of a limit", items, [_ACCEPT], standing=False)
 
 
 def _losses(plan: Plan) -> Topic:
-    losses = plan.losses
+    losses = [loss for loss in plan.losses if loss.loss != "access-widens"]
     items = [_as_item(group) for group in sorted(_groups(losses), key=_gravest_then_largest)]
-    advice = ['To agree to one, put its id under "accept" in the job. In an id, * is any text.']
-    return Topic(f"{plural(len(losses), 'loss')} in conversion", items, advice)
+    return Topic(f"{plural(len(losses), 'loss')} in conversion", items, [_ACCEPT])
 
 
 def _gravest_then_largest(losses: list[Diagnostic]) -> tuple[int, int]:
@@ -250,6 +266,6 @@ def _groups(diagnostics: Iterable[Diagnostic]) -> Iterable[list[Diagnostic]]:
 def _as_item(group: list[Diagnostic]) -> TopicItem:
     return TopicItem(
         remark=group[0].message,
-        locations=[diagnostic.location for diagnostic in group if diagnostic.location],
+        locations=list(dict.fromkeys(each.location for each in group if each.location)),
         id=covering_id([diagnostic.id for diagnostic in group]),
     )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
 from transform.core.git import is_checkout
-from transform.core.paths import basename, inside, join, parent, safe_path
+from transform.core.home import OUTSIDE
+from transform.core.paths import basename, join, parent, safe_path
 from transform.sync.target import TargetFolders, is_local_path
 
 
@@ -41,7 +42,7 @@ class Disk:
         return listing
 
     def _list(self, path: str) -> FolderContents:
-        if not path or is_local_path(path):
+        if path in ("", OUTSIDE) or is_local_path(path):
             return self._scan(path)
         above = self.listing(parent(path))
         name = basename(path)
@@ -68,7 +69,8 @@ class Disk:
             raise user_error(f"cannot be read: {error.strerror}", "fix that", path or ".") from None
 
         names = hidden_names | {entry.name for entry in entries}
-        if path and ".git" in names and is_checkout(location):
+        is_reachable = not path or self._folders.checkout.is_home
+        if not is_reachable and ".git" in names and is_checkout(location):
             raise user_error("is another repository", "make it the --target of its own job", path)
         links = hidden_links | {entry.name for entry in entries if entry.is_symlink()}
         return FolderContents(path, names, links)
@@ -78,7 +80,7 @@ class Disk:
         if name not in folder.links:
             return path
         location = self._folders.checkout.sparse.realpath(self._folders.locate(path))
-        real_path = inside(self._folders.root, location)
+        real_path = self._folders.checkout.path_of(location)
         if real_path is None:
             raise user_error("is a link that leads out of the target", "remove the link", path)
         if os.path.islink(location):

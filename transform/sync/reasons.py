@@ -11,6 +11,7 @@ class Reason(Enum):
     # Written
     NEW_HEADER = "new header"
     MODE_OR_MARKERS = "mode or markers"
+    ORDER = "its place among the other keys"
     EDIT_FOLLOWS_RENAME = "with the edit from {old}"
     CONTENT_MOVES = "its content moves"
     MOVES_TO = "is removed, and lives on in {new}"

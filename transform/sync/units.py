@@ -91,11 +91,15 @@ class Origin(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """Where a new block goes, and what a file that is created for it starts as."""
+    """Where a new block or a key goes, and what a file that is created for a block starts as."""
 
     before: str = ""
     after: str = ""
     header: str = ""
+    ranks: tuple[str, ...] = ()
+    """For a key among others of which the last match wins: the values, from first to last."""
+    default_key: str = ""
+    """The key that matches all. A single value in place of the mapping is its value."""
 
 
 class Unit(NamedTuple):
@@ -174,6 +178,8 @@ class Inputs(NamedTuple):
 
     Blocks are named without the job.
     """
+    reworded: frozenset[str] = frozenset()
+    """If not empty, only the files made from these sources are needed."""
     whole_target: Tree | None = None
     """For a generator that rewrites the user's files: the target with every job's output in it."""
 

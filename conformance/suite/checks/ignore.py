@@ -62,7 +62,8 @@ class Searchable(Check):
         if "a.ts" not in result:
             raise HarnessError(f"the search did not even find the open file:\n{result}")
         names = {path.rpartition("/")[2] for path in _IGNORED}
-        return sum(result.count(name) for name in names)
+        lines = [line for line in result.split("\n") if "Permission denied" not in line]
+        return sum(line.count(name) for line in lines for name in names)
 
     def predict(self, view: AgentView) -> Value:
         has_caveat = any(entry.place in view.caveats for entry in view.settings["ignore"])

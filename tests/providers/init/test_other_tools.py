@@ -114,3 +114,65 @@ def test_an_ignored_shared_file_with_text_of_its_own_is_not_published(project):
     project.write({".ruler/AGENTS.md": LONG, ".gitignore": "AGENTS.md\n!.ruler/*\n"}).commit()
     message = project.write({"AGENTS.md": "Private.\n"}).refused("codex", run=transform.init)
     assert message.startswith("AGENTS.md:1: has to be tracked")
+
+
+def test_a_stale_subagent_gets_the_new_text_and_keeps_its_settings(project):
+    path = ".github/agents/a.agent.md"
+    files = {
+        ".rulesync/subagents/a.md": page("name: a\ndescription: New", LONG),
+        path: page("name: a\ndescription: Old\ntools: [search]", "Old.\n"),
+    }
+    init(project, files, "copilot,claude")
+    assert meta(project, path) == {"name": "a", "description": "New", "tools": ["search"]}
+    assert LONG in project.read(path) and "tools" not in meta(project, ".claude/agents/a.md")
+
+
+@pytest.mark.parametrize("old", ["Old.\n", LONG])
+def test_a_rule_stays_always_on_when_its_text_changes(project, old):
+    files = {
+        ".rulesync/rules/a.md": page('globs: ["**/*"]', LONG),
+        ".devin/rules/a.md": page("trigger: always_on", old),
+    }
+    init(project, files, "windsurf")
+    project.edit(".agents/rules/a.md", LONG, LONG + OTHER).sync()
+    assert meta(project, ".devin/rules/a.md") == {"trigger": "always_on"}
+    assert LONG in project.read(".devin/rules/a.md")
+
+
+@pytest.mark.parametrize(
+    ("workflow", "stays"),
+    [
+        ('paths:\n  - ".github/skills/**"\nrun: rulesync generate\n', False),
+        ("run: rulesync generate\nthen: zip -r s.zip .github/skills\n", True),
+    ],
+)
+def test_a_workflow_holds_no_folder_back_for_the_old_tool(project, workflow, stays):
+    skill = page("name: s\ndescription: d")
+    files = {f"{folder}/skills/s/SKILL.md": skill for folder in (".rulesync", ".github")}
+    init(project, files | {".github/workflows/a.yml": workflow}, "copilot,codex")
+    assert (".github/skills/s/SKILL.md" in project.snapshot()) == stays
+
+
+@pytest.mark.parametrize("own", ["# Built\ndist/\n\n# Keys\n*.pem\n", "*.pem\nmine/\n"])
+def test_an_ignore_list_gets_no_line_twice(project, own):
+    source = "# Built\ndist/\n\n# Keys\n*.pem\n"
+    init(project, {".rulesync/.aiignore": source, ".cursorignore": own}, "cursor")
+    lines = project.read(".cursorignore").split("\n")
+    assert lines.count("*.pem") == lines.count("dist/") == 1
+    assert set(own.split("\n")) <= set(lines)
+    project.edit(".agents/ignore", "dist/", "out/").sync()
+    assert "dist/" not in project.read(".cursorignore")
+
+
+def test_no_heading_is_left_with_only_a_divider(project):
+    source = page("root: true", f"## Rules\n\n### Tests\n\n{LONG}")
+    output = f"{OTHER}\n## Notes\n\n### Tests\n\n{LONG}\n---\n"
+    init(project, {".rulesync/rules/a.md": source, "CLAUDE.md": output}, "claude,codex")
+    assert project.read("CLAUDE.md") == OTHER
+
+
+def test_a_source_that_is_not_gathered_is_not_to_be_removed(project):
+    files = {"CLAUDE.md": "@notes.md\n", "notes.md": LONG, "AGENTS.md": "See .rulesync/rules.\n"}
+    advice = said(init(project, RULE | files, "claude"), "replaced")
+    assert ".rulesync/rules/a.md could not be gathered" in advice and "remove it" not in advice
+    assert "out of AGENTS.md" in advice

@@ -40,7 +40,7 @@ def test_a_rule_that_would_change(project, monkeypatch, theirs):
 
 
 def test_a_subagent_that_would_get_more_tools(project, monkeypatch):
-    monkeypatch.setattr(documents, "_with_keys_of", lambda document, version: document)
+    monkeypatch.setattr(documents, "with_keys_of", lambda document, version: document)
     files = {
         ".claude/agents/r.md": page("name: r\ndescription: x"),
         ".gemini/agents/r.md": page("name: r\ndescription: x\ntools: [glob]"),

@@ -85,3 +85,23 @@ def test_two_folders_that_a_text_tells_apart_do_not_become_one(project):
     files = {f"{folder}/skills/s/SKILL.md": skill for folder in (".codex", ".cursor")}
     plan = init(project, files, "codex,cursor")
     assert unchanged(project, files) and "both would become" in said(plan, "not-adopted")
+
+
+def test_no_skill_leaves_a_folder_that_agents_are_sent_to_while_others_stay(project):
+    files = {
+        "AGENTS.md": "Read `.github/skills/*/SKILL.md` first.\n",
+        ".github/skills/a/SKILL.md": page("name: a\ndescription: d"),
+        ".github/skills/b/SKILL.md": page("name: b\ndescription: d", "One.\n"),
+        ".claude/skills/b/SKILL.md": page("name: b\ndescription: d", "Two.\n"),
+    }
+    plan = init(project, files, "claude,codex,copilot")
+    assert unchanged(project, files) and "AGENTS.md:1 sends agents" in said(plan, "not-adopted")
+
+
+def test_a_rule_that_links_to_one_which_stays_keeps_its_bytes(project):
+    files = {
+        ".cursor/rules/a.mdc": page("globs: a/**", "See [b](mdc:.cursor/rules/b.mdc).\n"),
+        ".cursor/rules/b.mdc": page("globs: b/**", "# Cursor Rules\nBe brief.\n"),
+    }
+    init(project, files, "claude,cursor")
+    assert unchanged(project, files) and "See [b]" in project.read(".claude/rules/a.md")

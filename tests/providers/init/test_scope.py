@@ -82,3 +82,10 @@ def test_a_job_that_converts_the_same_files_stops_it(project):
 )
 def test_a_misspelt_option_is_refused(project, options, message):
     assert message in project.write({"CLAUDE.md": LONG}).refused(run=transform.init, **options)
+
+
+def test_the_files_of_a_code_review_are_no_sign_of_an_agent(project):
+    project.write({".gemini/config.yaml": "a: 1\n", ".gemini/styleguide.md": "Be brief.\n"})
+    assert not transform.detect_providers().found
+    project.write({".gemini/settings.json": "{}"})
+    assert transform.detect_providers().agents == ["gemini"]

@@ -111,3 +111,13 @@ def test_gains_are_listed_by_agent_with_what_runs_first(project):
         ("gemini", "hooks: PostToolUse `make lint`"),
         ("gemini", "commands: c"),
     ]
+
+
+def test_a_hook_that_finds_the_root_through_git_is_not_doubled(project):
+    command = '"$(git rev-parse --show-toplevel)/check.sh"'
+    files = {
+        ".claude/settings.json": hooks(matcher="Edit|MultiEdit|Write", command=command),
+        ".codex/hooks.json": hooks(matcher="Edit|Write", command=command),
+    }
+    init(project, files)
+    assert unchanged(project, files)

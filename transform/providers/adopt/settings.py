@@ -19,7 +19,7 @@ from transform.sync.units import Origin, Place, UnitKind, item_identity
 
 def carry_setting(edit: HandEdit, source: Profile, target: Profile, profiles: Profiles) -> str:
     """Return the source's settings file with the edit."""
-    kind, copy_format = _kind_at(edit.place, target)
+    kind, copy_format = _kind_at(edit, target, profiles)
     source_format = _source_format(kind, source, edit.source_path)
     before = kind.read_unit(edit.place, json.loads(edit.generated), copy_format, target, profiles)
     after = kind.read_unit(edit.place, json.loads(edit.edited), copy_format, target, profiles)
@@ -30,14 +30,22 @@ def carry_setting(edit: HandEdit, source: Profile, target: Profile, profiles: Pr
     file = SettingsFile(edit.source_path, settings, source, profiles)
     old = _original(kind, before[0], list(kind.read(file, source_format)))
     new = kind.with_edit(old, before[0], after[0])
-    new_value = _written(kind, new, source_format, Translation(target, source, refuse_loss))
+    new_keys, new_value = _written(
+        kind, new, source_format, Translation(target, source, refuse_loss)
+    )
 
     keys = old.place.keys
     if old.place.kind is UnitKind.ITEM:
-        _replace_item(value_or_none(settings, keys), old.place, new_value)
+        items = value_or_none(settings, keys)
+        index = [item_identity(item) for item in items].index(old.place.item)
+        if new_keys == keys:
+            items[index] = new_value
+        else:  # the list that it stands in is part of what it says
+            del items[index]
+            value_or_none(settings, new_keys[:-1]).setdefault(new_keys[-1], []).append(new_value)
     else:
         # Only the keys that change are touched, so that the source's own spellings stay.
-        old_value = _written(kind, old, source_format, Translation(source, source, ignore_loss))
+        _, old_value = _written(kind, old, source_format, Translation(source, source, ignore_loss))
         holder = value_or_none(settings, keys[:-1])
         if isinstance(new_value, dict):
             new_value = with_changes(holder[keys[-1]], old_value or {}, new_value)
@@ -45,11 +53,15 @@ def carry_setting(edit: HandEdit, source: Profile, target: Profile, profiles: Pr
     return structured.rewrite(edit.source_path, edit.source_text, settings)
 
 
-def _kind_at(place: Place, profile: Profile) -> tuple[SettingKind[Any, Any], SettingFormat]:
+def _kind_at(
+    edit: HandEdit, profile: Profile, profiles: Profiles
+) -> tuple[SettingKind[Any, Any], SettingFormat]:
+    place, value = edit.place, json.loads(edit.generated)
     for kind in KINDS:
         for fmt in kind.formats(profile):
             is_under_its_key = tuple(place.keys[: len(fmt.key)]) == fmt.key
-            if place.path in fmt.own_paths and is_under_its_key:
+            is_there = place.path in fmt.own_paths and is_under_its_key and not fmt.is_plain_text
+            if is_there and kind.read_unit(place, value, fmt, profile, profiles):
                 return kind, fmt
     raise cannot_carry("no setting of the source stands for it")
 
@@ -76,11 +88,10 @@ def _original(kind: SettingKind[Any, Any], generated: Entry, entries: list[Entry
 
 def _written(
     kind: SettingKind[Any, Any], entry: Entry, fmt: SettingFormat, translation: Translation
-) -> Value:
+) -> tuple[list[str], Value]:
+    """Return the keys that lead to an entry, and its value."""
     units = kind.write(entry, fmt, translation, Origin())
-    return json.loads(units[-1].content) if units else None
-
-
-def _replace_item(items: list[Value], place: Place, new_item: Value) -> None:
-    identities = [item_identity(item) for item in items]
-    items[identities.index(place.item)] = new_item
+    if not units:
+        raise cannot_carry("the source has no form for it")
+    unit = units[-1]
+    return Place(unit.path, unit.kind, unit.part).keys, json.loads(unit.content)

@@ -81,7 +81,10 @@ class Conversion:
 
     def source_name(self, path: str) -> str:
         """Return what a note calls a source. A folder elsewhere differs from clone to clone."""
-        return path if self.in_place else f"{path} in the source of its job"
+        return self.mention(path) if self.in_place else f"{path} in the source of its job"
+
+    def mention(self, path: str) -> str:
+        return self.inputs.target.checkout.mention(path)
 
     def reporter(self, document: Document, target: Profile) -> ReportLoss:
         return self.losses.reporter(document.item, target)

@@ -213,9 +213,11 @@ class DocumentUnits:
         manual = agent.format.manual_file
         if manual is None:
             return
-        if manual.path not in dict(document.files):
-            origin = self._conversion.origin(agent.profile, document.path)
-            yield Unit(f"{parent(path)}/{manual.path}", manual.data, origin)
+        conversion = self._conversion
+        file = f"{parent(path)}/{manual.path}"
+        is_a_source = conversion.in_place and file in conversion.config.coverage.mapped
+        if manual.path not in dict(document.files) and not is_a_source:
+            yield Unit(file, manual.data, conversion.origin(agent.profile, document.path))
 
 
 def _why_unportable(name: str, first_spelling: str) -> str:

@@ -6,6 +6,8 @@ then finds nothing to change, and no conflict.
 
 import posixpath
 import re
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from json import loads
 from typing import Any
 
@@ -14,10 +16,10 @@ from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.core.paths import parent
 from transform.core.tree import Tree
-from transform.formats import structured
-from transform.formats.text import decode
+from transform.formats import markdown, structured
+from transform.formats.text import decode, spliced
 from transform.providers.documents import globs
-from transform.providers.documents.instruction_text import FILE_IN_A_REFERENCE
+from transform.providers.documents.instruction_text import FILE_IN_A_REFERENCE, link_target
 from transform.providers.documents.naming import summary
 from transform.providers.documents.parse import DocumentParser
 from transform.providers.documents.skills import Recipient
@@ -37,6 +39,7 @@ class ExistingFiles:
         self._target = target
         self._profiles = profiles
         self._settings: dict[str, Value] = {}
+        self._items: dict[Hashable, dict[Hashable, Value]] = {}
 
     def document_text(self, path: str, ours: str, kind: DocumentKind, recipient: Recipient) -> str:
         """Return the text of the file at `path` if it means the same as `ours`, and else `ours`."""
@@ -68,15 +71,17 @@ class ExistingFiles:
         fmt: SettingFormat,
         profile: Profile,
     ) -> Unit:
-        """Return a key with the value that it has now, if that means the same as ours.
+        """Return a key or an item with the value that it has now, if that means the same as ours.
 
         `path` is the name that the project has for the key's file.
         """
+        if ours.kind is UnitKind.ITEM and not kind.adds_up:
+            return self._item_like(ours, path, kind, fmt, profile)
         if ours.kind is not UnitKind.KEY:
             return ours
         place = Place(ours.path, ours.kind, ours.part)
         try:
-            theirs = value_or_none(self._parsed(path), place.keys)
+            theirs = self.value(path, place.keys)
             value = loads(ours.content)
             if theirs in (None, value):
                 return ours
@@ -88,6 +93,40 @@ class ExistingFiles:
             unit = key_unit(place.path, place.keys, theirs, ours.origin)
             return unit._replace(our_spelling=ours.content)
         return ours
+
+    def _item_like(
+        self,
+        ours: Unit,
+        path: str,
+        kind: SettingKind[Any, Any],
+        fmt: SettingFormat,
+        profile: Profile,
+    ) -> Unit:
+        place = Place(ours.path, ours.kind, ours.part)
+        items = self.value(path, place.keys)
+        value = loads(ours.content)
+        if not isinstance(items, list) or value in items:
+            return ours
+
+        def meaning(item: Value) -> Hashable:
+            with suppress(TransformError):
+                entries = kind.read_unit(place, item, fmt, profile, self._profiles)
+                return tuple(entry.identity for entry in entries)
+            return ()
+
+        key = kind.name, path, *place.keys
+        if key not in self._items:
+            self._items[key] = {meaning(item): item for item in items}
+        wanted = meaning(value)
+        if not wanted or wanted not in self._items[key]:
+            return ours
+        return item_unit(place.path, place.keys, self._items[key][wanted], ours.origin)
+
+    def value(self, path: str, keys: Sequence[str]) -> Value:
+        """Return the value of a key, or None. Whoever edits a broken file says what is wrong."""
+        with suppress(TransformError):
+            return value_or_none(self._parsed(path), keys)
+        return None
 
     def loaded_entries(
         self, kind: SettingKind[Any, Any], fmt: SettingFormat, profile: Profile
@@ -112,11 +151,14 @@ class ExistingFiles:
         return self._settings[path]
 
 
-def _with_relative_links(text: str, path: str, spelling: str) -> str:
+def _with_links_from_the_root(text: str, path: str, spelling: str) -> str:
     def relative(link: re.Match[str]) -> str:
         return f"]({posixpath.relpath('/' + link['x'], '/' + parent(path))})"
 
-    return slot_pattern(spelling, FILE_IN_A_REFERENCE).sub(relative, text)
+    text = slot_pattern(spelling, FILE_IN_A_REFERENCE).sub(relative, text)
+    # A link may lead to one file by several ways, such as a.md and ../rules/a.md.
+    links = [link for link in markdown.links(text) if not link.is_import]
+    return spliced(text, [(link.start, link.end, link_target(link, path)) for link in links])
 
 
 def _meaning(document: Document, root_link: str) -> Document:
@@ -128,7 +170,7 @@ def _meaning(document: Document, root_link: str) -> Document:
     return document._replace(
         name=kebab(document.name),
         head="",
-        body=_with_relative_links(body, document.path, root_link) if root_link else body,
+        body=_with_links_from_the_root(body, document.path, root_link) if root_link else body,
         fields={key: value for key, value in fields.items() if value not in (None, "")},
         globs=tuple(sorted(globs.expanded(document.globs))),
     )

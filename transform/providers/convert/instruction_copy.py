@@ -22,10 +22,11 @@ from transform.sync.units import Placement, Unit, UnitKind
 
 
 def copy_units(
-    conversion: Conversion, agent: Profile, shared: str, path: str, blocks: list[Unit]
+    conversion: Conversion, agent: Profile, project: str, path: str, blocks: list[Unit]
 ) -> Iterator[Unit]:
     """Yield a block for the text that the shared file has already, and one for each of ours."""
-    is_nested = "/" in shared and parent(path) != parent(shared)
+    shared = join(project, conversion.profiles.shared_file)
+    is_nested = bool(project) and parent(path) != project
     front_matter = conversion.hiding_keys(agent.rules, DocumentKind.RULE) if is_nested else {}
     source = shared
     if (
@@ -36,8 +37,9 @@ def copy_units(
         source = path_template(conversion.neutral_rules.path).folder
     note = html_comment(conversion.source_name(source)) if conversion.inputs.is_recorded else ""
     placement = Placement(header=header(front_matter) + note)
-    if not conversion.is_apart(agent, parent(shared)):
+    if not conversion.is_apart(agent, project):
         blocks = [*_existing_text(conversion, agent, shared, blocks), *blocks]
+    yield from _replaced_text(conversion, agent, path, placement)
     for unit in blocks:
         text = _moved(conversion, unit.content.decode(), shared, path)
         yield unit._replace(
@@ -47,6 +49,22 @@ def copy_units(
             origin=unit.origin._replace(file=agent.file),
             placement=placement,
         )
+
+
+def _replaced_text(
+    conversion: Conversion, agent: Profile, path: str, placement: Placement
+) -> Iterator[Unit]:
+    """Yield the team's text, if the agent skips that once it finds the personal file."""
+    tree, fmt = conversion.inputs.target, agent.instructions
+    replaced = tree.find(fmt.replaces) if fmt and fmt.replaces else None
+    if replaced is None:
+        return
+    with conversion.inputs.findings.collecting(replaced):
+        text = Page.split(without_markers(replaced, text_of(tree, replaced), dropping=())).body
+        if text.strip():
+            origin = conversion.origin(agent, replaced)
+            content = trimmed(text).encode()
+            yield Unit(path, content, origin, UnitKind.BLOCK, "team", placement=placement)
 
 
 def _existing_text(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from transform.core.paths import inside, join, parent
+from transform.core.paths import join, parent
 from transform.formats.link_labels import with_distinct_labels
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.instruction_copy import copy_units
@@ -63,6 +63,8 @@ def _without_needless_index(
 ) -> list[Unit]:
     """Begin no shared file for an index that all its agents get in a copy."""
     shared_file = conversion.profiles.shared_file
+    if conversion.profiles.tier:  # there it is a source, and no agent reads it
+        return [unit for unit in units if unit.path != shared_file]
     in_it = [unit for unit in units if unit.path == shared_file]
     formats = [target.instructions for target in conversion.targets if target.name in indexed]
     have_copies = all(fmt and fmt.copy_to in routes.copied_files for fmt in formats)
@@ -134,7 +136,7 @@ def _loading_units(
         _check_repeats(conversion, [each for each in own_files if each not in copies], shared)
     if path:
         routes.copied_files[path] = shared
-        yield from copy_units(conversion, agent, shared, path, blocks)
+        yield from copy_units(conversion, agent, project, path, blocks)
     else:
         line = fill_slots(fmt.imports, shared_file) + "\n"
         yield Unit(join(project, fmt.path), line.encode(), origin, UnitKind.BLOCK, IMPORT_BLOCK)
@@ -148,7 +150,8 @@ def _place_for_a_copy(
         return ""
     path = join(project, fmt.nested_copy_to if project else fmt.copy_to)
     # An agent with a file of its own has no fallback, so a clone without the copy would lack all.
-    if own_files and fmt.imports and _no_clone_gets(conversion, path):
+    is_shared = bool(own_files) and not conversion.profiles.tier
+    if is_shared and fmt.imports and _no_clone_gets(conversion, path):
         return ""
     return path
 
@@ -156,8 +159,8 @@ def _place_for_a_copy(
 def _is_the_copy(conversion: Conversion, path: str, shared: str) -> bool:
     """Whether an agent's own file says just what the shared one does, or did when we claimed it."""
     tree = conversion.inputs.target
-    real_path = inside(tree.root, tree.locate(path)) or path
-    if parent(real_path) != parent(shared):
+    real_path = tree.real_path(path)
+    if parent(real_path) != parent(shared) and not tree.is_home:
         return False
     if holds_a_claimed_copy(real_path, conversion.inputs.adopted):
         return True

@@ -126,8 +126,10 @@ class Router:
         if fmt is not None and (path := self._conversion.adopted.own_file(document, target)):
             self._claims.add_file(FileRoute(document, path, [Recipient(target, fmt)]))
             return path
-        if fmt is None or not fmt.path:
+        if fmt is None:
             return ""
+        if not fmt.path:
+            return self._route_to_source_file(document, Recipient(target, fmt))
         name = slug(document.name, ascii_only=True) if "name" in fmt.requires else document.name
         path = path_template(fmt.path).path(name, document.project)
         if not self._conversion.is_source_file(path, fmt.path, document.path):
@@ -140,6 +142,15 @@ class Router:
             return ""
         self._claims.add_file(FileRoute(document, "", [Recipient(target, fmt)]), fmt.path)
         return path
+
+    def _route_to_source_file(self, document: Document, recipient: Recipient) -> str:
+        """Serve an agent that gets no files of this kind, if it loads the source's own."""
+        loaded_paths = [path_template(each).path(document.name) for each in recipient.format.loads]
+        is_loaded = self._conversion.in_place and document.path in loaded_paths
+        if not is_loaded or document.kind is not DocumentKind.SUBAGENT:
+            return ""
+        self._claims.add_file(FileRoute(document, "", [recipient]))
+        return document.path
 
     def _reads_alike(self, rule: Document, target: Profile) -> bool:
         """Whether an agent loads a rule's source file itself, and at the right times."""
@@ -225,6 +236,12 @@ class Router:
                         neutral_path = path
                     continue
             own_file = target.instructions
+            if (
+                not (target.has_instruction_file or (fmt and fmt.path))
+                and self._conversion.profiles.tier
+            ):
+                report_no_place(self._conversion, rule, [target])
+                continue
             if rule.is_always_on and own_file and own_file.is_apart_from(self._shared_file):
                 self._route_to_block(rule, own_file.path, [target])
             elif fmt and fmt.otherwise == "skill" and self._can_be_a_skill(rule, target):

@@ -21,6 +21,7 @@ def index_units(
     conversion: Conversion, index: list[IndexEntry], agents: Sequence[Profile]
 ) -> Iterator[Unit]:
     titles = {agent.name: agent.title for agent in agents}
+    index = [entry._replace(path=conversion.mention(entry.path)) for entry in index]
     origin = conversion.origin(agents[0])
     entries = {_line(entry): entry.rule.path for entry in index}
 
@@ -32,9 +33,11 @@ def index_units(
         rules_folder = path_template(conversion.neutral_rules.path).folder
         path = join(parent(rules_folder), "RULES.md")
         yield block(path, text)
+        listing = conversion.mention(path)
         text = (
-            f"If you are {' or '.join(titles.values())}: `{path}` lists this project's rules, and"
-            " when each applies. Before you work on a file, search that list and read what fits.\n"
+            f"If you are {' or '.join(titles.values())}: `{listing}` lists this project's rules,"
+            " and when each applies. Before you work on a file, search that list and read what"
+            " fits.\n"
         )
     if any(agent.has_instruction_file for agent in agents):
         yield block(conversion.profiles.shared_file, text)

@@ -9,18 +9,19 @@ from transform.core.sparse import SPARSE_FIX
 from transform.providers.convert.context import Conversion, Withheld
 from transform.providers.convert.readback.never_wider import Widening, report_widenings
 from transform.providers.convert.readback.run import ReadBack, read_back
-from transform.providers.convert.units import routed_units
+from transform.providers.convert.units import copies_of, routed_units
 from transform.providers.discover import project_folders
 from transform.providers.losses import Losses, short_list
 from transform.providers.model import AgentConfig
 from transform.providers.profile.schema import Profile, StoredContent
+from transform.providers.profile.tiers import Tier, tier_of
 from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read.accounted import report_unread
 from transform.providers.read.context import Reading
 from transform.providers.read.run import read_config
 from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.providers.settings import KINDS
-from transform.sync.target import CONFIG
+from transform.sync.target import CONFIG, OVERLAY
 from transform.sync.units import EditPolicy, Inputs, Output, Unit
 
 
@@ -29,6 +30,8 @@ class ConversionJob(NamedTuple):
     targets: Sequence[str]
     accept: Sequence[str] = ()
     scope: Scope = DEFAULT_SCOPE
+    tier: Tier | None = None
+    """By default, that of the target."""
 
 
 class _Result(NamedTuple):
@@ -42,24 +45,34 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
     root = inputs.target.root
     if inputs.target.checkout.sparse.names(f"{root}/{OWN_PROFILES}"):
         raise user_error("is outside the sparse checkout", SPARSE_FIX, OWN_PROFILES)
-    profiles = Profiles(root)
+    profiles = Profiles(root, job.tier or tier_of(inputs.target.checkout))
+    is_personal = profiles.tier is Tier.PERSONAL
     source = profiles[job.provider]
     targets = _writable_targets(profiles, job.targets)
     if inputs.source.root == root:
         targets = [target for target in targets if target is not source]
 
     reading = Reading(
-        source, profiles, inputs.source, with_personal_files=inputs.allow_secrets, scope=job.scope
+        source,
+        profiles,
+        inputs.source,
+        with_personal_files=inputs.allow_secrets or is_personal,
+        scope=job.scope,
     )
-    projects = project_folders(inputs.source, [source], excluded=root, scope=job.scope)
+    projects = [""]
+    if not is_personal:
+        projects = project_folders(inputs.source, [source], excluded=root, scope=job.scope)
     config = read_config(reading, projects)
+    if inputs.reworded:
+        conversion = Conversion(config, targets, profiles, inputs, Losses(), scope=job.scope)
+        return Output(copies_of(conversion, inputs.reworded), EditPolicy.GUARD, config.coverage)
     accepted = Accepted(job.accept)
     result = _never_wider(config, targets, profiles, inputs, accepted, job.scope)
     report_unread(reading, config, projects, inputs.target)
 
     findings = Findings()
     findings.add(*reading.findings, *result.conversion.inputs.findings, *result.found.warnings)
-    if not config.coverage.mapped and not inputs.withheld:
+    if not config.coverage.mapped and not inputs.withheld and not is_personal:
         findings.raise_errors()
         raise _nothing_found(config, inputs.source.label)
     invalid = _errors_as_losses(findings, result, reading)
@@ -74,7 +87,8 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
         if not job.scope.leaves_alone(place) and not accepted.covers(stray.id)
     }
     for text in accepted.unused:
-        inputs.findings.note("unused", f'no loss has the id "{text}"', "remove it", CONFIG)
+        if not is_personal and OVERLAY not in text:
+            inputs.findings.note("unused", f'no loss has the id "{text}"', "remove it", CONFIG)
     return Output(
         result.units,
         EditPolicy.GUARD,
@@ -134,7 +148,7 @@ def _writable_targets(profiles: Profiles, names: Sequence[str]) -> list[Profile]
     targets = []
     for name in sorted(set(names)):  # so that the order in which they were named changes nothing
         with findings.collecting():
-            if not profiles[name].is_writable:
+            if not profiles[name].is_writable and profiles.tier is Tier.PROJECT:
                 raise user_error(f'"{name}" can only be converted from', "name an agent instead")
             targets.append(profiles[name])
     findings.raise_errors()

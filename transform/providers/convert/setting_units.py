@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 from transform.core.codes import LossCode
 from transform.core.git import git_root
 from transform.providers.convert.context import Conversion
+from transform.providers.convert.joining import one_for_each_place
 from transform.providers.convert.routes import EntryRoute, Routes
 from transform.providers.losses import ReportLoss, Translation, ignore_loss, short_list
 from transform.providers.model import Entry, Item
@@ -16,7 +19,7 @@ from transform.providers.profile.schema import Profile
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import SettingFormat, SettingKind
 from transform.providers.values import without_repeats
-from transform.sync.units import KEYED, Origin, Place, Unit, UnitKind
+from transform.sync.units import KEYED, Origin, Place, Unit, UnitKind, key_unit
 
 _PATH_IN_A_COMMAND = re.compile(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
 
@@ -30,16 +33,18 @@ class _Destination(NamedTuple):
     """The entries that the agent would act on twice if we added them."""
 
 
-def setting_units(conversion: Conversion, routes: Routes) -> Iterator[Unit]:
+def setting_units(conversion: Conversion, routes: Routes) -> list[Unit]:
+    units: list[Unit] = []
     for kind in KINDS:
         entries = conversion.config.settings.get(kind.name)
         if not entries:
             continue
-        entries = kind.combine(entries)
+        entries = kind.combine(entries, conversion.config.settings)
         writer = _EntryWriter(conversion, routes, kind, entries)
         for entry in entries:
             _check_scripts(conversion, entry)
-            yield from writer.units(entry)
+            units += writer.units(entry)
+    return one_for_each_place(units)
 
 
 def _destinations(conversion: Conversion, kind: SettingKind[Any, Any]) -> list[_Destination]:
@@ -71,6 +76,9 @@ class _EntryWriter:
         self._routes = routes
         self._kind = kind
         self._destinations = _destinations(conversion, kind)
+        self._formats: dict[str, list[SettingFormat]] = defaultdict(list)
+        for target, fmt, _ in self._destinations:
+            self._formats[target.name].append(fmt)
         self._renamed = renamed_files(conversion)
         root = conversion.inputs.target.root
         self._is_at_git_root = git_root(root) in (None, root)
@@ -78,10 +86,13 @@ class _EntryWriter:
     def units(self, entry: Entry) -> Iterator[Unit]:
         conversion, kind = self._conversion, self._kind
         holding_files = set(entry.source_paths) if conversion.in_place else set()
-        for destination in self._destinations:
+        slots = set(product(holding_files, (each.slot for each in kind.formats(conversion.source))))
+        for destination in self._destinations_of(entry):
             target, fmt, existing = destination
             report_loss = conversion.losses.reporter(entry.item, target)
-            is_in_its_own_file = bool(fmt.path) and not holding_files.isdisjoint(fmt.own_paths)
+            is_in_its_own_file = bool(fmt.path) and any(
+                (path, fmt.slot) in slots for path in fmt.own_paths
+            )
             loads_it = is_in_its_own_file or not holding_files.isdisjoint(fmt.loads)
             if not entry.audience.includes(target):
                 if loads_it:
@@ -105,7 +116,16 @@ class _EntryWriter:
                 continue
             self._record(entry, target, fmt, units)
             holding_files.update(unit.path for unit in units)
+            slots.update((unit.path, fmt.slot) for unit in units)
             yield from units
+
+    def _destinations_of(self, entry: Entry) -> Iterator[_Destination]:
+        chosen = {
+            name: self._kind.places_for(entry, found) for name, found in self._formats.items()
+        }
+        for destination in self._destinations:
+            if any(fmt is destination.format for fmt in chosen[destination.target.name]):
+                yield destination
 
     def _twin(self, entry: Entry, destination: _Destination) -> Entry | None:
         """Return the entry that the agent has for this one already, if there is any."""
@@ -159,8 +179,13 @@ class _EntryWriter:
         conversion, kind = self._conversion, self._kind
         source = conversion.source
         if not fmt.path:
-            kind.report_no_file(report_loss)
+            kind.report_no_file(entry, report_loss)
             return []
+        for key in fmt.unless:
+            needed = [each.value for each in fmt.needs if each.key == (key,)]
+            if conversion.existing.value(fmt.path, [key]) not in (None, *needed):
+                kind.report_no_file(entry, _since(f'{fmt.path} sets "{key}"', report_loss))
+                return []
         source_loads_the_file = any(fmt.path in own.loads for own in kind.formats(source))
         if kind.adds_up and conversion.in_place and source_loads_the_file:
             cause = f"{source.name} also loads {fmt.path}, and would run it twice"
@@ -176,7 +201,8 @@ class _EntryWriter:
         if units and conversion.is_agent(target):
             self._add_cautions(entry, target, fmt)
         path = self._renamed.get(fmt.path, fmt.path)
-        return [conversion.existing.setting_unit(unit, path, kind, fmt, target) for unit in units]
+        units = [conversion.existing.setting_unit(unit, path, kind, fmt, target) for unit in units]
+        return [*_needed_keys(fmt, origin), *units] if units else []
 
     def _add_cautions(self, entry: Entry, target: Profile, fmt: SettingFormat) -> None:
         conversion, kind = self._conversion, self._kind
@@ -189,9 +215,12 @@ class _EntryWriter:
             report_loss(code, f"its CLI does not load {fmt.path}", "only its editor does")
         if not kind.is_a_safeguard:
             return
+        report_loss = conversion.losses.reporter(Item(entry.place.path), target)
+        if fmt.cli_only:
+            cause = f"in its editor, the {kind.plural} in {fmt.path} are not enforced"
+            report_loss("access-widens", cause, "only its CLI obeys them", ["editor"])
         if not target.is_confirmed(kind.name):
             cause = f"nobody has confirmed that the agent obeys {kind.plural} in {fmt.path}"
-            report_loss = conversion.losses.reporter(Item(entry.place.path), target)
             report_loss("unconfirmed", cause, "try that before you rely on them")
         if not fmt.from_subfolder:
             cause = f"has {kind.plural} that apply only when the agent is started at the root"
@@ -205,6 +234,8 @@ class _EntryWriter:
         for unit in units:
             place = self._place_of(unit)
             is_an_entry = unit.kind in KEYED and tuple(place.keys[: len(fmt.key)]) == fmt.key
+            if not unit.origin.sources:
+                continue
             if entry.subject and is_an_entry and (fmt.key or unit.kind is UnitKind.ITEM):
                 self._routes.entries.append(EntryRoute(entry, place, target.name))
 
@@ -218,6 +249,19 @@ def _in_its_editor(report_loss: ReportLoss) -> ReportLoss:
         report_loss(code, f"in its editor, {cause}", fix, names)
 
     return report_for_editor
+
+
+def _since(reason: str, report_loss: ReportLoss) -> ReportLoss:
+    def report_with_reason(code: LossCode, cause: str, fix: str, names: Iterable[str] = ()) -> None:
+        report_loss(code, f"{cause} while {reason}", fix, names)
+
+    return report_with_reason
+
+
+def _needed_keys(fmt: SettingFormat, origin: Origin) -> Iterator[Unit]:
+    for needed in fmt.needs:
+        unit = key_unit(fmt.path, needed.key, needed.value, origin._replace(sources=()))
+        yield unit._replace(once=needed.seed)
 
 
 def _check_scripts(conversion: Conversion, entry: Entry) -> None:

@@ -9,6 +9,7 @@ from transform.providers.documents.skills import Recipient, folder_name
 from transform.providers.model import Document
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import Activation, DocumentFormat, DocumentKind, Profile
+from transform.providers.profile.tiers import Tier
 
 
 def route_skill(
@@ -105,6 +106,7 @@ def report_no_place(
     conversion: Conversion, document: Document, targets: Iterable[Profile], detail: str = ""
 ) -> None:
     noun = document.kind.noun
+    private = "private " if conversion.profiles.tier is Tier.PERSONAL else ""
     for target in targets:
-        cause = f"there is no place for a {noun}{detail}"
+        cause = f"there is no {private}place for a {noun}{detail}"
         conversion.reporter(document, target)("left-out", cause, f"the whole {noun} is left out")

@@ -1,6 +1,6 @@
 """Route each item of the source, and make the units for those routes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from transform.core.diagnostics import Findings, TransformError
 from transform.core.progress import track
@@ -30,7 +30,7 @@ def routed_units(conversion: Conversion) -> tuple[Routes, list[Unit]]:
         units += document_units.hiding(hidden)
     if conversion.is_from_an_agent:
         _note_shared_sources(routes, inputs.findings)
-    entries = list(setting_units(conversion, routes))
+    entries = setting_units(conversion, routes)
     units += [*_required_settings(conversion, routes), *entries]
 
     renamed = renamed_files(conversion)
@@ -39,6 +39,19 @@ def routed_units(conversion: Conversion) -> tuple[Routes, list[Unit]]:
     if conversion.scope.keep:
         units = [unit for unit in units if not _is_kept(conversion, unit)]
     return routes, units
+
+
+def copies_of(conversion: Conversion, sources: Collection[str]) -> list[Unit]:
+    """Return the files made from these documents, or none if a text goes anywhere else too."""
+    routes = _route(conversion)
+    files = [route for route in routes.files if route.document.path in sources]
+    if any(block.text.path in sources for block in routes.blocks):
+        return []
+    if {route.document.path for route in files} != set(sources):
+        return []
+    document_units = DocumentUnits(conversion, routes, Linker(conversion, routes))
+    units = [unit for route in files for unit in document_units.of(route)]
+    return [unit for unit in units if not _is_kept(conversion, unit)]
 
 
 def _is_kept(conversion: Conversion, unit: Unit) -> bool:

@@ -1,5 +1,7 @@
 """Check single files: whether an agent loads them, and whether their links lead anywhere."""
 
+from itertools import product
+
 from transform.core.codes import DiagnosticCode
 from transform.core.diagnostics import Diagnostic
 from transform.core.paths import basename, parent
@@ -9,10 +11,11 @@ from transform.formats.front_matter import Page
 from transform.providers.detect import present
 from transform.providers.documents.instruction_text import link_target, text_of
 from transform.providers.documents.skills import LONGEST, as_specified, folder_name
-from transform.providers.model import Document
+from transform.providers.model import AgentConfig, Document
 from transform.providers.profile.path_template import PathTemplate, path_template
 from transform.providers.profile.schema import DocumentFormat, DocumentKind, Profile
 from transform.providers.read.context import Reading
+from transform.providers.settings import KINDS
 from transform.providers.view.model import AgentView
 
 
@@ -53,6 +56,15 @@ def _template_around(profile: Profile, path: str) -> PathTemplate | None:
         if f"/{template.folder}/" in f"/{path}":
             return template
     return None
+
+
+def check_settings(reading: Reading, config: AgentConfig) -> None:
+    """Report the entries that have no effect."""
+    for kind in KINDS:
+        for entry, fmt in product(config.settings.get(kind.name, ()), kind.formats(config.profile)):
+            if entry.place.path in fmt.own_paths and (cause := kind.fault(entry, fmt)):
+                cause = f"{entry.subject} has no effect, since {cause}"
+                _fault(reading, "unloaded", cause, "reword or remove it", entry.place.path)
 
 
 def check_links(reading: Reading, path: str) -> None:

@@ -6,7 +6,12 @@ from transform.core.diagnostics import Diagnostic, Findings
 from transform.core.tree import Tree
 from transform.providers.discover import project_folders
 from transform.providers.doctor.always_on import check_always_on
-from transform.providers.doctor.files import check_document, check_links, check_unloaded_files
+from transform.providers.doctor.files import (
+    check_document,
+    check_links,
+    check_settings,
+    check_unloaded_files,
+)
 from transform.providers.doctor.repeats import Repeats
 from transform.providers.profiles import Profiles
 from transform.providers.read.context import Reading
@@ -43,5 +48,6 @@ def examine(
         if profile.role == "agent":
             check_always_on(reading, view, projects, repeats)
             repeats.find_in_settings(view)
+            check_settings(reading, config)
     repeats.report(findings)
     return list(findings)

@@ -4,8 +4,8 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from transform.core.paths import join, parent
-from transform.formats import markdown
-from transform.providers.documents.toolsets import write_toolset
+from transform.providers.init.keys import still_always_on, with_keys_of, with_settings_of
+from transform.providers.init.obstacles import obstacle
 from transform.providers.init.state import PREFER, InitState
 from transform.providers.init.versions import (
     Version,
@@ -14,9 +14,7 @@ from transform.providers.init.versions import (
     group_versions,
     only_adds,
 )
-from transform.providers.losses import ignore_loss
-from transform.providers.model import Document, Fields
-from transform.providers.profile.path_template import path_template
+from transform.providers.model import Document
 from transform.providers.profile.schema import DocumentKind
 from transform.sync.units import Origin, Place, Unit
 
@@ -117,7 +115,7 @@ def _choose_source(
     if source is None and any(_stays(state, each) for each in versions):
         return None
     is_contested = source is None
-    real = [each for each in public if not state.is_behind_a_link(each.document.path)]
+    real = [each for each in public if not state.is_from_elsewhere(each.document.path)]
     source = source or max(real, key=lambda each: len(each.document.files), default=None)
     if source is None:
         for version in public:
@@ -126,12 +124,10 @@ def _choose_source(
 
     document = source.document
     is_new = versions[0].owner is not state.neutral
-    if is_new and (_is_about_its_agent(source) or _has_an_excluded_twin(state, document)):
-        return None
     if is_new and applies_always(document) and document.path not in shared_rules:
         return None
-    if is_new and _lacks_a_description(source):
-        state.leave(document.path, "has no description", 'add one, and run "transform init" again')
+    if is_new and (found := obstacle(state, source)):
+        state.leave(document.path, found.cause, found.fix)
         return None
     rivals = [each for each in public if not covers(source, each, state.neutral)]
     if is_contested and rivals:
@@ -139,27 +135,6 @@ def _choose_source(
         state.leave(document.path, f"differs between {owners}", PREFER)
         return None
     return source
-
-
-def _lacks_a_description(version: Version) -> bool:
-    """Other agents would decide by a made-up one when to call it."""
-    owner, document = version
-    fmt = owner.documents(document.kind)
-    return fmt is not None and "description" in fmt.requires and not document.description
-
-
-def _is_about_its_agent(version: Version) -> bool:
-    """Whether a rule's title begins with its agent's name and "rules"."""
-    owner, document = version
-    titles = [section.title.lower() for section in markdown.sections(document.body)[:1]]
-    is_a_rule = document.kind is DocumentKind.RULE and not owner.is_layout
-    return is_a_rule and any(title.split()[:2] == [owner.name, "rules"] for title in titles)
-
-
-def _has_an_excluded_twin(state: InitState, document: Document) -> bool:
-    fmt = state.neutral.documents(document.kind)
-    home = path_template(fmt.path).path(document.name, document.project) if fmt else ""
-    return home in state.existing.coverage.skipped
 
 
 def _settle(state: InitState, source: Version, versions: list[Version]) -> Gathered:
@@ -177,7 +152,7 @@ def _settle(state: InitState, source: Version, versions: list[Version]) -> Gathe
         if version.owner is state.neutral or _stays(state, version):
             continue
         if covers(source, version, state.neutral):
-            with_its_keys = _with_keys_of(merged, version)
+            with_its_keys = with_keys_of(merged, version)
             may_add_keys = is_new and path not in state.private
             if with_its_keys != merged and not may_add_keys and not is_preferred:
                 state.leave(path, "has other front matter than the shared version", PREFER)
@@ -191,10 +166,14 @@ def _settle(state: InitState, source: Version, versions: list[Version]) -> Gathe
         elif is_preferred and not _is_a_hand_edit(state, version, source):
             state.give_up(Place(path), source.document.path)
             state.given_up.update(map(Place, _files(version.document, "")))
+            if source.owner.name != state.choices.prefer and path not in state.private:
+                merged = with_settings_of(merged, version)
         else:
             state.leave(path, "differs from the shared version", PREFER)
             continue
         served.append(version)
+        if is_new and source.owner.is_layout:
+            merged = still_always_on(merged, version)
     if is_new:
         state.incoming[source.owner.name].documents.append(merged)
     return Gathered(Version(source.owner, merged), served)
@@ -203,7 +182,7 @@ def _settle(state: InitState, source: Version, versions: list[Version]) -> Gathe
 def _replaces(state: InitState, source: Version, neutral: Version) -> bool:
     """Take the neutral layout's version out, unless it says all that the preferred one does."""
     says_it_all = covers(neutral, source, state.neutral)
-    if says_it_all and _with_keys_of(neutral.document, source) == neutral.document:
+    if says_it_all and with_keys_of(neutral.document, source) == neutral.document:
         return False
     if _is_a_hand_edit(state, neutral, source):
         state.leave(source.document.path, f"lacks lines that were added to {neutral.document.path}")
@@ -220,32 +199,3 @@ def _replaces(state: InitState, source: Version, neutral: Version) -> bool:
 def _is_a_hand_edit(state: InitState, version: Version, source: Version) -> bool:
     """Whether someone has added to another tool's output. Only `--prefer` gives that up."""
     return source.owner.name != state.choices.prefer and only_adds(version, source)
-
-
-def _with_keys_of(document: Document, version: Version) -> Document:
-    """Add the keys of another agent's version. Those that differ are kept for that agent alone."""
-    fields = dict(document.fields)
-    its_own = document.audience.keys_for(version.owner)
-    for key, value in version.document.fields.items():
-        if key not in its_own:
-            fields.setdefault(key, value)
-    own_keys = {**version.document.audience.own_keys, **document.audience.own_keys}
-    differing = _differing_keys(document, version)
-    if differing:
-        own_keys[version.owner.name] = differing | own_keys.get(version.owner.name, {})
-    return document._replace(fields=fields, audience=document.audience._replace(own_keys=own_keys))
-
-
-def _differing_keys(document: Document, version: Version) -> Fields:
-    owner, other = version
-    if owner.is_layout:
-        return {}
-    fmt = owner.documents(other.kind)
-    native_names = fmt.native_names if fmt else {}
-    keys = {}
-    for key, value in other.fields.items():
-        if key != "name" and document.fields.get(key, value) != value:
-            keys[native_names.get(key, key)] = value
-    if fmt and other.tools != document.tools:
-        keys |= write_toolset(other.tools, fmt.access, owner.tools, ignore_loss)
-    return keys | other.audience.keys_for(owner)

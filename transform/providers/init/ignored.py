@@ -22,6 +22,8 @@ def have_git_share(state: InitState) -> None:
 
     Otherwise someone meant it, and what would move there stays where it is.
     """
+    if state.tree.is_home:
+        return
     homes = _homes(state)
     ignored = {home: homes[home] for home in sorted(state.tree.ignored(homes))}
     needed = [CONFIG, f"{STATE}/{IGNORE_FILE}"]

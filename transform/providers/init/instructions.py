@@ -9,6 +9,7 @@ from transform.providers.init.apart import set_apart
 from transform.providers.init.documents import Gathered
 from transform.providers.init.insertion import with_passages
 from transform.providers.init.near_copies import near_copies
+from transform.providers.init.opening import has_own_title, own_opening
 from transform.providers.init.own_texts import OwnText
 from transform.providers.init.passages import Outline
 from transform.providers.init.preference import drop_generated, prefer
@@ -60,7 +61,8 @@ def _share(project: ProjectTexts, text: OwnText) -> bool:
         return False
     title = text.outline.titles[0] if text.outline.titles else ""
     is_a_shared_title = text.is_for_all or title in project.said_by_others(text).titles
-    with_title = is_a_shared_title and title not in project.said().titles
+    is_a_new_title = title not in project.said().titles
+    with_title = is_a_shared_title and is_a_new_title and not has_own_title(project, text)
     shared = project.shared.with_text("") if project.shared.text == STARTER_TEXT else project.shared
     relink = partial(project.relink, text, path=project.name)
     grown = with_passages(shared, text.outline, passages, relink, with_title=with_title)
@@ -106,7 +108,7 @@ def _write(project: ProjectTexts, text: OwnText) -> None:
     state.check_kept(text.path, homes)
 
     description = str(Page.split(outline.text).meta().get("description") or "")
-    is_needed = not outline.is_blank or bool(outline.blocks) or _gets_an_import(project, text)
+    is_needed = not outline.is_blank or bool(outline.blocks) or _gets_a_block(project, text)
     if is_needed and not has_to_go:
         state.rewrite(text.path, outline.text)
     elif description and not any(description in each.outline.head for each in sources):
@@ -116,11 +118,11 @@ def _write(project: ProjectTexts, text: OwnText) -> None:
         state.remove(text.path, project.name)
 
 
-def _gets_an_import(project: ProjectTexts, text: OwnText) -> bool:
+def _gets_a_block(project: ProjectTexts, text: OwnText) -> bool:
     fmt = text.owners[0].instructions
     if text.rule is not None or fmt is None:
         return False
-    return fmt.is_apart_from(project.state.shared_file) and not fmt.copy_to
+    return fmt.is_apart_from(project.state.shared_file) and fmt.copy_to in ("", fmt.path)
 
 
 def _record_the_rest(project: ProjectTexts) -> None:
@@ -141,6 +143,8 @@ def _record_the_rest(project: ProjectTexts) -> None:
             continue
         earlier.append(text)
         state.record_as_own(place)
+        if project.passages_of(text) == own_opening(project, text):
+            continue  # nobody would want to share that
         if text.path in state.apart or not (has_near_copies or state.stays(place)):
             cause = "what it says stays with its agent"
             if text.path in state.apart:

@@ -20,6 +20,7 @@ _PARAGRAPH = re.compile(rf"^(?:{_IMPORT_LINE}|(?:(?!{_IMPORT_LINE})[ \t]*\S.*\n?
 _CONTINUATION = "```", "~~~", "  ", "\t"
 _LIST_ITEM = re.compile(r"^(?:[-*+]|\d+[.)])[ \t]", re.MULTILINE)
 _LABEL = re.compile(r"(\*\*|__)[^\n]+\1\s*")
+_DIVIDER = re.compile(r"[-*_ ]{3,}")
 _STEPS_UP = re.compile(r"\A(?:\.\.?/)+")
 _WORD = re.compile(r"[^\W_]")
 
@@ -118,7 +119,7 @@ class Outline:
         """Remove passages, and the headings that they leave empty. Only these `titles` may go."""
         if not passages:
             return self
-        leaving = set(passages)
+        leaving = {*passages, *self._dividers_left_over(set(passages))}
         remaining = [passage for passage in self.passages if passage not in leaving]
         needed = {section for passage in remaining for section in passage.sections}
         spans = [(passage.start, passage.end) for passage in leaving]
@@ -128,6 +129,14 @@ class Outline:
         splices = [(start, skip(_BLANK_LINES, self.text, end), "") for start, end in spans]
         text = spliced(self.text, splices)
         return self.with_text(text.rstrip() + "\n" if text.strip() else "")
+
+    def _dividers_left_over(self, leaving: set[TextPassage]) -> list[TextPassage]:
+        """Return the dividers that would be all that is left below their heading."""
+        rest = [each for each in self.passages if each not in leaving]
+        dividers = {each for each in rest if _DIVIDER.fullmatch(each.wording)}
+        emptied = {each.sections for each in leaving}
+        emptied -= {each.sections for each in rest if each not in dividers}
+        return [each for each in dividers if each.sections in emptied]
 
     def without_title(self, titles: Container[str]) -> "Outline":
         """Remove the heading that opens the text, if it is one of these."""

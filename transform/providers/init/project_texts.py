@@ -82,7 +82,9 @@ class ProjectTexts:
         return Said(each.outline for each in others if each.may_move)
 
     def is_the_shared_text(self, text: OwnText) -> bool:
-        is_beside_it = parent(self.state.real_path(text.path)) == self.folder
+        is_beside_it = (
+            self.state.tree.is_home or parent(self.state.real_path(text.path)) == self.folder
+        )
         return is_beside_it and text.outline.text.strip() == self.shared.text.strip()
 
     # Who loads them
@@ -93,6 +95,14 @@ class ProjectTexts:
 
     def reaches_everyone(self, text: OwnText) -> bool:
         return all(self.loads(view, text.path) for view in self.views.values())
+
+    def is_a_fallback(self, text: OwnText) -> bool:
+        """Whether an agent reads it only for want of the shared file."""
+        for view in self.views.values():
+            fmt = view.agent.instructions
+            if fmt and text.path in fmt.fallback and self.loads(view, text.path):
+                return True
+        return False
 
     def is_meant_for_everyone(self, text: OwnText) -> bool:
         agents = [view.agent for view in self.views.values()]

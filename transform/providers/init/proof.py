@@ -43,6 +43,8 @@ class Fault(NamedTuple):
     """The folder in which that line applies."""
     kind: str = ""
     """The kind of setting, if it is about one."""
+    gained: Entry | None = None
+    """The new entry that repeats another, if it is about one."""
 
     @property
     def cause(self) -> str:
@@ -62,7 +64,7 @@ class ViewChange:
         """`renamed` has the files that move. Their mentions may or may not have followed."""
         self.before = before
         self.after = after
-        self._agent = before.agent.name
+        self.agent = before.agent.name
         names = {basename(old): basename(new) for old, new in renamed.items()}
         self._names = {old: new for old, new in names.items() if old != new}
         self.old_lines = self._always_on(before)
@@ -73,7 +75,6 @@ class ViewChange:
 
     def faults(self) -> Iterator[Fault]:
         yield from self._text_faults()
-        yield from self._new_texts_that_repeat()
         yield from self._document_faults()
         for kind in KINDS:
             yield from self._entry_faults(kind.name, adds_up=kind.adds_up)
@@ -123,27 +124,14 @@ class ViewChange:
             while not has and above:
                 above = parent(above)
                 has = self.new_lines.get((above, line), [])
-            is_telling = _is_distinctive(line) or had[0].files[0] in doubled
+            is_telling = is_distinctive(line) or had[0].files[0] in doubled
             is_twice = len(has) > len(had) and above == folder and is_telling
             if not has or is_twice:
                 what = f'the line "{_clipped(had[0].written)}"'
                 new = list((Counter(has) - Counter(had)).elements())
                 yield Fault(
-                    self._agent, what, not has, _files(had), _files(new), had[0].written, folder
+                    self.agent, what, not has, files_of(had), files_of(new), had[0].written, folder
                 )
-
-    def _new_texts_that_repeat(self) -> Iterator[Fault]:
-        """Find the subfolders whose new text mostly says what the agent has from the root."""
-        gained = defaultdict(list)
-        for folder, line in self.new_lines:
-            if folder and _is_distinctive(line) and (folder, line) not in self.old_lines:
-                gained[folder].append(line)
-        for folder, lines in gained.items():
-            repeated = [line for line in lines if ("", line) in self.new_lines]
-            if 2 * len(repeated) >= len(lines):
-                had, has = self.new_lines["", repeated[0]], self.new_lines[folder, repeated[0]]
-                what = f"much of {had[0].files[0]}"
-                yield Fault(self._agent, what, False, (), _files(has), has[0].written, folder)
 
     # Rules, skills, commands and subagents
 
@@ -155,10 +143,9 @@ class ViewChange:
             for document in had:
                 if not any(self._means_the_same(document, other) for other in has):
                     lost = _how_it_differs(what, document, has)
-                    yield Fault(self._agent, lost, True, _paths([document]), _paths(has))
+                    yield Fault(self.agent, lost, True, _paths([document]), _paths(has))
             if _count_offered(has) > max(_count_offered(had), 1):
-                yield Fault(self._agent, what, False, _paths(had), _paths(has))
-        yield from self._new_rules_that_repeat([new[key][0] for key in new if key not in old])
+                yield Fault(self.agent, what, False, _paths(had), _paths(has))
 
     def _by_identity(self, view: AgentView) -> dict[Hashable, list[Document]]:
         found = defaultdict(list)
@@ -169,17 +156,17 @@ class ViewChange:
 
     def identity(self, document: Document) -> Hashable:
         if document.kind is DocumentKind.RULE:
-            return self._body(document)
+            return self.body(document)
         return document.kind is DocumentKind.SUBAGENT, document.project, kebab(document.name)
 
-    def _body(self, document: Document) -> tuple[str, ...]:
+    def body(self, document: Document) -> tuple[str, ...]:
         return tuple(self.plain(line) for line in document.body.strip().split("\n"))
 
     def _means_the_same(self, old: Document, new: Document) -> bool:
         if old == new:
             return True
-        if (self._body(old), old.activation, old.tools) != (
-            self._body(new),
+        if (self.body(old), old.activation, old.tools) != (
+            self.body(new),
             new.activation,
             new.tools,
         ):
@@ -199,21 +186,6 @@ class ViewChange:
             if value not in (None, "")
         )
 
-    def _new_rules_that_repeat(self, gained: list[Document]) -> Iterator[Fault]:
-        """Find the rules that mostly say what the agent gets from another text as well."""
-        rules = [rule for rule in gained if rule.kind is DocumentKind.RULE]
-        if not rules:
-            return
-        holders = {line: found[0].files[0] for (_, line), found in self.old_lines.items()}
-        for document in self.before.documents:
-            holders |= dict.fromkeys(self._body(document), document.path)
-        for rule in rules:
-            lines = [line for line in self._body(rule) if _is_distinctive(line)]
-            repeated = [holders[line] for line in lines if line in holders]
-            if repeated and 2 * len(repeated) >= len(lines):
-                what = f"much of {Counter(repeated).most_common(1)[0][0]}"
-                yield Fault(self._agent, what, False, (), _paths([rule]))
-
     # Settings
 
     def _entry_faults(self, kind: str, *, adds_up: bool) -> Iterator[Fault]:
@@ -224,9 +196,9 @@ class ViewChange:
                 places = (entry.place,), tuple(other.place for other in has)
                 if not any(_is_the_same_entry(entry, other) for other in has):
                     as_it_is = f"some settings of {entry.subject}" if has else entry.subject
-                    yield Fault(self._agent, as_it_is, True, *places, kind=kind)
+                    yield Fault(self.agent, as_it_is, True, *places, kind=kind)
                 elif adds_up and _count_overlapping(entry, has) > _count_overlapping(entry, had):
-                    yield Fault(self._agent, entry.subject, False, *places, kind=kind)
+                    yield Fault(self.agent, entry.subject, False, *places, kind=kind)
 
 
 def is_always_on(document: Document) -> bool:
@@ -246,7 +218,7 @@ def _how_it_differs(what: str, old: Document, new: list[Document]) -> str:
     return f"some of the text or the settings of {what}"
 
 
-def _is_distinctive(line: str) -> bool:
+def is_distinctive(line: str) -> bool:
     """Whether a line is too long to stand in two texts by chance."""
     words = line.strip()
     has_letters = any(map(str.isalpha, words))
@@ -258,7 +230,7 @@ def _clipped(line: str) -> str:
     return line if len(line) <= _QUOTED_LENGTH else f"{line[:_QUOTED_LENGTH]}..."
 
 
-def _files(lines: list[Line]) -> tuple[Place, ...]:
+def files_of(lines: list[Line]) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(Place(path) for line in lines for path in line.files))
 
 

@@ -18,10 +18,16 @@ from transform.providers.scope import is_sample
 from transform.sync.target import CONFIG, STATE
 from transform.sync.units import Place, UnitKind
 
-_PATH = re.compile(r"(?:\$\{?(?P<variable>\w++)\}?\"?/|(?<![\w./~$-]))(?P<path>[\w./-]++)")
+_PATH = re.compile(
+    r"(?:\$\{?(?P<variable>\w++)\}?\"?/|(?P<tilde>~/)|(?<![\w./~$-]))(?P<path>[\w./-]++)"
+)
 _HISTORY = re.compile(
     r"(?:^|/)(?:change-?logs?|changes|history|news|releases?|versioned_docs)\b", re.I
 )
+_PROGRAM = re.compile(
+    r"(?:^|/)(?:package\.json|Makefile|justfile|[^/]*(?<!lock)\.(?:ya?ml|sh|toml))$"
+)
+_LISTED_PATTERN = re.compile(r"""\s*- ["']?[\w./-]+/\*[\w*./]*["']?\s*""")
 _ANCHOR = re.compile(r"\]\(#")
 _NEARBY = 400
 """How far a mention of the new name may be, for a text to be about the two files as such."""
@@ -34,6 +40,10 @@ def follow_references(state: InitState) -> None:
     if not removed:
         return
     follower = _Follower(state, removed)
+    configs = state.existing, *state.found
+    instructions = {text.path for config in configs for text in config.instructions}
+    for path in sorted({*instructions, *state.texts} - removed.keys()):
+        follower.keep_folders_whole(path)
     for path in sorted({*files_that_mention(state, follower.names), *state.texts} - removed.keys()):
         follower.rewrite(path)
     for index, unit in enumerate(state.output.units):
@@ -60,7 +70,21 @@ def _keep_anchors_working(state: InitState) -> None:
             state.blocked.setdefault(Place(path), left_alone(path, cause))
 
 
+def may_run_a_tool(path: str) -> bool:
+    return _PROGRAM.search(path) is not None
+
+
 def files_that_mention(state: InitState, names: set[str]) -> list[str]:
+    if state.tree.is_home:  # all else there is the user's projects
+        read = {
+            path for config in (state.existing, *state.found) for path in config.coverage.mapped
+        }
+        wanted = [name.encode() for name in names]
+        return [
+            path
+            for path in sorted(read)
+            if any(map(state.disk.read(path).data.__contains__, wanted))
+        ]
     root = state.tree.root
     where = ["--untracked"] if git_root(root) else ["--no-index", "--exclude-standard"]
     search = "grep", "-I", "-l", "-z", "--fixed-strings", *where, "-f", "-"
@@ -72,7 +96,15 @@ class _Follower:
     def __init__(self, state: InitState, files: Mapping[str, str]) -> None:
         self._state = state
         self._files = files
-        self.renamed = {**_emptied_folders(state, files), **files}
+        heirs = _heirs_of_folders(files)
+        emptied = {
+            folder: heir
+            for folder, heir in heirs.items()
+            if all(path in files for path in state.tree.walk(folder))
+        }
+        self._thinned = {old: new for old, new in heirs.items() if new and old not in emptied}
+        """The folders that only some files leave, each with the one that those move to."""
+        self.renamed = {**emptied, **files}
         self.names = {basename(path) for path in self.renamed}
         for path in files:
             if any(
@@ -80,6 +112,17 @@ class _Follower:
                 for goal in state.tree.link_goals
             ):
                 self._block(path, "a symbolic link leads to it")
+
+    def keep_folders_whole(self, path: str) -> None:
+        """Have no file leave a folder in which these instructions tell agents to look."""
+        text = self._state.text(path)
+        for mention in _PATH.finditer(text):
+            folder = mention["path"].rstrip("./-").removeprefix("./")
+            if folder in self._thinned and not mention["variable"] and not mention["tilde"]:
+                line = text[line_start(text, mention.start()) : line_end(text, mention.end())]
+                if self._thinned[folder] not in line:
+                    where = f"{path}:{line_at(text, mention.start())}"
+                    self._block(folder, f"{where} sends agents to {folder}, where others stay")
 
     def rewrite(self, path: str) -> None:
         state = self._state
@@ -108,6 +151,8 @@ class _Follower:
         for old, splice in (*self._links(path, links), *self._mentions(path, text, links)):
             if splice[0] in generated or self._is_one_of_a_list(text, old, splice):
                 continue
+            if self._is_for_the_old_tool(path, text, splice):
+                continue
             if obstacle := self._obstacle(path, text, old, splice):
                 self._block(old, f"{path}:{line_at(text, splice[0])} {obstacle}")
             else:
@@ -120,6 +165,14 @@ class _Follower:
         line = text[line_start(text, start) : line_end(text, end)]
         is_a_link = text[:start].endswith("](")
         return old not in self._files and not is_a_link and self.renamed[old] in line
+
+    def _is_for_the_old_tool(self, path: str, text: str, splice: Splice) -> bool:
+        """Whether a program names a path only to run the tool that goes, or to know when to."""
+        tools = [layout.name for layout in self._state.layouts]
+        if not may_run_a_tool(path) or not any(tool in text for tool in tools):
+            return False
+        line = text[line_start(text, splice[0]) : line_end(text, splice[1])]
+        return any(tool in line for tool in tools) or _LISTED_PATTERN.fullmatch(line) is not None
 
     def _links(self, path: str, links: list[markdown.Link]) -> Iterator[tuple[str, Splice]]:
         for link in links:
@@ -145,15 +198,17 @@ class _Follower:
             written = mention["path"].rstrip("./-")
             start = mention.start("path")
             end = start + len(written)
+            is_from_home = mention["variable"] == "HOME" or mention["tilde"] is not None
             if (
                 basename(written) not in self.names
                 or start in linked
-                or mention["variable"] == "HOME"
+                or (is_from_home and not self._state.tree.is_home)
                 or not set("./") & set(written)
             ):
                 continue
             beside = posixpath.normpath(join(parent(path), written))
-            if not mention["variable"] and self._state.tree.has(beside) and parent(path):
+            is_relative = not mention["variable"] and not is_from_home
+            if is_relative and self._state.tree.has(beside) and parent(path):
                 if self.renamed.get(beside):
                     new = self.renamed[beside]
                     if written.startswith("."):
@@ -162,6 +217,8 @@ class _Follower:
                         new = new.removeprefix(f"{parent(path)}/")
                     yield beside, (start, end, new)
                 continue
+            if self._state.tree.is_home and not is_from_home:
+                continue  # it speaks of whichever project the agent works in
             old = written.removeprefix("./").removeprefix("/")
             if self.renamed.get(old):
                 yield old, (end - len(old), end, self.renamed[old])
@@ -220,12 +277,11 @@ class _Follower:
                 self._state.blocked.setdefault(Place(path), warning)
 
 
-def _emptied_folders(state: InitState, files: Mapping[str, str]) -> dict[str, str]:
-    """Return the folders that go with their files, each with the one that they move to, or ""."""
+def _heirs_of_folders(files: Mapping[str, str]) -> dict[str, str]:
+    """Return the folders of these files, each with the one that they move to, or ""."""
     goals: dict[str, set[str]] = {}
     for old, new in files.items():
         while old := parent(old):
             new = parent(new)
             goals.setdefault(old, set()).add(new if parent(new) else "")  # .agents is no heir
-    emptied = [folder for folder in goals if all(path in files for path in state.tree.walk(folder))]
-    return {folder: min(goals[folder]) if len(goals[folder]) == 1 else "" for folder in emptied}
+    return {folder: min(heirs) if len(heirs) == 1 else "" for folder, heirs in goals.items()}

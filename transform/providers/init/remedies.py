@@ -128,7 +128,7 @@ class Remedies:
     def _leave_gathered(self, fault: Fault) -> None:
         state = self._state
         if fault.kind:
-            involved = {*fault.had, *fault.has}
+            involved = {*fault.had, *fault.has, *self._originals_of_the_gain(fault)}
             self._stay(
                 [each for each in state.entries[fault.kind] if each in involved], fault.cause
             )
@@ -140,8 +140,16 @@ class Remedies:
         for path in self._behind(fault):
             self._stay(state.originals.get(self._homes.get(path, path), ()), fault.cause)
 
+    def _originals_of_the_gain(self, fault: Fault) -> list[Place]:
+        if fault.gained is None:
+            return []
+        entries = [entry for view in self._before.values() for entry in view.settings[fault.kind]]
+        return [entry.place for entry in entries if entry.identity == fault.gained.identity]
+
     def _leave_texts(self, fault: Fault) -> None:
         state = self._state
+        if fault.gained is not None:
+            return
         if fault.kind:
             self._stay(state.entries[fault.kind], fault.cause)
         elif fault.line:
@@ -178,7 +186,7 @@ class Remedies:
         if new_files and not fault.line:
             for place in new_files:
                 self._lessons.keep.setdefault(
-                    self._whole(place.path),
+                    address(place) if fault.gained else self._whole(place.path),
                     left_alone(place.path, fault.cause, "it is not written"),
                 )
             return

@@ -6,6 +6,7 @@ from transform.core.diagnostics import Diagnostic, Severity
 from transform.providers.init.gains import gains
 from transform.providers.init.proof import Fault, ViewChange
 from transform.providers.init.remedies import Remedies
+from transform.providers.init.repeats import repeats
 from transform.providers.init.stand_ins import stand_ins
 from transform.providers.init.state import InitState
 from transform.providers.view.model import AgentView
@@ -36,7 +37,8 @@ def review(
 
     renamed = state.output.renamed
     view_changes = [ViewChange(view, viewer.view(view.agent), renamed) for view in before.values()]
-    faults = [fault for each in view_changes for fault in each.faults() if _counts(fault, state)]
+    found = [fault for each in view_changes for fault in (*each.faults(), *repeats(each))]
+    faults = [fault for fault in found if _counts(fault, state)]
     for remedy in remedies.mildest_first:
         for fault in faults:
             remedy(fault)

@@ -1,6 +1,5 @@
 """Gather what agents have into the neutral layout, in attempts, until the result is proven."""
 
-import re
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -15,17 +14,19 @@ from transform.providers.detect import present
 from transform.providers.discover import project_folders
 from transform.providers.init.choices import Choices, Lessons
 from transform.providers.init.documents import gather_documents, hand_over
+from transform.providers.init.farewell import say_farewell
+from transform.providers.init.ignore_lists import merge_ignore_lists
 from transform.providers.init.ignored import have_git_share
 from transform.providers.init.instructions import gather_instructions
 from transform.providers.init.own_texts import OwnText, own_texts
 from transform.providers.init.project_texts import STARTER_TEXT, ProjectTexts
-from transform.providers.init.references import files_that_mention, follow_references
+from transform.providers.init.references import follow_references
 from transform.providers.init.review import review
 from transform.providers.init.settings import gather_settings
 from transform.providers.init.sharing import find_texts_for_all, shared_rules
 from transform.providers.init.state import InitState, left_alone
 from transform.providers.init.triggers import trigger
-from transform.providers.losses import Losses, short_list
+from transform.providers.losses import Losses
 from transform.providers.model import AgentConfig
 from transform.providers.profile.schema import Profile
 from transform.providers.profiles import NEUTRAL, Profiles
@@ -38,10 +39,6 @@ from transform.providers.view.model import AgentView, is_within
 from transform.providers.view.run import Viewer
 from transform.sync.review import Outcome, Review
 from transform.sync.units import Inputs, Output
-
-_CALLER = re.compile(
-    r"(?:^|/)(?:package\.json|Makefile|justfile|[^/]*(?<!lock)\.(?:ya?ml|sh|toml))$"
-)
 
 
 class Setup:
@@ -76,7 +73,8 @@ class Setup:
         losses = Losses()
         existing = self._read(self._profiles.neutral, inputs, Losses())
         found = [self._read(profile, inputs, losses) for profile in self._providers]
-        state = InitState(existing, found, self._choices, self._lessons, inputs)
+        choices = _with_linked_shares(self._choices, found, inputs.target)
+        state = InitState(existing, found, choices, self._lessons, inputs)
         self._state = state
         _warn_of_idle_shares(state)
         to_neutral = partial(self._to_neutral, inputs, losses)
@@ -97,6 +95,7 @@ class Setup:
         for project in projects:
             gather_instructions(project, documents)
         gather_settings(state)
+        merge_ignore_lists(state)
 
         homes: dict[str, str] = {}
         for config in state.incoming.values():
@@ -121,8 +120,7 @@ class Setup:
             "apart": tuple(sorted({*scope.apart, *state.apart, *self._lessons.apart})),
             "exclude": scope.exclude,
         }
-        for layout in state.layouts:
-            _say_farewell(state, layout)
+        say_farewell(state)
         readers = [self._profiles.neutral, *self._everyone]
         state.output.trigger = partial(trigger, readers, self._profiles)
         return state.output
@@ -161,16 +159,18 @@ class Setup:
             state.append(state.shared_file, STARTER_TEXT, ())
 
 
+def _with_linked_shares(choices: Choices, found: list[AgentConfig], tree: Tree) -> Choices:
+    """A file to share is known by its real path, and an agent may reach it through a link."""
+    read = sorted({path for config in found for path in config.coverage.mapped})
+    linked = [
+        path for path in read if choices.shares(tree.real_path(path)) and not choices.shares(path)
+    ]
+    return choices._replace(share=(*choices.share, *linked))
+
+
 def _warn_of_idle_shares(state: InitState) -> None:
     read = [path for config in state.found for path in config.coverage.mapped]
+    read += map(state.real_path, list(read))
     for shared in state.choices.share:
         if not any(is_within(path, shared) or is_within(shared, path) for path in read):
             state.leave(shared, "is no file of an agent's", "there is nothing to share")
-
-
-def _say_farewell(state: InitState, layout: Profile) -> None:
-    """Name what still runs another tool, which would overwrite the new files."""
-    files = files_that_mention(state, {layout.name})
-    callers = [path for path in files if _CALLER.search(path) and not path.startswith(layout.signs)]
-    fix = f"remove it, and take {layout.title} out of {short_list(callers) or 'whatever runs it'}"
-    state.inputs.findings.warn("replaced", "is no longer the source", fix, layout.signs[0])

@@ -45,12 +45,22 @@ class _KindGathering:
         is_wanted = version.owner.is_layout or self._state.choices.shares(path)
         return is_wanted and path not in self._state.private
 
+    def leave(self, version: _Version, what: str) -> None:
+        state, path = self._state, version.entry.place.path
+        has_others = len(state.choices.targets - {version.owner.name}) > 0
+        if has_others and path not in state.private and not state.choices.only_shared:
+            fix = '"--share FILE" gives them to all'
+            state.inputs.findings.note("own", f"{what} stay with their agent", fix, path)
+
     def settle(self, versions: list[_Version]) -> None:
         state = self._state
         source = self._choose_source(versions)
         served = self._gather(source, versions) if source else []
         for owner, entry in versions:
-            if not owner.is_layout and entry not in served:
+            if entry in served:
+                continue
+            state.entries_left.add(entry.place.path)
+            if not owner.is_layout and not self._kind.may_be_own:
                 state.record_as_own(entry.place)
 
     def _gather(self, source: _Version, versions: list[_Version]) -> list[Entry]:
@@ -80,6 +90,8 @@ class _KindGathering:
                 self._leave_rival(version, source)
                 continue
             served.append(entry)
+            if entry.place.kind is UnitKind.FILE:
+                continue  # it stays in the agent's file as well
             if not owner.is_layout:
                 state.entries[self._kind.name].append(entry.place)
             if entry.place in state.lessons.unneeded:
@@ -116,7 +128,7 @@ class _KindGathering:
         if is_contested and any(_differs(each.entry, entry) for each in public):
             paths = ", ".join(each.entry.place.path for each in public)
             state.leave(path, f"{entry.subject} differs in {paths}", PREFER)
-        elif entry.place.kind is UnitKind.FILE:
+        elif entry.place.kind is UnitKind.FILE and not self._kind.may_be_own:
             state.leave(path, f"{entry.subject} is a whole file, which cannot be kept in sync")
         elif self._holds_credential(source or public[0]):
             cause = f"{entry.subject} holds a literal credential, so it stays where it is"

@@ -4,6 +4,7 @@ import re
 
 from transform.providers.documents.instruction_text import without_passage
 from transform.providers.init.near_copies import NearCopy, near_copies
+from transform.providers.init.opening import own_opening
 from transform.providers.init.own_texts import OwnText
 from transform.providers.init.passages import Said, TextPassage
 from transform.providers.init.project_texts import ProjectTexts
@@ -22,11 +23,11 @@ def find_texts_for_all(project: ProjectTexts) -> None:
 
 def _stands_for_the_shared_file(project: ProjectTexts, text: OwnText) -> bool:
     """Whether there is no shared text, and this is what the project tells whichever agent."""
-    if project.has_shared_text or project.rules:
+    if project.has_shared_text:
         return False
     if is_fine_where_it_is(project, text) or _addresses_its_agent(text):
         return False
-    return _is_the_only_voice(project, text) or _is_a_fallback(project, text)
+    return project.is_a_fallback(text) or (not project.rules and _is_the_only_voice(project, text))
 
 
 def _addresses_its_agent(text: OwnText) -> bool:
@@ -48,15 +49,6 @@ def is_fine_where_it_is(project: ProjectTexts, text: OwnText) -> bool:
 def _is_the_only_voice(project: ProjectTexts, text: OwnText) -> bool:
     public = [each for each in project.texts if each.path not in project.state.private]
     return all(text.owners[0] in each.owners for each in public if project.passages_of(each))
-
-
-def _is_a_fallback(project: ProjectTexts, text: OwnText) -> bool:
-    """Whether another agent reads it only for want of the shared file."""
-    for view in project.views.values():
-        fmt = view.agent.instructions
-        if fmt and text.path in fmt.fallback and project.loads(view, text.path):
-            return True
-    return False
 
 
 def shared_rules(project: ProjectTexts) -> set[str]:
@@ -94,9 +86,9 @@ def passages_to_share(project: ProjectTexts, text: OwnText) -> list[TextPassage]
     disputed = near_copies(outline, said.outlines)
     if not text.is_for_all:
         passages = _in_common(project, text, passages, disputed)
-    rivals = {copy.passage for copy in disputed}
+    staying = {copy.passage for copy in disputed} | set(own_opening(project, text))
     return outline.with_dividers(
-        [each for each in passages if each not in rivals and not said.has(outline, each)]
+        [each for each in passages if each not in staying and not said.has(outline, each)]
     )
 
 
@@ -114,6 +106,8 @@ def _in_common(
         for copy in near_copies(outline, [each.outline])
     ]
     common -= {copy.passage for copy in rivals}
+    if project.has_shared_text:  # there, a pointer to the shared file would point at itself
+        common = {each for each in common if project.state.shared_file not in each.wording}
     # What stands below one heading moves together.
     divided = {each.headings for each in passages if each.headings and each not in common}
     found = [each for each in passages if each in common and each.headings not in divided]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.core.paths import inside, join
 from transform.formats.text import Text, with_final_newline
 from transform.providers.init.choices import Choices, Lessons
 from transform.providers.init.passages import Outline
@@ -60,6 +59,8 @@ class InitState:
         """For each document of the neutral layout, the agents' files that it stands for."""
         self.entries: dict[str, list[Place]] = defaultdict(list)
         """The agents' entries that are gathered, by the name of their kind."""
+        self.entries_left: set[str] = set()
+        """The files with an entry that is not gathered."""
         self.given_up: set[Place] = set()
         """What makes way for a preferred version, and so is not expected to live on."""
         self.lines_given_up: set[str] = set()
@@ -85,10 +86,15 @@ class InitState:
     # What may be touched
 
     def real_path(self, path: str) -> str:
-        return inside(self.tree.root, self.tree.locate(path)) or path
+        return self.tree.real_path(path)
 
     def is_behind_a_link(self, path: str) -> bool:
-        return self.tree.locate(path) != join(self.tree.root, path)
+        return self.tree.real_path(path) != path
+
+    def is_from_elsewhere(self, path: str) -> bool:
+        """Whether a link leads to a file that is not merely kept with the user's dotfiles."""
+        is_mirrored = self.tree.is_home and self.real_path(path).endswith(f"/{path}")
+        return self.is_behind_a_link(path) and not is_mirrored
 
     def is_linked_to(self, path: str) -> bool:
         return self.tree.locate(path) in self.tree.link_goals

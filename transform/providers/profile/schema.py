@@ -149,6 +149,10 @@ class InstructionFormat(StoredContent):
     """Whether the agent reads only the first of `also` and `path` that exists."""
     limit: int = 0
     """The most bytes that it loads, for all files from the root down to a folder together."""
+    confined_by: SettingsKey | None = None
+    """A setting with which it reads no such file above the folder in which it was started."""
+    replaces: str = ""
+    """For a personal file: the team's file that the agent then skips. It gets that text too."""
 
     def is_apart_from(self, shared_file: str) -> bool:
         """Whether the agent needs an import or a copy in order to get the shared file's text."""

@@ -13,9 +13,11 @@ from transform.core.paths import basename, join
 from transform.core.tree import Tree
 from transform.providers.losses import short_list
 from transform.providers.model import AgentConfig
+from transform.providers.profile.tiers import Tier
 from transform.providers.profiles import OWN_PROFILES
 from transform.providers.read.context import CLUTTER, LINKED, NOT_FOR_AN_AGENT, Reading
 from transform.providers.values import as_names, dotted
+from transform.sync.target import OVERLAY
 from transform.sync.units import item_identity
 
 _KeyPath = tuple[str, ...]
@@ -35,7 +37,10 @@ def report_unread(reading: Reading, config: AgentConfig, projects: list[str], ta
             _report_keys(reading, path, consumed)
 
     coverage = reading.coverage
-    found = reading.still_to_read(_files_in_its_folders(reading, projects))
+    files = _files_in_its_folders(reading, projects)
+    if reading.profiles.tier is Tier.PROJECT:
+        files = (path for path in files if not _is_in_the_overlay(path, reading.tree))
+    found = reading.still_to_read(files)
     unread = {*coverage.unmapped, *found} - coverage.mapped - coverage.skipped.keys()
     unread = {path for path in unread if reading.tree.shown(path) not in with_errors}
     coverage.skipped |= _harmless(reading, config, unread, target)
@@ -43,6 +48,10 @@ def report_unread(reading: Reading, config: AgentConfig, projects: list[str], ta
     for path in coverage.unmapped:
         cause = "the file has no neutral form, or a name that no agent loads"
         reading.loss_reporter(path)("unread", cause, "it stays behind")
+
+
+def _is_in_the_overlay(path: str, tree: Tree) -> bool:
+    return path.startswith(f"{OVERLAY}/") and path not in tree.checkout.gitignore.tracked
 
 
 def _report_keys(reading: Reading, path: str, consumed: set[_KeyPath]) -> None:

@@ -41,6 +41,8 @@ def read_documents(
         for file in track(documents_among(paths, folder, template), "Reading"):
             if kind is not DocumentKind.RULE and is_about_the_folder(reading, file.path, template):
                 continue
+            if reading.tree.is_home and file.name.startswith("."):
+                continue  # it came with the program
             location = reading.tree.locate(file.path)
             if location in locations:
                 reading.coverage.skipped |= dict.fromkeys([file.path, *file.other_files], LINKED)
@@ -98,7 +100,7 @@ def is_about_the_folder(reading: Reading, path: str, template: PathTemplate) -> 
     if template.is_folder_per_document:
         return False
     name = basename(path)
-    return name.lower() in CLUTTER or name == reading.profiles.shared_file
+    return name.lower() in CLUTTER or name == basename(reading.profiles.shared_file)
 
 
 def _read_document(

@@ -83,7 +83,7 @@ def _has_nested_copy(reading: Reading, fmt: InstructionFormat, project: str) -> 
 def _candidates(reading: Reading, fmt: InstructionFormat, project: str) -> dict[str, str]:
     """Return each instruction file that exists, with the profile's path that leads to it."""
     names = list(fmt.own_paths)
-    if fmt.is_apart_from(reading.profiles.shared_file):
+    if fmt.is_apart_from(reading.profiles.shared_file) and not reading.profiles.tier:
         names.append(reading.profiles.shared_file)
     candidates = _existing(reading, names, project)
     if candidates and fmt.first_only:

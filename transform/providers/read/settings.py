@@ -53,6 +53,11 @@ def read_entries(
             )
             known_errors = set(reading.findings.errors)
             entries += kind.read(file, fmt)
+            if fmt.with_state:
+                file.consume(())
+            for needed in fmt.needs:
+                if not needed.seed and file.content.get(needed.key[0]) is not None:
+                    file.consume(needed.key)
             if not kind.is_a_safeguard:
                 reading.minor_errors.update(set(reading.findings.errors) - known_errors)
     return entries

@@ -10,5 +10,6 @@ from transform.providers.settings.base import SettingKind
 from transform.providers.settings.hooks.kind import Hooks
 from transform.providers.settings.ignore import IgnoreLists
 from transform.providers.settings.mcp.kind import McpServers
+from transform.providers.settings.permissions.kind import Permissions
 
-KINDS: tuple[SettingKind[Any, Any], ...] = (McpServers(), Hooks(), IgnoreLists())
+KINDS: tuple[SettingKind[Any, Any], ...] = (McpServers(), Hooks(), Permissions(), IgnoreLists())

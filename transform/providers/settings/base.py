@@ -1,13 +1,13 @@
 """What `convert`, `init`, `adopt` and `doctor` ask of a kind of setting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from transform.core.diagnostics import Diagnostic
-from transform.core.models import Strings
+from transform.core.models import Model, Strings
 from transform.core.nodes import Value
 from transform.providers.fields import audience_with_changes, with_changes
 from transform.providers.losses import ReportLoss, Translation, ignore_loss
@@ -15,6 +15,17 @@ from transform.providers.model import Entry, Fields
 from transform.providers.profile.schema import Profile, SettingsKey, StoredContent
 from transform.providers.values import nested_under, quoted
 from transform.sync.units import Origin, Place, Unit, UnitKind
+
+
+class NeededKey(Model):
+    """A key that is written along with the entries."""
+
+    key: Strings
+    """The path of keys that leads to the value."""
+    value: Any
+    """The value."""
+    seed: bool = False
+    """Write the value once, and leave it to the user from then on."""
 
 
 class SettingFormat(StoredContent):
@@ -26,11 +37,24 @@ class SettingFormat(StoredContent):
     """Whether an entry in one of `loads` serves the agent. If not, it gets its own, which wins."""
     gives_way: bool = False
     """Whether the agent skips its own file once one of `loads` is there."""
+    with_state: bool = False
+    """Whether the rest of the file is the program's own state, and so no loss."""
+    cli_only: bool = False
+    """Whether only the vendor's CLI obeys these entries, and its editor does not."""
+    needs: tuple[NeededKey, ...] = ()
+    """The keys that the file must have for its entries to work."""
+    unless: Strings = ()
+    """Keys of the file with which the agent would disregard our entries. None is then written."""
 
     @property
     def is_plain_text(self) -> bool:
         """Whether the file holds lines, and not JSON, TOML or YAML."""
         return False
+
+    @property
+    def slot(self) -> Hashable:
+        """Equal for two agents that find the same entries, if they read the same file."""
+        return self.key
 
     @property
     def helper_files(self) -> dict[str, bytes]:
@@ -105,6 +129,9 @@ class Gathering(Protocol[EntryT]):
     def settle(self, versions: list[EntryVersion[EntryT]]) -> None:
         """Make one entry of the neutral layout stand for these versions, as far as they agree."""
 
+    def leave(self, version: EntryVersion[EntryT], what: str) -> None:
+        """Say that entries like this one stay with their agent, unless the user asks."""
+
     def append(self, path: str, text: str, sources: tuple[str, ...]) -> None:
         """Add lines to a plain text file of the neutral layout."""
 
@@ -121,6 +148,8 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
     """Whether an agent that finds one entry in two files acts on it twice."""
     is_a_safeguard = False
     """Whether people rely on such an entry to stop an agent, so that its place must be sure."""
+    may_be_own = False
+    """Whether it is usual for an agent to have entries that the source lacks."""
     note: Diagnostic | None = None
     """What to tell the user whenever an entry goes from one agent to another."""
 
@@ -155,13 +184,23 @@ class SettingKind(ABC, Generic[FormatT, EntryT]):
         """Return how an agent falls short of what an entry says, if it does."""
         return ""
 
+    def fault(self, entry: EntryT, fmt: FormatT) -> str:
+        """Return why an entry has no effect at all, for `doctor`."""
+        return ""
+
     # For convert
 
-    def combine(self, entries: list[EntryT]) -> list[EntryT]:
-        """Return the entries to write, where several of the source's become one."""
+    def combine(
+        self, entries: list[EntryT], settings: Mapping[str, Sequence[Entry]]
+    ) -> list[EntryT]:
+        """Return the entries to write, where they depend on each other or on other kinds."""
         return entries
 
-    def report_no_file(self, report_loss: ReportLoss) -> None:
+    def places_for(self, entry: EntryT, formats: Sequence[FormatT]) -> Sequence[FormatT]:
+        """Return those of an agent's places that are to get an entry."""
+        return formats
+
+    def report_no_file(self, entry: EntryT, report_loss: ReportLoss) -> None:
         report_loss("left-out", f"there is no file for {self.plural}", "it is left out as a whole")
 
     def split_inherited(self, entry: EntryT, fmt: FormatT) -> tuple[EntryT | None, EntryT | None]:

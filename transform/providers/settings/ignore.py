@@ -1,21 +1,31 @@
 """Files that an agent may not read: lines as in .gitignore, or entries of its settings."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from transform.core.diagnostics import user_error
-from transform.core.models import Strings
-from transform.core.nodes import Value
+from transform.core.models import Regex, Strings
 from transform.formats.text import trimmed
 from transform.providers.losses import ReportLoss, Translation, short_list
-from transform.providers.model import Entry, Fields
+from transform.providers.model import Entry
 from transform.providers.profile.schema import Profile
 from transform.providers.profile.slots import fill_slots, slot_pattern
 from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
+from transform.providers.settings.path_globs import (
+    from_glob,
+    from_loose_glob,
+    may_be_a_folder,
+    to_glob,
+    to_loose_globs,
+    to_sandbox_paths,
+)
+from transform.providers.settings.wildcards import covers
 from transform.providers.values import dotted, value_or_none, without_repeats
 from transform.sync.units import (
     Origin,
     Place,
+    Placement,
     Unit,
     UnitKind,
     item_identity,
@@ -36,7 +46,12 @@ class IgnoreFormat(SettingFormat):
     """What stands before a pattern that starts at the root. With an `entry`, that is a slash."""
     value: str = ""
     """With it, each pattern is a key that has this value, and its `*` also matches `/`."""
-
+    sandbox: bool = False
+    """Whether those keys are the paths that a sandbox closes, to every command."""
+    spares: Regex = ""
+    """A regular expression for the lines that it must not get. Each is then a loss."""
+    is_extra: bool = False
+    """Whether it only strengthens another list, and so skips the lines that have an exception."""
     exception: str = ""
     """What makes a file readable again: the spelling of an item, or else the value of a key."""
     caveat: str = ""
@@ -95,12 +110,15 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
             return [Unit(fmt.path, entry.text.encode(), origin, UnitKind.BLOCK, "ignore")]
         lines = _patterns(entry.text, fmt, translation.report_loss)
         if fmt.value:
-            verdicts = _verdicts(lines, fmt).items()
-            return [key_unit(fmt.path, [*fmt.key, glob], value, origin) for glob, value in verdicts]
+            placement = Placement(default_key="" if fmt.sandbox else "*")
+            return [
+                key_unit(fmt.path, [*fmt.key, glob], value, origin)._replace(placement=placement)
+                for glob, value in _verdicts(lines, fmt).items()
+            ]
         units = []
         usual_root = "" if fmt.entry == "<x>" else "/"
         for line in lines:
-            glob = _to_glob(line.removeprefix("!"), usual_root if fmt.root is None else fmt.root)
+            glob = to_glob(line.removeprefix("!"), usual_root if fmt.root is None else fmt.root)
             spelling = fmt.exception if line.startswith("!") else fmt.entry
             units.append(item_unit(fmt.path, fmt.key, fill_slots(spelling, glob), origin))
         return units
@@ -113,7 +131,9 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
     ) -> None:
         _report_caveat(fmt, report_loss)
 
-    def combine(self, entries: list[IgnorePatterns]) -> list[IgnorePatterns]:
+    def combine(
+        self, entries: list[IgnorePatterns], settings: Mapping[str, Sequence[Entry]]
+    ) -> list[IgnorePatterns]:
         """Join all patterns, since an agent with a file of lines gets them as one block."""
         combined = IgnorePatterns(
             text="".join(without_repeats(entry.text for entry in entries)),
@@ -122,7 +142,7 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
         )
         return [combined]
 
-    def report_no_file(self, report_loss: ReportLoss) -> None:
+    def report_no_file(self, entry: IgnorePatterns, report_loss: ReportLoss) -> None:
         cause = "access widens: there is no list of files to ignore"
         report_loss("access-widens", cause, "the agent can read them")
 
@@ -130,18 +150,24 @@ class IgnoreLists(SettingKind[IgnoreFormat, IgnorePatterns]):
         """Share lines only if asked to. What one agent does not index, another could not read."""
         known: set[str] = set()
         new_lines: dict[str, str] = {}  # each with the file that it comes from
+        texts = []
         for version in run.versions():
             owner, entry = version
             lines = entry.text.splitlines()
             if owner is run.neutral:
                 known.update(lines)
             elif run.is_asked_for(version):
+                texts.append(entry.text)
                 new_lines |= {
                     line: entry.place.path for line in lines if line and line not in known
                 }
+            elif not known.issuperset(entry.listed):
+                run.leave(version, "the files that may not be read")
         homes = [fmt.path for fmt in self.formats(run.neutral)]
         if new_lines and homes:
             text = "".join(f"{line}\n" for line in new_lines)
+            if not known and len(set(texts)) == 1:
+                text = texts[0]  # with its empty lines, as its copies have it
             run.append(homes[0], text, without_repeats(new_lines.values()))
 
 
@@ -155,72 +181,31 @@ def _read_items(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePattern
     items = value_or_none(file.content, fmt.key) or []
     if not isinstance(items, list):
         raise user_error(f"{dotted(fmt.key)} is not a list", "correct it")
-    other_denials = []
     for item in items:
         match = slot_pattern(fmt.entry).fullmatch(str(item))
-        if match is None or match["x"].startswith(("//", "~")):
-            other_denials.append(str(item))
-            continue
-        place = Place(file.path, UnitKind.ITEM, key_part([*fmt.key, item_identity(item)]))
-        yield IgnorePatterns(text=_from_glob(match["x"]) + "\n", place=place)
-    file.consume(fmt.key)
-    _report_other_denials(other_denials, file.report_loss)
+        if match is not None and not match["x"].startswith(("//", "~")):
+            place = Place(file.path, UnitKind.ITEM, key_part([*fmt.key, item_identity(item)]))
+            yield IgnorePatterns(text=from_glob(match["x"]) + "\n", place=place)
 
 
 def _read_keys(file: SettingsFile, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
-    """Read a verdict for each pattern, which stands among the verdicts for other tools."""
-    *outer_keys, reading_tool = fmt.key
-    other_denials = []
-    for tool, verdicts in _by_pattern(value_or_none(file.content, outer_keys)).items():
-        if tool == reading_tool and isinstance(verdicts, dict):
-            yield from _read_verdicts(verdicts, file.path, fmt)
-        elif fmt.value in _by_pattern(verdicts).values():
-            other_denials.append(tool)
-            file.consume(tuple(outer_keys) if tool == "*" else (*outer_keys, tool))
-    _report_other_denials(other_denials, file.report_loss)
-
-
-def _read_verdicts(verdicts: Fields, path: str, fmt: IgnoreFormat) -> Iterator[IgnorePatterns]:
+    verdicts = file.content
+    for key in fmt.key:  # at each level, a single verdict may stand for all below it
+        verdicts = verdicts.get(key) if isinstance(verdicts, dict) else None
+    if not isinstance(verdicts, dict):
+        return
     has_denial = False
     for glob, verdict in verdicts.items():
-        place = Place(path, UnitKind.KEY, key_part([*fmt.key, glob]))
+        place = Place(file.path, UnitKind.KEY, key_part([*fmt.key, glob]))
+        if fmt.sandbox:
+            line = from_glob(glob if glob.startswith("**/") else f"/{glob}")
+        else:
+            line = from_loose_glob(glob)
         if verdict == fmt.value:
             has_denial = True
-            yield IgnorePatterns(text=f"{_from_loose_glob(glob)}\n", place=place)
+            yield IgnorePatterns(text=f"{line}\n", place=place)
         elif has_denial and verdict == fmt.exception:
-            yield IgnorePatterns(text=f"!{_from_loose_glob(glob)}\n", place=place)
-
-
-def _by_pattern(verdict: Value) -> Fields:
-    """At each level, a single verdict may stand for all that would be listed below it."""
-    return verdict if isinstance(verdict, dict) else {"*": verdict}
-
-
-def _report_other_denials(denied: list[str], report_loss: ReportLoss) -> None:
-    if denied:
-        cause = f"access widens: {short_list(denied)} is denied to this agent alone"
-        report_loss("access-widens", cause, "deny it in the others", denied)
-
-
-def _from_glob(glob: str) -> str:
-    if glob.startswith("!"):
-        return "!" + _from_glob(glob[1:])
-    line = glob
-    if line.startswith("./"):
-        line = line.removeprefix(".")
-    if line.endswith("/**"):
-        line = line.removesuffix("**")
-    name = line.removeprefix("**/")
-    if "/" not in name[:-1]:
-        return name  # a bare name matches at any depth already
-    return line
-
-
-def _from_loose_glob(glob: str) -> str:
-    line = glob.removeprefix("*/")
-    if line.endswith("/*"):
-        return line.removesuffix("*")
-    return line
+            yield IgnorePatterns(text=f"!{line}\n", place=place)
 
 
 def _patterns(text: str, fmt: IgnoreFormat, report_loss: ReportLoss) -> list[str]:
@@ -231,49 +216,36 @@ def _patterns(text: str, fmt: IgnoreFormat, report_loss: ReportLoss) -> list[str
     lines = [line.strip() for line in text.split("\n")]
     lines = [line for line in lines if line and not line.startswith("#")]
     exceptions = [line for line in lines if line.startswith("!")]
-    refused = [line for line in exceptions if not fmt.exception or _may_be_a_folder(line)]
+    if fmt.is_extra:
+        lines = [line for line in lines if not _bears_on(exceptions, line)]
+        names = [line for line in lines if may_be_a_folder(line) and not line.endswith("/")]
+        return lines + [f"{name}/" for name in names]
+    if spared := [line for line in lines if fmt.spares and re.search(fmt.spares, line)]:
+        cause = f"access widens: {short_list(spared)} is left out of its sandbox"
+        fix = "builds need such files, and too many of them keep the agent from starting"
+        report_loss("access-widens", cause, fix, spared)
+        lines = [line for line in lines if line not in spared]
+    refused = [line for line in exceptions if not fmt.exception or may_be_a_folder(line)]
     if refused:
         cause = f"{short_list(refused)} cannot be excepted"
         report_loss("key", cause, "it stays unreadable", refused)
     lines = [line for line in lines if line not in refused]
     if len(refused) == len(exceptions):
         return lines
-    return sorted(lines, key=_may_be_a_folder)
+    return sorted(lines, key=may_be_a_folder)
 
 
-def _may_be_a_folder(line: str) -> bool:
-    last_name = line.rpartition("/")[2]
-    return "." not in last_name and "*" not in last_name
+def _bears_on(exceptions: list[str], line: str) -> bool:
+    name = line.rpartition("/")[2]
+    return line in exceptions or any(
+        covers(name, each[1:].rpartition("/")[2]) for each in exceptions
+    )
 
 
 def _verdicts(lines: list[str], fmt: IgnoreFormat) -> dict[str, str]:
+    to_globs = to_sandbox_paths if fmt.sandbox else to_loose_globs
     verdicts = {}
     for line in lines:
-        for glob in _to_loose_globs(line.removeprefix("!")):
+        for glob in to_globs(line.removeprefix("!")):
             verdicts[glob] = fmt.exception if line.startswith("!") else fmt.value
     return verdicts
-
-
-def _to_glob(line: str, root: str) -> str:
-    glob = line + "**" if line.endswith("/") else line
-    if "/" not in line[:-1]:
-        return f"**/{glob}"
-    if glob.startswith("**/"):
-        return glob
-    return root + glob.lstrip("/")
-
-
-def _to_loose_globs(line: str) -> list[str]:
-    """Return patterns in which `*` also matches `/`."""
-    glob = line.strip("/").removeprefix("**/").replace("**/", "*").replace("**", "*")
-    starts = [""]
-    is_at_any_depth = "/" not in line[:-1] or line.startswith("**/")
-    if is_at_any_depth and not glob.startswith("*"):
-        starts.append("*/")
-    if line.endswith("/"):
-        ends = ["/*"]
-    elif _may_be_a_folder(line):
-        ends = ["", "/*"]
-    else:
-        ends = [""]
-    return [start + glob + end for start in starts for end in ends]

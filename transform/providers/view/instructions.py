@@ -33,6 +33,9 @@ class _Loader:
         self._view = view
         self._format = fmt
         self._named = names_in_settings(reading, fmt)
+        if fmt.confined_by is not None:
+            with reading.collecting(fmt.confined_by.file):
+                view.confined_by = next(iter(reading.values(fmt.confined_by)), "")
         self._locations: set[str] = set()
         self._imported: set[str] = set()
 
@@ -55,7 +58,8 @@ class _Loader:
 
     def _reads_in(self, folder: str) -> bool:
         fmt, start = self._format, self._view.start
-        if not fmt.from_subfolder and not is_within(folder, start):
+        looks_above = fmt.from_subfolder and not self._view.confined_by
+        if not looks_above and not is_within(folder, start):
             return False
         if fmt.nested:
             return True
@@ -65,7 +69,7 @@ class _Loader:
         """Return the files that it reads in a folder, in the order in which it looks for them."""
         fmt = self._format
         names = [*fmt.also, *fmt.loads, fmt.path] if fmt.first_only else list(fmt.loaded_paths)
-        names += self._named
+        names = [name for name in names if name not in fmt.fallback] + self._named
         # An agent that stays in its start folder takes the paths in its settings from there.
         listed_as = join(folder, fmt.path) if fmt.from_subfolder else fmt.path
         if fmt.listed_in and not self._is_listed(fmt.listed_in, listed_as):

@@ -39,6 +39,8 @@ class AgentView:
     """The files that the agent passes over, each with the reason."""
     editor_only: set[Place] = field(default_factory=set)
     """The documents and settings here that only the vendor's editor loads, and not its CLI."""
+    confined_by: str = ""
+    """The settings file that keeps it from the instructions above its start folder, if any does."""
     caveats: dict[Place, str] = field(default_factory=dict)
     """For a setting that does not do all that it says, how it falls short."""
 

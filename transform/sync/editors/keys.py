@@ -8,16 +8,19 @@ from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.nodes import Value
 from transform.formats import structured
-from transform.formats.edits import fingerprint
+from transform.formats.edits import fingerprint, value_at
 from transform.formats.text import Text
 from transform.sync.editors.base import FILE_SCAFFOLD, FileEditor, Scaffolds
 from transform.sync.editors.items import ItemFinder, with_item_flags
 from transform.sync.editors.merge import ABSENT, Merged, merge_values
+from transform.sync.editors.ranks import put_in_order
 from transform.sync.records.record import TWIN, Flags, Record
 from transform.sync.units import Place, Unit, UnitKind, key_part
 
 _EMPTY = "empty"
 """A scaffold's record holds this word. If the user had the key, empty, their spelling follows."""
+_SINGLE = f"{_EMPTY} but for"
+"""Or this, if the user had a single value there. The key under which that now stands follows."""
 
 
 class KeyEditor(FileEditor):
@@ -32,6 +35,7 @@ class KeyEditor(FileEditor):
         self._value = deepcopy(self._original_value)
         self._finders: dict[tuple[str, ...], ItemFinder] = {}
         self._spellings_to_restore: dict[tuple[str, ...], str] = {}
+        self._moved: list[list[str]] = []
 
     # Reading
 
@@ -65,6 +69,20 @@ class KeyEditor(FileEditor):
 
     # Editing
 
+    def line_up(self, places: list[Place], units: Mapping[Place, Unit]) -> None:
+        """Make a mapping of a single value that stands for one, so that keys can join it."""
+        for place in places:
+            default_key = units[place].placement.default_key
+            holder = self._value
+            for depth, key in enumerate(place.container_keys if default_key else (), 1):
+                if not isinstance(holder, dict):
+                    break
+                if isinstance(holder.get(key), str):
+                    holder[key] = {default_key: holder[key]}
+                    part = key_part(place.container_keys[:depth])
+                    self._scaffolds[part] = Record(versions=(f"{_SINGLE} {default_key}",))
+                holder = holder.get(key)
+
     def put(
         self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
     ) -> tuple[bool, Flags]:
@@ -77,6 +95,9 @@ class KeyEditor(FileEditor):
             key = place.keys[-1]
             has_changed = key not in container or fingerprint(container[key]) != fingerprint(value)
             container[key] = value
+            if unit.placement.ranks and put_in_order(container, key, unit.placement):
+                self._moved.append(place.keys)
+                has_changed = True
             return has_changed, flags
 
         flags = with_item_flags(flags, written=value, generated=json.loads(unit.content))
@@ -149,9 +170,12 @@ class KeyEditor(FileEditor):
 
     def result(self) -> File | None:
         value = self._tidy(self._value, [])
-        if fingerprint(value) == fingerprint(self._original_value):
+        if fingerprint(value) == fingerprint(self._original_value) and not self._moved:
             return self._file
-        text = structured.rewrite(self._path, self._original.content, value)
+        text = self._original.content
+        if self._moved:  # they are taken out, and then added in their new places
+            text = structured.rewrite(self._path, text, _without(value, self._moved))
+        text = structured.rewrite(self._path, text, value)
         for keys, spelling in self._spellings_to_restore.items():
             text = structured.respelled(self._path, text, keys, spelling)
         if FILE_SCAFFOLD in self._scaffolds and text.strip() in ("", "{}"):
@@ -170,6 +194,9 @@ class KeyEditor(FileEditor):
         for key, inner in value.items():
             inner_keys = [*keys, key]
             kept[key] = self._tidy(inner, inner_keys)
+            if self._is_single_again(kept[key], inner_keys):
+                del self._scaffolds[key_part(inner_keys)]
+                (kept[key],) = kept[key].values()
             if kept[key] not in ({}, []):
                 continue
             scaffold = self._scaffolds.pop(key_part(inner_keys), None)
@@ -180,6 +207,19 @@ class KeyEditor(FileEditor):
             else:
                 del kept[key]
         return kept
+
+    def _is_single_again(self, value: Value, keys: list[str]) -> bool:
+        if not isinstance(value, dict) or len(value) != 1:
+            return False
+        scaffold = self._scaffolds.get(key_part(keys))
+        return scaffold is not None and scaffold.versions == (f"{_SINGLE} {next(iter(value))}",)
+
+
+def _without(value: Value, key_paths: list[list[str]]) -> Value:
+    rest = deepcopy(value)
+    for *outer_keys, key in key_paths:
+        del value_at(rest, tuple(outer_keys))[key]
+    return rest
 
 
 def _as_content(value: Value) -> bytes:

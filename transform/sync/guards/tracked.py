@@ -23,7 +23,7 @@ def report_untracked(
             continue
         if any(_is_untracked_source(folders, f"{source}/{path}") for path in record.sources):
             continue  # this is work in progress, which the commit leaves out as a whole
-        record_path = f"{records_folder(ledger.job)}/{record_file(place, record)}"
+        record_path = f"{records_folder(folders, ledger.job)}/{record_file(place, record)}"
         for path in (place.path, record_path):
             if path not in tracked and os.path.lexists(folders.locate(path)):
                 cause = "is generated, but git does not track it, so a commit would lack it"

@@ -49,7 +49,9 @@ class JobState:
     edits: EditPolicy
     source: Tree | None
     ignored: set[str]
-    """Git ignores these paths, so their records stay out of the shared tree."""
+    """Git ignores these paths."""
+    local: set[str]
+    """No commit has these paths, so their records stay out of the shared tree."""
     optional: set[str]
     """`check` passes even if these paths are out of date."""
     git_resolved: set[str]
@@ -99,7 +101,7 @@ class JobState:
             elif place.kind is not UnitKind.FILE:
                 partly_owned.add(place.path)
         for path in partly_owned:
-            is_local = path in self.ignored
+            is_local = path in self.local
             for part, record in self.scaffolds.get(path, {}).items():
                 records[Place(path, UnitKind.SCAFFOLD, part)] = record._replace(local=is_local)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from transform.core.diagnostics import Findings, TransformError, user_error
 from transform.core.paths import join, parent, safe_path
 from transform.formats.text import as_text, canonical
-from transform.sync.target import CONFIG, STATE
 from transform.sync.units import KEYED, Place, Unit, UnitKind, key_part
 from transform.sync.workspace import Workspace
 
@@ -44,7 +43,10 @@ class Ownership:
         self._workspace = workspace
         self._findings = findings
         self._protected_by_folder = protected
-        self._protected_paths = {CONFIG: _HOLDS_RECORDS, STATE: _HOLDS_RECORDS}  # in lower case
+        self._protected_paths = {
+            path.lower(): _HOLDS_RECORDS
+            for path in (workspace.folders.config, workspace.folders.state)
+        }
         self._folder_protection: dict[str, str] = {}
         self._claims: dict[Place, _Claim] = {}
         self._first_part_claims: dict[str, _Claim] = {}
@@ -121,7 +123,7 @@ class Ownership:
             if place.kind not in KEYED:
                 continue
             for outer in _enclosing_keys(place):
-                if outer in self._claims:
+                if outer in self._claims and not self._claims[outer].unit.once:
                     fix = "own the key, or its parts"
                     error = _collision(outer, self._claims[outer], self._claims[place], fix)
                     self._findings.record(error)

@@ -28,12 +28,11 @@ from transform.sync.state.git_merge import resolve_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, generated_files, load_ledgers
 from transform.sync.state.recall import garbled_paths, recall
-from transform.sync.target import STATE
+from transform.sync.target import PERSONAL_JOB
 from transform.sync.units import EditPolicy, Handover, Origin, Output, Place, Unit, UnitKind
 from transform.sync.view import View
 from transform.sync.workspace import Workspace
 
-_ATTRIBUTES_PATH = f"{STATE}/.gitattributes"
 _ATTRIBUTES = b"* linguist-generated\n"
 
 
@@ -117,7 +116,8 @@ class Planner:
     def hand_over(self, job: str, handed_over: Mapping[Place, Handover]) -> None:
         """Record what the user has in these places as the job's own earlier output."""
         ledger = self.ledger(job)
-        ignored = self._tools.unshared(sorted({place.path for place in handed_over}))
+        paths = sorted({place.path for place in handed_over})
+        ignored = self._tools.unshared(paths) | self._tools.left_behind(paths)
         for places in by_editor(handed_over):
             path = places[0].path
             editor = open_editor(places[0], self._workspace.read(path), {})
@@ -133,12 +133,21 @@ class Planner:
                 )
                 ledger.add_former_owners(place, agents)
 
+    def paths_besides(self, job: str) -> set[str]:
+        """Return the files that the other jobs write to."""
+        return {place.path for place in self._owners_besides(self.ledger(job))}
+
     def generated_files(self) -> set[str]:
         return generated_files(self._ledgers.values(), self._workspace.folders)
 
     def view_for(self, job: str, released: Collection[Place], hidden: Iterable[str] = ()) -> View:
-        """Return the target as a job reads it. Units in `released` count as the user's already."""
+        """Return the target as a job reads it. Units in `released` count as the user's already.
+
+        No job sees what the personal one wrote, since other clones lack that.
+        """
         records = self.ledger(job).records
+        if PERSONAL_JOB in self._ledgers:
+            records = self._ledgers[PERSONAL_JOB].records | records
         return View(self._workspace, records, self._findings, released, hidden)
 
     def ignored_targets(self, paths: Iterable[str]) -> set[str]:
@@ -147,7 +156,8 @@ class Planner:
         for path in set(paths):
             with suppress(TransformError):  # reported when the unit gets its place
                 real_paths[path] = self._workspace.resolve(path)
-        ignored = self._tools.gitignore.ignored(list(real_paths.values()))
+        ignored = self._tools.gitignore.ignored(real_paths.values())
+        ignored |= self._workspace.folders.checkout.unversioned(real_paths.values())
         return {path for path, real_path in real_paths.items() if real_path in ignored}
 
     def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
@@ -177,27 +187,15 @@ class Planner:
         ledger = placer.ledger
         units, held = self._guarded_units(job, placer)
         paths = {place.path for place in (*units, *ledger.records)}
+        were_personal = self._evict_personal(job, paths)
         others = self._owners_besides(ledger)
         self._refuse_foreign(units, others)
         ignored = self._tools.unshared([path for path in paths if self._is_real(path)])
+        ignored -= self._tools.gitignore.personal(were_personal)
         ignored |= {place.path for place, unit in units.items() if unit.private}
-        state = JobState(
-            workspace=self._workspace,
-            findings=self._findings,
-            policy=self._policy,
-            ledger=ledger,
-            history=self._history(job.name),
-            others=others,
-            edits=job.output.edits,
-            source=job.source,
-            ignored=ignored,
-            optional={place.path for place in ledger.excluded},
-            git_resolved=self._git_resolved,
-            uses_prettier=placer.uses_prettier,
-            allow_secrets=job.allow_secrets,
-            recipients=job.output.recipients,
-            is_recorded=job.tenure is Tenure.RECORDED,
-        )
+        if job.name == PERSONAL_JOB:
+            ignored = paths
+        state = self._state(job, ledger, others, paths, ignored, uses_prettier=placer.uses_prettier)
 
         take(state, job.output, placer.ownership.protection)
         self._reconcile(state, units, held, placer.ownership)
@@ -211,16 +209,62 @@ class Planner:
             self.changes = _joined_replacements(self.changes, self._taken, self._workspace.writes)
         return paths
 
+    def _state(
+        self,
+        job: JobOutput,
+        ledger: Ledger,
+        others: Mapping[Place, Ledger],
+        paths: set[str],
+        ignored: set[str],
+        *,
+        uses_prettier: bool = False,
+    ) -> JobState:
+        return JobState(
+            workspace=self._workspace,
+            findings=self._findings,
+            policy=self._policy,
+            ledger=ledger,
+            history=self._history(job.name),
+            others=others,
+            edits=job.output.edits,
+            source=job.source,
+            ignored=ignored,
+            local=ignored | self._tools.left_behind(paths),
+            optional={place.path for place in ledger.excluded},
+            git_resolved=self._git_resolved,
+            uses_prettier=uses_prettier,
+            allow_secrets=job.allow_secrets,
+            recipients=job.output.recipients,
+            is_recorded=job.tenure is Tenure.RECORDED,
+        )
+
+    def _evict_personal(self, job: JobOutput, paths: set[str]) -> set[str]:
+        """Take personal output out of the files that another job now wants, and return those."""
+        personal = self._ledgers.get(PERSONAL_JOB)
+        if personal is None or job.name == PERSONAL_JOB:
+            return set()
+        wanted = {
+            place.path for place in personal.records if not personal.records[place].is_seed
+        } & paths
+        state = self._state(JobOutput(PERSONAL_JOB, Output()), personal, {}, wanted, wanted)
+        orphans = [place for place in _orphans(personal, {}) if place.path in wanted]
+        prune(state, orphans, {}, self._ownership.protection, ())
+        state.record_scaffolds()
+        self.changes += state.changes
+        self._taken.update(orphans)
+        return wanted
+
     def save(self, recorded: Collection[str]) -> None:
         """Plan the writes that store the ledgers of the running jobs."""
         for job in self._running:
             self.ledger(job).save(self._source_modes, keep=job in recorded)
-        attributes = self._workspace.read(_ATTRIBUTES_PATH)
-        if recorded or self.owners():
+        path = f"{self._workspace.folders.state}/.gitattributes"
+        attributes = self._workspace.read(path)
+        if recorded or self.owners() - {PERSONAL_JOB}:
             if attributes is None:
-                self._workspace.write_state(_ATTRIBUTES_PATH, _ATTRIBUTES)
+                self._workspace.write_state(path, _ATTRIBUTES)
         elif attributes is not None and canonical(attributes.data) == _ATTRIBUTES:
-            self._workspace.write_state(_ATTRIBUTES_PATH, None)
+            self._workspace.write_state(path, None)
 
     def _history(self, job: str) -> History:
         if job not in self._histories:
@@ -229,9 +273,8 @@ class Planner:
 
     def _placer(self, job: JobOutput) -> Placer:
         if job.tenure is not Tenure.HANDED_OVER:
-            return Placer(
-                self._workspace, self.ledger(job.name), self._ownership, self._uses_prettier
-            )
+            uses_prettier = self._uses_prettier and job.name != PERSONAL_JOB
+            return Placer(self._workspace, self.ledger(job.name), self._ownership, uses_prettier)
         # Nothing keeps this ledger or these claims, so later jobs find the files unowned.
         ledger = Ledger(self._workspace, job.name)
         ledger.records.clear()  # those of a recorded job that has the same name
@@ -246,7 +289,10 @@ class Planner:
             return {}, set()
         self._source_modes |= source.restricted
         refuse_markers_in_sources(source, self._findings)
-        wanted = without_leaks(job.output, source, self.ignored_targets, self._findings)
+        if job.name == PERSONAL_JOB:
+            wanted = [unit._replace(private=True) for unit in job.output.units]
+        else:
+            wanted = without_leaks(job.output, source, self.ignored_targets, self._findings)
         units = placer.place_units(wanted, source, job.output.taken)
         placer.ledger.restore_paths(units)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from transform.core.files import File, read_file
 from transform.core.ignore import IGNORE_FILE, GitIgnore
@@ -34,13 +34,16 @@ class ProjectTools:
     def __init__(self, folders: TargetFolders, planned_settings: PlannedSettings) -> None:
         self._folders = folders
         self._planned = {folders.locate(path): file for path, file in planned_settings.items()}
-        if any(basename(path) == IGNORE_FILE for path in planned_settings):
+        has_new_rules = any(basename(path) == IGNORE_FILE for path in planned_settings)
+        if has_new_rules and not folders.checkout.is_home:
             self.gitignore = GitIgnore(folders.root, self._planned)
         else:
             self.gitignore = folders.checkout.gitignore
 
     def uses_prettier(self) -> bool:
         """Return whether Prettier is set up in the target, or above it in the same repository."""
+        if self._folders.checkout.is_home:
+            return False
         top = self._folders.git_root or self._folders.root
         for folder in ancestors(self._folders.root):
             if inside(top, folder) is None:
@@ -54,8 +57,14 @@ class ProjectTools:
 
         In that case the jobs themselves are private, so their records need no hiding.
         """
+        if self._folders.checkout.is_home:
+            return set()  # no CI runs there, so `check` has to count them all
         ignored = self.gitignore.ignored([CONFIG, *paths])
         return set() if CONFIG in ignored else ignored
+
+    def left_behind(self, paths: Collection[str]) -> set[str]:
+        """Return the files of a home that its repository of dotfiles does not hold."""
+        return self._folders.checkout.apart_from(self._folders.state, paths)
 
     def _has_prettier_config(self, folder: str) -> bool:
         names = set(os.listdir(folder))

@@ -123,7 +123,8 @@ class Reconciler:
             flags = _flags_to_record(states, decision, is_claimed=is_claimed)
             has_changed = self._carry_out(editor, states, unit, decision, flags)
             if has_changed and decision.content == states.actual:
-                decision = Decision(Action.UPDATE, decision.content, Reason.MODE_OR_MARKERS)
+                why = Reason.ORDER if place.kind is UnitKind.KEY else Reason.MODE_OR_MARKERS
+                decision = Decision(Action.UPDATE, decision.content, why)
         return self._as_change(states, unit, decision)
 
     # Reading the three states
@@ -188,6 +189,7 @@ class Reconciler:
         comes_back = (
             path in job.policy.reset
             or path in job.ignored  # a fresh clone has no ignored files
+            or job.workspace.folders.checkout.is_home  # nor has a new machine any
             or path in job.git_resolved  # it was on the side of a git conflict that was dropped
             or self._is_stashed(states)
         )
@@ -281,8 +283,8 @@ class Reconciler:
         """Put the decided content in the file, and record it. Return whether the file changed."""
         job = self._job
         place = states.place
-        is_local = place.path in job.ignored
-        may_hold_credentials = is_local or job.allow_secrets or _was_shared(states, decision)
+        is_ignored = place.path in job.ignored
+        may_hold_credentials = is_ignored or job.allow_secrets or _was_shared(states, decision)
         if not may_hold_credentials:
             refuse_credentials(place, unit, job.source, job.workspace.folders.root, job.findings)
 
@@ -292,6 +294,7 @@ class Reconciler:
             flags = frozenset(flag for flag in flags if not flag.startswith(f"{MEANS}="))
             if unit.our_spelling:
                 flags |= {means_flag(editor.comparable(unit.our_spelling))}
+        is_local = place.path in job.local
         job.ledger.remember(place, unit, states.desired, flags, job.edits, local=is_local)
         return has_changed
 
@@ -343,7 +346,7 @@ class Reconciler:
         if place.kind is UnitKind.ITEM:
             item = json.loads(desired)
             flags = with_item_flags(flags, written=item, generated=item)
-        job.ledger.remember_seed(place, unit, flags, local=is_local)
+        job.ledger.remember_seed(place, unit, flags, local=place.path in job.local)
         return Change(
             job=job.ledger.job,
             place=place,

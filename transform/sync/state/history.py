@@ -29,7 +29,7 @@ class History:
 
     def __init__(self, folders: TargetFolders, job: str) -> None:
         self._folders = folders
-        self._records_folder = records_folder(job)
+        self._records_folder = records_folder(folders, job)
 
     @cached_property
     def records(self) -> dict[Place, list[Record]]:

@@ -7,7 +7,7 @@ from transform.formats import markdown
 from transform.sync.records.base import Detail, checksum, rows_of
 from transform.sync.records.record import Flags, ListingLine, Record
 from transform.sync.state.ledger_files import LedgerFiles, jobs_with_ledgers
-from transform.sync.target import CONFIG, TargetFolders
+from transform.sync.target import TargetFolders
 from transform.sync.units import KEYED, EditPolicy, Place, Unit, UnitKind
 from transform.sync.workspace import Workspace
 
@@ -110,7 +110,7 @@ def load_ledgers(workspace: Workspace) -> dict[str, Ledger]:
 
 def generated_files(ledgers: Iterable[Ledger], folders: TargetFolders) -> set[str]:
     """Return the locations of the files that were there only because of a job, before this run."""
-    locations = {folders.locate(CONFIG)}
+    locations = {folders.locate(folders.config)}
     for ledger in ledgers:
         for place, record in ledger.stored.items():
             is_whole_file = place.kind in (UnitKind.FILE, UnitKind.SCAFFOLD) and not place.part

@@ -22,7 +22,7 @@ from transform.sync.records.record_files import (
     render_records,
     unreadable,
 )
-from transform.sync.target import STATE
+from transform.sync.target import PERSONAL_JOB, TargetFolders
 from transform.sync.units import Place, digest
 from transform.sync.workspace import Workspace
 
@@ -52,7 +52,7 @@ class LedgerFiles:
         self.needs_rewriting = False
         """The files are not as we would write them, even if no record changes."""
         self.records = self._load(local=True) | self._load(local=False)
-        self.exists = self._has_header(_ledger_folder(job))
+        self.exists = self._has_header(self._folder(local=job == PERSONAL_JOB))
 
     def store(
         self,
@@ -71,8 +71,8 @@ class LedgerFiles:
         local = [(place, record) for place, record in records.items() if record.local]
         shared = [(place, record) for place, record in records.items() if not record.local]
         shared += [(place, _EXCLUDED_STUB) for place in excluded]
-        texts = _render(_ledger_folder(self._job, local=True), local, keep=False)
-        texts |= _render(_ledger_folder(self._job), shared, keep=keep)
+        texts = _render(self._folder(local=True), local, keep=False)
+        texts |= _render(self._folder(local=False), shared, keep=keep)
 
         for path in sorted(texts.keys() | self._digests.keys()):
             text = texts.get(path)
@@ -83,7 +83,7 @@ class LedgerFiles:
                 self._workspace.write_state(path, text.encode(), mode=mode, optional=optional)
 
     def _load(self, *, local: bool) -> dict[Place, Record]:
-        folder = _ledger_folder(self._job, local=local)
+        folder = self._folder(local=local)
         found = []
         if self._has_header(folder):
             found += self._load_header(folder, local=local)
@@ -101,6 +101,9 @@ class LedgerFiles:
                     self.changed_paths[place] = path_checksum
                     self.needs_rewriting = True
         return by_place(found)
+
+    def _folder(self, *, local: bool) -> str:
+        return f"{_LOCAL_JOBS if local else self._workspace.folders.state}/{self._job}"
 
     def _has_header(self, folder: str) -> bool:
         return "ledger" in self._workspace.names(folder)
@@ -153,19 +156,14 @@ class LedgerFiles:
         return text
 
 
-def records_folder(job: str) -> str:
+def records_folder(folders: TargetFolders, job: str) -> str:
     """Return the path of the folder that holds a job's shared records."""
-    return f"{_ledger_folder(job)}/units"
+    return f"{folders.state}/{job}/units"
 
 
 def jobs_with_ledgers(workspace: Workspace) -> list[str]:
-    names = workspace.names(STATE) | workspace.names(_LOCAL_JOBS)
+    names = workspace.names(workspace.folders.state) | workspace.names(_LOCAL_JOBS)
     return [name for name in sorted(names) if is_job_name(name)]
-
-
-def _ledger_folder(job: str, *, local: bool = False) -> str:
-    jobs_folder = _LOCAL_JOBS if local else STATE
-    return f"{jobs_folder}/{job}"
 
 
 def _render(folder: str, records: list[tuple[Place, Record]], *, keep: bool) -> dict[str, str]:

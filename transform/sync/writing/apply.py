@@ -11,9 +11,10 @@ from transform.core.files import O_BINARY, TEMPORARY_PREFIX, File, read_file
 from transform.core.paths import ancestors, parent
 from transform.core.progress import track
 from transform.sync.plan import Write
-from transform.sync.target import TargetFolders
+from transform.sync.target import EXCLUDE, TargetFolders
 from transform.sync.writing.describe import describe_run, describe_steps, written_records
 from transform.sync.writing.journal import PENDING, Journal, JournalStep, Run
+from transform.sync.writing.live import brought_up_to_date, programs_held_off
 from transform.sync.writing.recovery import rollback, temporary_locations
 
 _LOCK_TIMEOUT_SECONDS = 120
@@ -44,6 +45,13 @@ def commit(
     folders: TargetFolders, writes: Sequence[Write], command: str, undoing: Run | None = None
 ) -> None:
     """Carry out a plan's writes. The caller holds the lock."""
+    with programs_held_off(folders, writes):
+        _commit(folders, brought_up_to_date(folders, writes), command, undoing)
+
+
+def _commit(
+    folders: TargetFolders, writes: Sequence[Write], command: str, undoing: Run | None
+) -> None:
     journal = Journal(folders)
     steps = describe_steps(folders, writes)
     run = describe_run(journal.position().last + 1, command, writes, undoing)
@@ -83,7 +91,7 @@ def _stage(
         location = temporary + write.path.removeprefix(step.new_root)
         is_in_new_folder = step.new_root != write.path
         try:
-            if is_in_new_folder and parent(location) not in made_folders:
+            if (is_in_new_folder or write.path == EXCLUDE) and parent(location) not in made_folders:
                 os.makedirs(parent(location), exist_ok=True)
                 made_folders.add(parent(location))
             _create(location, write.after, write, folders)

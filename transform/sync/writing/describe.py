@@ -5,11 +5,13 @@ import time
 from collections.abc import Sequence
 from functools import cache
 
+from transform.core.home import OUTSIDE
 from transform.core.paths import basename, parent
 from transform.formats.text import decode
 from transform.sync.plan import Action, Role, Write
-from transform.sync.target import TargetFolders, is_local_path
+from transform.sync.target import EXCLUDE, TargetFolders, is_local_path
 from transform.sync.writing.journal import JournalStep, Run, file_digest
+from transform.sync.writing.live import is_live
 
 
 def describe_run(number: int, command: str, writes: Sequence[Write], undoing: Run | None) -> Run:
@@ -30,7 +32,7 @@ def describe_steps(folders: TargetFolders, writes: Sequence[Write]) -> list[Jour
 
     @cache
     def names_in(folder: str) -> set[str]:
-        return set(os.listdir(folders.locate(folder)))
+        return set(os.listdir(f"{folders.locate(folder)}/"))
 
     def exists(folder: str) -> bool:
         """Return whether a folder is there in this very letter case, on any file system."""
@@ -41,7 +43,7 @@ def describe_steps(folders: TargetFolders, writes: Sequence[Write]) -> list[Jour
     @cache
     def topmost_missing(folder: str) -> str:
         """Return the highest folder on the way to this one that is missing, or "" if none is."""
-        if not folder:
+        if folder in ("", OUTSIDE):
             return ""
         if missing_above := topmost_missing(parent(folder)):
             return missing_above
@@ -49,8 +51,9 @@ def describe_steps(folders: TargetFolders, writes: Sequence[Write]) -> list[Jour
 
     steps = []
     for write in writes:
-        new_root = topmost_missing(parent(write.path)) or write.path
-        steps.append(_describe_step(write, new_root))
+        folder = "" if write.path == EXCLUDE else parent(write.path)
+        new_root = topmost_missing(folder) or write.path
+        steps.append(_describe_step(write, new_root, folders))
     return steps
 
 
@@ -63,9 +66,9 @@ def written_records(writes: Sequence[Write]) -> dict[str, str]:
     return texts
 
 
-def _describe_step(write: Write, new_root: str) -> JournalStep:
+def _describe_step(write: Write, new_root: str, folders: TargetFolders) -> JournalStep:
     written = None
-    if write.displaces:
+    if write.displaces or is_live(write, folders):
         written = write.after.data if write.after else b""
     return JournalStep(
         path=write.path,

@@ -42,7 +42,7 @@ class JournalStep(NamedTuple):
     displaces: bool = False
     """The step takes text of the user's out of the file."""
     written: bytes | None = None
-    """A step that displaces text keeps what it wrote, so that a later edit can be told from it."""
+    """A step that displaces text or edits a live file keeps what it wrote, to tell later edits."""
     copied_from: str = ""
     """This is the source of a new file that no job keeps in sync, and that may outlive it."""
     private: bool = False

@@ -10,7 +10,7 @@ from transform.formats import structured
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.whole import WholeFileEditor
 from transform.sync.plan import Role, Write
-from transform.sync.target import TargetFolders, role_of
+from transform.sync.target import TargetFolders
 from transform.sync.writing.journal import PENDING, Journal, JournalStep
 
 
@@ -31,9 +31,9 @@ def rollback(folders: TargetFolders) -> list[Write]:
     return writes
 
 
-def reversal(step: JournalStep, current: File | None) -> Write:
+def reversal(step: JournalStep, current: File | None, folders: TargetFolders) -> Write:
     """Return the write that puts a file back as it was before a step."""
-    role = role_of(step.path)
+    role = folders.role_of(step.path)
     is_local = role is Role.LOCAL
     return Write(
         step.path,
@@ -60,7 +60,7 @@ def _take_back(step: JournalStep, folders: TargetFolders) -> Write | None:
     """Return the write that takes one step back, or None to leave its file as it is."""
     # If the step took text of the user's out of the file, the journal may have the only copy.
     displaced = None
-    if step.displaces and role_of(step.path) is Role.CONTENT:
+    if step.displaces and folders.role_of(step.path) is Role.CONTENT:
         displaced = step.before
 
     try:
@@ -73,14 +73,16 @@ def _take_back(step: JournalStep, folders: TargetFolders) -> Write | None:
     if step.wrote(current):
         if step.outlived_its_source(folders):
             return None  # the file is the last copy
-        return reversal(step, current)
+        return reversal(step, current, folders)
 
     # The file is not as the step left it, so it is touched only to bring displaced text back.
     if displaced is None or current == displaced:
         return None
     if current is None:
-        return reversal(step, None)
-    return reversal(step, current)._replace(after=_with_later_edit(step, displaced, current))
+        return reversal(step, None, folders)
+    return reversal(step, current, folders)._replace(
+        after=_with_later_edit(step, displaced, current)
+    )
 
 
 def _with_later_edit(step: JournalStep, before: File, current: File) -> File:

@@ -1,11 +1,14 @@
 """Plan the way back from the last run."""
 
+from typing import NoReturn
+
 from transform.core.diagnostics import Findings, user_error
 from transform.core.files import File
 from transform.sync.plan import Change, Plan, Role, Write
 from transform.sync.target import TargetFolders
 from transform.sync.units import Place
 from transform.sync.writing.journal import Journal, JournalStep, Run
+from transform.sync.writing.live import is_live, rebased
 from transform.sync.writing.recovery import reversal, rollback
 
 
@@ -40,18 +43,25 @@ def _reversals(folders: TargetFolders, run: Run, steps: list[JournalStep]) -> li
     for step in steps:
         with findings.collecting(step.path):
             current = recovered[step.path] if step.path in recovered else step.current(folders)
-            _refuse_changed(step, current, run)
+            write = reversal(step, current, folders)
+            if not step.wrote(current):
+                write = _around_later_changes(step, write, folders) or _refuse(step, current, run)
             if step.outlived_its_source(folders) and step.copied_from not in restored_paths:
                 cause = f"is the last copy of {step.copied_from}, and undoing would delete it"
                 raise user_error(cause, "put that file back, or delete the run's files yourself")
-            writes.append(reversal(step, current))
+            writes.append(write)
     findings.raise_errors()
     return writes
 
 
-def _refuse_changed(step: JournalStep, current: File | None, run: Run) -> None:
-    if step.wrote(current):
-        return
+def _around_later_changes(step: JournalStep, write: Write, folders: TargetFolders) -> Write | None:
+    """Take back just our keys, in a file that its program has saved since."""
+    if step.written is None or write.before == step.before or not is_live(write, folders):
+        return None
+    return rebased(write._replace(before=File(step.written)), write.before)
+
+
+def _refuse(step: JournalStep, current: File | None, run: Run) -> NoReturn:
     if current is None or current == step.before:
         cause = f'is no longer as "{run.command}" left it'
         fix = "go back to the branch or stash of that run, or use transform remove"

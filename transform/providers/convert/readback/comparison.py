@@ -73,6 +73,9 @@ class Comparison:
         if source.project and not text.folder and not text.imported_by:
             cause = f"what is meant for {source.project}/ is loaded in every session"
             self._widen(source.item, {"always": cause}, text.path)
+        if self._view.confined_by and not source.project:
+            cause = f"it is skipped in a subfolder, as {self._view.confined_by} closes files"
+            self._reporter(source.item)("hidden", cause, "start the agent at the root")
         fmt = self._agent.instructions
         if text.imported_by and fmt is not None and fmt.imports_below_start:
             cause = f"the import in {text.imported_by} is skipped when it starts in a subfolder"
@@ -117,6 +120,9 @@ class Comparison:
         if source is None or not source.subject:
             return
         path = loaded.place.path
+        if loaded.weakness and loaded.place in self._own_entries:
+            cause = f"it is not enforced in full, since {loaded.weakness}"
+            self._reporter(source.item)("access-widens", cause, f"move that up in {path}")
         if loaded.is_on:
             self._check_audience(source.item, source.audience, path)
         if loaded.is_on and (lost := entry_widens(source, loaded)):

@@ -40,11 +40,14 @@ class _WithUnits:
         existing = self._target.find(places[0].path)
         before = self._target.read(existing) if existing else None
         editor = open_editor(places[0], before, scaffolds={})
+        if places[0].kind is not UnitKind.BLOCK:
+            editor.line_up(places, units)
         for place in places:
             unit = units[place]
+            is_replaced = place.kind is UnitKind.KEY and not unit.once
             if place.kind is UnitKind.BLOCK:
                 editor.put(place._replace(part=f"job/{place.part}"), unit, None, frozenset())
-            elif place.kind is UnitKind.KEY or editor.actual(place, None) is None:
+            elif is_replaced or editor.actual(place, None) is None:
                 editor.put(place, unit, None, frozenset())
         after = editor.result()
         if after is not None:

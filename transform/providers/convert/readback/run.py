@@ -12,6 +12,7 @@ from transform.providers.convert.readback.result import tree_with
 from transform.providers.convert.readback.strays import Stray, find_strays
 from transform.providers.convert.routes import Routes
 from transform.providers.losses import short_list
+from transform.providers.profile.tiers import Tier
 from transform.providers.view.model import AgentView, is_within
 from transform.providers.view.run import Viewer
 from transform.sync.units import Place, Unit
@@ -40,7 +41,7 @@ def read_back(conversion: Conversion, routes: Routes, units: list[Unit]) -> Read
     for view in views:
         comparison = Comparison(conversion, routes, origins, view)
         found.widenings += comparison.run()
-    if not conversion.in_place:
+    if not conversion.in_place or conversion.profiles.tier is Tier.PERSONAL:
         return found
     if conversion.source.role == "agent":
         views.append(viewer.view(conversion.source))

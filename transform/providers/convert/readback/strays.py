@@ -9,6 +9,7 @@ from transform.core.tree import Tree
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.readback.origins import Origins
 from transform.providers.model import Item
+from transform.providers.settings import KINDS
 from transform.providers.view.model import AgentView
 from transform.sync.units import Place
 
@@ -64,7 +65,9 @@ def _foreign(view: AgentView, origins: Origins) -> Iterator[tuple[Place, Stray]]
             item = document.item
             what = item.subject or f"this {document.kind.noun}"
             yield Place(item.path, part=item.part), Stray(item, what)
-    for entries in view.settings.values():
-        for entry in entries:
+    for kind in KINDS:
+        if kind.may_be_own:
+            continue
+        for entry in view.settings[kind.name]:
             if entry.subject and origins.entry_like(entry) is None:
                 yield entry.place, Stray(entry.item, entry.subject)

@@ -25,7 +25,7 @@ from transform.sync.units import (
 NAME = "hooks"
 ROOT = f"${PROJECT_DIR}"
 ROOT_VARIABLE = re.compile(rf"\${PROJECT_DIR}(?!\w)")
-_ROOT_PREFIX = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\./)+")
+_ROOT_PREFIX = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\$\(git rev-parse --show-toplevel\)/|\./)+")
 _ACTION_KEYS = "command", "args", *REQUEST_KEYS
 
 

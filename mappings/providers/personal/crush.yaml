@@ -1,0 +1,2 @@
+moves: {AGENTS.md: CRUSH.local.md}
+confirmed: instructions

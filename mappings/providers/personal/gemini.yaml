@@ -1,0 +1,5 @@
+moves:
+  .gemini/skills/: .gemini/skills/
+  .gemini/commands/: .gemini/commands/
+  .gemini/agents/: .gemini/agents/
+tested: [skills, subagents]

@@ -1,0 +1,1 @@
+"""What an agent may do unasked, has to ask for, or may not do."""
