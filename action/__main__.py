@@ -69,6 +69,9 @@ def _plan_or_apply(inputs: ActionInputs) -> transform.Plan:
         return transform.plan(inputs.mapping, **options)
     options["update"] = True
     options["on_conflict"] = "skip"
+    # Whoever merges the pull request decides about these, and its text names them.
+    options["approve"] = True
+    options["repoint"] = True
     return transform.apply(inputs.mapping, **options)
 
 

@@ -6,6 +6,7 @@ from importlib import import_module
 ALL = (
     "convert",
     "resync",
+    "kits",
     "watch",
     "migration",
     "commands",

@@ -17,7 +17,7 @@ from conformance.errors import HarnessError
 from conformance.harness import PROMPT, run, scratch_copy
 from conformance.install import install
 from conformance.program import load_program, program_names
-from conformance.suite import init, observations, permissions, report, scopes
+from conformance.suite import init, kits, observations, permissions, report, scopes
 from conformance.suite.judge import Verdict
 from conformance.suite.projects import MAIN_AGENTS
 from conformance.suite.run import Suite, judged_programs
@@ -56,6 +56,10 @@ def _parser() -> argparse.ArgumentParser:
     scoping = commands.add_parser("scopes", help="run them with --user, and with an overlay")
     scoping.add_argument("names", nargs="*", metavar="NAME")
     scoping.set_defaults(function=_scopes)
+
+    adding = commands.add_parser("kits", help="run them after a skill was added from a kit")
+    adding.add_argument("names", nargs="*", metavar="NAME")
+    adding.set_defaults(function=_kits)
 
     installing = commands.add_parser("install", help="install the programs named, or all")
     installing.add_argument("names", nargs="*", metavar="NAME")
@@ -144,6 +148,17 @@ def _scopes(options: argparse.Namespace) -> int:
             counts = f"{arrived} items came once, {lost} named as losses"
             print(f"{name} ({tier}): {counts}", *faults, sep="\n  ", flush=True)
             is_faulty |= bool(faults)
+    return 1 if is_faulty else 0
+
+
+def _kits(options: argparse.Namespace) -> int:
+    is_faulty = False
+    for name in options.names or ("claude", "codex"):
+        program = load_program(name)
+        install(program)
+        added, other = kits.listed(program, [*MAIN_AGENTS, name])
+        print(f"{name}: lists the added skill {added} times, and the other {other}", flush=True)
+        is_faulty |= (added, other) != (1, 0)
     return 1 if is_faulty else 0
 
 

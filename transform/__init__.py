@@ -16,11 +16,15 @@ if TYPE_CHECKING:
     from transform.api.history import remove as remove
     from transform.api.history import undo as undo
     from transform.api.inspect import inspect as inspect
+    from transform.api.kits import add as add
+    from transform.api.kits import list_items as list_items
+    from transform.api.kits import list_kits as list_kits
     from transform.api.legacy import graduate as graduate
     from transform.api.legacy import index as index
     from transform.api.legacy import search as search
     from transform.api.port import port_python as port_python
     from transform.api.render import render as render
+    from transform.api.running import ApprovalError as ApprovalError
     from transform.api.running import ConflictError as ConflictError
     from transform.api.setup import detect_providers as detect_providers
     from transform.api.setup import init as init
@@ -48,10 +52,11 @@ _EXPORTS = {
     "api.explain": ("explain",),
     "api.history": ("log", "remove", "undo"),
     "api.inspect": ("inspect",),
+    "api.kits": ("add", "list_items", "list_kits"),
     "api.legacy": ("graduate", "index", "search"),
     "api.port": ("port_python",),
     "api.render": ("render",),
-    "api.running": ("ConflictError",),
+    "api.running": ("ApprovalError", "ConflictError"),
     "api.setup": ("detect_providers", "init", "list_providers"),
     "api.sync": ("apply", "check", "plan"),
     "api.watch": ("watch",),

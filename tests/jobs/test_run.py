@@ -18,7 +18,9 @@ def test_a_job_is_recorded_and_runs_again_from_any_folder(project, monkeypatch):
 def test_another_source_updates_the_job_and_keeps_comments(project):
     mapping = project.mapping("rules: [{from: a.md, to: out.md}]")
     project.write({"one/a.md": "1\n", "two/a.md": "2\n"}).sync(mapping, source="one")
-    project.edit("transform.yaml", "jobs:", "jobs:  # mine").sync(mapping, source="two")
+    project.edit("transform.yaml", "jobs:", "jobs:  # mine").sync(
+        mapping, source="two", repoint=True
+    )
     assert project.read("out.md") == "2\n" and "# mine" in project.read("transform.yaml")
 
 

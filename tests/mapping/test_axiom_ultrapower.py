@@ -154,12 +154,12 @@ def test_hand_edits_and_a_later_upstream_both_arrive(project, corpus):
     shutil.copytree(corpus("ultrapower"), project.root, dirs_exist_ok=True)
     project.sync(JOB, source=corpus("axiom"))
     later = corpus("axiom-later")
-    transform.apply(source=later)
+    transform.apply(source=later, repoint=True)
     unedited = project.snapshot()
     changing = sorted(w.path for w in transform.undo().writes if w.role == "content" and w.after)
     edits = scatter_edits(project, [path for path in changing if path.endswith(".md")])
 
-    plan = project.sync(source=later, on_conflict="skip")
+    plan = project.sync(source=later, repoint=True, on_conflict="skip")
     after = project.snapshot()
     conflicts = {change.place.path for change in plan.conflicts}
     assert all(edit.encode() in after[path][0] for edit, path in edits.items())

@@ -25,6 +25,15 @@ class ConflictError(Exception):
         super().__init__("\n".join(lines))
 
 
+class ApprovalError(ConflictError):
+    """An update changes other people's code, so nothing was written. `id` approves just that."""
+
+    def __init__(self, plan: Plan, approval_id: str, lines: list[str]) -> None:
+        super().__init__(plan)
+        self.id = approval_id
+        self.args = ("\n".join([*lines, f'to go ahead, pass approve="{approval_id}"']),)
+
+
 def locate(target: StrPath | None, *, user: bool = False) -> TargetFolders:
     if user and target is not None:
         raise user_error("--user and --target both name the target", "give one of them")
@@ -46,7 +55,7 @@ def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) 
 def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:
     """Plan, and write unless `dry_run`. A run with nothing to write takes no lock."""
     if dry_run:
-        return plan_jobs(folders, request)
+        return plan_jobs(folders, request._replace(repoint=True))  # its plan warns of that
     journal = Journal(folders)
     start = journal.position()
     plan = _plan_undisturbed(folders, request, journal)
@@ -55,10 +64,22 @@ def run_request(folders: TargetFolders, request: Request, command: str, *, dry_r
             if plan is None or journal.position() != start:
                 plan = plan_jobs(folders, request)
             if _has_work(plan):
+                _require_approval(plan, request.approve)
                 commit(folders, plan.writes, command)
     if plan.blocked:
         raise ConflictError(plan)
     return replace(plan, applied=True)
+
+
+def _require_approval(plan: Plan, given: str | bool) -> None:
+    if given is True or not any(job.unreviewed for job in plan.jobs):
+        return
+    from transform.report.approval import approval_id, risks  # most runs do without reports
+
+    found = risks(plan)
+    if found and given != approval_id(found):
+        lines = [f"{risk.where}: {risk.what}" for risk in found]
+        raise ApprovalError(plan, approval_id(found), lines)
 
 
 def _has_work(plan: Plan) -> bool:

@@ -26,6 +26,10 @@ class Options(TypedDict, total=False):
     once: bool
     on_conflict: OnConflict | str
     update: bool
+    approve: str | bool
+    """The id of the changes in a kit's code that were seen, or True to let any through."""
+    repoint: bool
+    """Let `source` replace the one that the job has."""
     allow_secrets: bool
     reset: Iterable[str]
     """Files, relative to the target, whose hand edits are to be discarded."""
@@ -73,6 +77,8 @@ def make_request(name: str, definition: Mapping[str, object], options: Options) 
         only=only,
         once=options.get("once", False),
         update=options.get("update", False),
+        approve=options.get("approve", False),
+        repoint=options.get("repoint", False),
         allow_secrets=options.get("allow_secrets", False),
         tracked=options.get("tracked", False),
         policy=policy,

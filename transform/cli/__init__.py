@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from transform.cli import catalog, explain, history, legacy, port, providers, render, sync
+from transform.cli import catalog, explain, history, kits, legacy, port, providers, render, sync
 from transform.cli.options import examples
 from transform.cli.output import Exit, emit, print_diagnostics
 from transform.cli.progress import progress_bars
@@ -40,7 +40,7 @@ def _add_commands(commands: typer.Typer) -> None:
     app.add_typer(commands)
 
 
-for module in (sync, providers, history, explain, render, legacy, port, catalog):
+for module in (sync, providers, kits, history, explain, render, legacy, port, catalog):
     _add_commands(module.app)
 
 

@@ -32,11 +32,14 @@ def undo(
     )
 
 
-@app.command(epilog=examples("remove team-kit --dry-run", "remove team-kit --keep"))
+@app.command(epilog=examples("remove team-kit --dry-run", "remove team-kit skill/pdf"))
 def remove(
     job: Annotated[
         str, typer.Argument(help="A job in transform.yaml.", autocompletion=complete_jobs)
     ],
+    items: Annotated[
+        list[str] | None, typer.Argument(help="Take only these out of a kit, such as skill/pdf.")
+    ] = None,
     target: options.Target = None,
     user: options.User = False,
     keep: Annotated[
@@ -46,7 +49,7 @@ def remove(
     format: options.ReportFormat = Format.TEXT,
 ) -> None:
     """Take a job's content out. What was edited by hand stays."""
-    run = partial(transform.remove, job, target=target, user=user, keep=keep)
+    run = partial(transform.remove, job, *(items or ()), target=target, user=user, keep=keep)
     run_and_report(
         run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
     )

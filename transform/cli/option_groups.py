@@ -6,7 +6,7 @@ from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from transform.cli import options
-from transform.cli.options import ConflictChoice, comma_separated, parse_variables
+from transform.cli.options import ConflictChoice, comma_separated, parse_assignments
 from transform.report import Format
 
 if TYPE_CHECKING:
@@ -41,18 +41,26 @@ class MappingOptions(NamedTuple):
     only: options.Only = None
 
     def keywords(self) -> "Options":
-        return {"vars": parse_variables(self.var), "only": comma_separated(self.only)}
+        return {"vars": parse_assignments(self.var, "--var"), "only": comma_separated(self.only)}
 
 
 class WriteOptions(NamedTuple):
-    """These say whether a job is recorded, and what becomes of hand edits."""
+    """These say whether a job is recorded, and what a run may replace."""
 
     once: options.Once = False
     on_conflict: options.OnConflict = ConflictChoice.STOP
     reset: options.Reset = None
+    approve: options.Approve = ""
+    repoint: options.Repoint = False
 
     def keywords(self) -> "Options":
-        return {"once": self.once, "on_conflict": self.on_conflict.value, "reset": self.reset or ()}
+        return {
+            "once": self.once,
+            "on_conflict": self.on_conflict.value,
+            "reset": self.reset or (),
+            "approve": self.approve,
+            "repoint": self.repoint,
+        }
 
 
 class ReportOptions(NamedTuple):
@@ -63,15 +71,12 @@ class ReportOptions(NamedTuple):
     show: options.Show = None
 
 
-_GROUPS = (JobOptions, MappingOptions, WriteOptions, ReportOptions)
-
-
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer a group's fields as options of their own, and hand the command the group."""
     groups = {}
     parameters: list[Parameter] = []
     for name, parameter in signature(command).parameters.items():
-        if parameter.annotation in _GROUPS:
+        if hasattr(parameter.annotation, "_fields"):
             groups[name] = parameter.annotation
             parameters += signature(parameter.annotation).parameters.values()
         else:

@@ -60,11 +60,18 @@ Show = Annotated[
     Option(metavar="PATH", help='Show only the diffs of this file, folder or glob; "." is all.'),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the plan, and write nothing.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Ask nothing.")]
 Once = Annotated[bool, Option("--once", help="Migrate one time: record no job and no ledger.")]
 OnConflict = Annotated[
     ConflictChoice, Option(metavar="WAY", help=f"One of: {', '.join(ConflictChoice)}.")
 ]
 Update = Annotated[bool, Option("--update", help="Move git sources to the newest commit.")]
+Approve = Annotated[
+    str, Option(metavar="ID", help="Let through the changes in a kit's code that have this id.")
+]
+Repoint = Annotated[
+    bool, Option("--repoint", help="Let --source replace the source that the job has.")
+]
 AllowSecrets = Annotated[
     bool, Option("--allow-secrets", help="Copy literal credentials, and show them in a patch.")
 ]
@@ -90,11 +97,11 @@ def examples(*commands: str, then: str = "") -> str:
     return "\n".join(lines)
 
 
-def parse_variables(assignments: list[str] | None) -> dict[str, str]:
+def parse_assignments(assignments: list[str] | None, option: str) -> dict[str, str]:
     variables = {}
     for assignment in assignments or []:
         if "=" not in assignment:
-            raise BadParameter(f'"{assignment}" has no "="; write NAME=VALUE', param_hint="--var")
+            raise BadParameter(f'"{assignment}" has no "="; write NAME=VALUE', param_hint=option)
         name, value = assignment.split("=", maxsplit=1)
         variables[name] = value
     return variables

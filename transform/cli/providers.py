@@ -11,7 +11,7 @@ from transform.cli import options
 from transform.cli.option_groups import JobOptions, ReportOptions, WriteOptions, with_option_groups
 from transform.cli.options import ConflictChoice, ListingFormat, examples
 from transform.cli.output import Exit, emit, emit_table, has_color
-from transform.cli.reporting import run_and_report
+from transform.cli.reporting import is_confirmed, is_interactive, run_and_report
 from transform.report import Format
 from transform.report.checkup import checkup_json, checkup_text
 
@@ -98,7 +98,7 @@ def init(
     ] = "",
     exclude: options.Exclude = None,
     include: options.Include = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
+    yes: options.Yes = False,
     target: options.Target = None,
     user: options.User = False,
     format: options.ReportFormat = Format.TEXT,
@@ -111,8 +111,8 @@ def init(
 
     Each agent's own files are then kept in sync from there.
     """
-    has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    interactive = has_terminal and format is Format.TEXT and not yes
+    report = ReportOptions(format, show=show)
+    interactive = is_interactive(report) and not yes
     if not to:
         detection = transform.detect_providers(
             exclude=exclude or (), include=include or (), target=target, user=user
@@ -135,15 +135,9 @@ def init(
         on_conflict=on_conflict.value,
         allow_secrets=allow_secrets,
     )
-    report = ReportOptions(format, show=show)
-    if interactive and not dry_run:
-        preview = run_and_report(
-            run, report, dry_run=True, target=target, allow_secrets=allow_secrets
-        )
-        if not preview.writes:
-            return
-        typer.confirm("Make these changes?", abort=True)
-    run_and_report(run, report, dry_run=dry_run, target=target, allow_secrets=allow_secrets)
+    show_plan = partial(run_and_report, run, report, target=target, allow_secrets=allow_secrets)
+    if dry_run or not interactive or is_confirmed(show_plan(dry_run=True)):
+        show_plan(dry_run=dry_run)
 
 
 def _choose_agents(detection: "Detection", *, interactive: bool, accept_found: bool) -> list[str]:

@@ -6,7 +6,7 @@ import typer
 
 import transform
 from transform.cli import options
-from transform.cli.options import examples, parse_variables
+from transform.cli.options import examples, parse_assignments
 from transform.cli.output import emit
 
 app = typer.Typer()
@@ -28,6 +28,10 @@ def render(
 ) -> None:
     """Print a prompt with its context region filled from the project."""
     prompt = transform.render(
-        file, root=root, template=template, vars=parse_variables(var), allow_secrets=allow_secrets
+        file,
+        root=root,
+        template=template,
+        vars=parse_assignments(var, "--var"),
+        allow_secrets=allow_secrets,
     )
     emit(prompt)

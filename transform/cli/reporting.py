@@ -6,7 +6,8 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Protocol
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 import typer
 
@@ -26,9 +27,12 @@ _DIFF_LINES_IN_A_PIPE = 10_000
 
 
 class Operation(Protocol):
-    """An operation is a function of the library, with all its arguments bound but `dry_run`."""
+    """An operation is a function of the library, with all its arguments bound but `dry_run`.
 
-    def __call__(self, *, dry_run: bool) -> "Plan": ...
+    One that can await approval also takes `approve`.
+    """
+
+    def __call__(self, *, dry_run: bool, **approval: Any) -> "Plan": ...
 
 
 def run_and_report(
@@ -47,15 +51,18 @@ def run_and_report(
     Unless `diffs` decides, every report has diffs but the text of a run that writes. Long diffs
     are held back only with `offer_show`, which is for commands that have the option --show.
     """
+    from transform.report.approval import approval_id, risks  # it needs the engine
+
     if report.output is not None:
         _refuse_unwritable(report.output)
     if report.format is Format.DIFF and not dry_run:
         # A patch that would show a credential is refused, which must happen before any write.
         format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
     plan = _run(run, report, dry_run=dry_run, target=target or ".")
+    awaits_approval = not (dry_run or plan.applied or plan.blocked) and bool(risks(plan))
 
     if diffs is None:
-        diffs = dry_run or report.format is not Format.TEXT
+        diffs = dry_run or awaits_approval or report.format is not Format.TEXT
     rendered = format_plan(
         plan,
         report.format,
@@ -70,9 +77,24 @@ def run_and_report(
 
     if report.format is Format.DIFF or report.output is not None:
         emit_to_stderr(format_plan(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
+    if awaits_approval:
+        if not is_interactive(report) or not typer.confirm("Approve these changes?"):
+            emit_to_stderr("Nothing was written, since these changes need approval.\n")
+            raise typer.Exit(Exit.WORK_TO_DO)
+        approved = partial(run, approve=approval_id(risks(plan)))
+        return run_and_report(approved, report, dry_run=False, target=target, strict=strict)
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)
     return plan
+
+
+def is_interactive(report: ReportOptions) -> bool:
+    return sys.stdin.isatty() and _goes_to_screen(report) and report.format is Format.TEXT
+
+
+def is_confirmed(preview: "Plan") -> bool:
+    """Ask whether to carry out a plan that was shown, unless it has nothing to write."""
+    return bool(preview.writes) and typer.confirm("Make these changes?", abort=True)
 
 
 def report_each(outcomes: Iterable["Plan | TransformError"]) -> None:

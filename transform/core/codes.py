@@ -13,6 +13,7 @@ DiagnosticCode = Literal[
     "link",
     "portable",
     "private",
+    "repointed",
     "unknown",
     "untracked",
     # Mappings and the port

@@ -1,7 +1,8 @@
 """This module validates YAML against a pydantic model, and reports every error at its line."""
 
 import re
-from typing import Annotated, Any, TypeVar, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -30,6 +31,11 @@ class Model(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,  # a command pays only for the models that it uses
     )
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """Return a copy with other values. Unlike `model_copy`, it has no stale cached property."""
+        values = {key: getattr(self, key) for key in type(self).model_fields}
+        return self.model_construct(self.model_fields_set | set(changes), **{**values, **changes})
 
 
 class InvalidValue(ValueError):

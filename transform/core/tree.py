@@ -310,7 +310,9 @@ class Tree:
         return Obstacle.SECOND_LINK if above > (1 if self.is_home else 0) else None
 
     def _is_folder(self, location: str) -> bool:
-        return os.path.isdir(location) or bool(self.checkout.sparse.names(location))
+        if os.path.isdir(location) or self.checkout.sparse.names(location):
+            return True
+        return location in self._overlay_entries
 
     def _exists(self, location: str) -> bool:
         is_planned = bool(self.overlay.get(location))

@@ -8,14 +8,28 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from transform.core.diagnostics import TransformError, located
 from transform.core.loss_ids import ID_FORM, LossId
 from transform.core.models import InvalidValue, JobName, Model, Strings, listed, validate
+from transform.core.names import is_job_name
 from transform.core.nodes import Value
 from transform.core.patterns import pattern
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured, yaml
 from transform.formats.text import decode
+from transform.kits.items import ALL, ItemId, ItemKind, KitSelection
 from transform.sync.workspace import Workspace
 
-CONVERSION_LISTS = "accept", "exclude", "include", "keep", "apart"
+IN_THE_SOURCE = "source:"
+"""The start of the name of a mapping that the job's source holds."""
+
+_KINDS_OF_EACH_KEY = {
+    "accept": ("from", "kit"),
+    "exclude": ("from",),
+    "include": ("from",),
+    "keep": ("from",),
+    "apart": ("from",),
+    "kits_only": ("from",),
+    "without": ("kit",),
+    "rename": ("kit",),
+}
 
 _BLANK = '# "transform apply" runs these jobs again, and "transform check" tells if it should.\n'
 
@@ -34,6 +48,23 @@ def _check_pattern(text: str) -> str:
     return text
 
 
+def _check_item(text: str) -> str:
+    item = ItemId.parse(text)
+    if item is None and text != ALL:
+        raise InvalidValue(f'"{text}" is not an item', f"write {'|'.join(ItemKind)}/NAME")
+    if item and item.name == ALL and item.kind.needs_a_name:
+        raise InvalidValue(f'"{text}" would take whatever an update adds', "name each one")
+    return text
+
+
+def _check_new_name(name: str) -> str:
+    if not is_job_name(name):
+        raise InvalidValue(f'"{name}" cannot name an item', 'use letters, digits and "-"')
+    return name
+
+
+_Item = Annotated[str, AfterValidator(_check_item)]
+_Items = Annotated[tuple[_Item, ...], BeforeValidator(listed)]
 _LossId = Annotated[str, AfterValidator(_check_loss_id)]
 _Patterns = Annotated[
     tuple[Annotated[str, AfterValidator(_check_pattern)], ...], BeforeValidator(listed)
@@ -41,11 +72,13 @@ _Patterns = Annotated[
 
 
 class Job(Model):
-    """Runs a mapping, converts `from` a provider `to` others, or ports Python `to` a folder."""
+    """Runs a mapping, converts `from` a provider `to` others, ports Python, or takes a kit."""
 
     mapping: str = ""
     provider: str = Field("", alias="from")
     port: Strings = ()
+    kit: _Items = ()
+    """The items to take from the source, such as `skill/pdf`, `rule/*` or `*`."""
     to: Strings = ()
     source: str = "."
     remote: str = ""
@@ -62,6 +95,23 @@ class Job(Model):
     """The files, folders and entries that are an agent's own. It does not write them."""
     apart: Strings = ()
     """The instruction files whose agents do without the text of the shared one."""
+    kits_only: bool = False
+    """Whether it converts only what kits have brought, since the project has not run init."""
+    without: _Items = ()
+    """The items of a kit that are left out, although a wildcard covers them."""
+    rename: dict[_Item, Annotated[str, AfterValidator(_check_new_name)]] = Field(
+        default_factory=dict
+    )
+    """The name that an item of a kit gets here."""
+
+    @property
+    def is_added(self) -> bool:
+        """Whether the source, and not this project, decides what is written."""
+        return bool(self.kit) or self.mapping.startswith(IN_THE_SOURCE)
+
+    @property
+    def selection(self) -> KitSelection:
+        return KitSelection(self.kit, self.without, self.rename)
 
     @field_validator("vars", mode="before")
     @classmethod
@@ -73,22 +123,26 @@ class Job(Model):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        given = [key for key in (self.mapping, self.provider, self.port) if key]
+        kinds = {"mapping": self.mapping, "from": self.provider, "port": self.port, "kit": self.kit}
+        given = [key for key, value in kinds.items() if value]
         if len(given) != 1:
-            raise InvalidValue("a job does one thing", 'give one of "mapping", "from" and "port"')
-        needs_to = not self.mapping
-        if bool(self.to) != needs_to:
+            fix = 'give one of "mapping", "from", "port" and "kit"'
+            raise InvalidValue("a job does one thing", fix)
+        if bool(self.to) != (given[0] in ("from", "port")):
             raise InvalidValue(
                 '"to" goes with "from" and "port", and only those', "correct the job"
             )
-        for key in CONVERSION_LISTS:
-            if getattr(self, key) and not self.provider:
-                raise InvalidValue(f'"{key}" goes with "from", and only that', "correct the job")
+        for key, allowed in _KINDS_OF_EACH_KEY.items():
+            if getattr(self, key) and given[0] not in allowed:
+                names = '" or "'.join(allowed)
+                raise InvalidValue(f'"{key}" goes with "{names}", and only that', "correct the job")
         return self
 
 
 class Config(Model):
     version: Literal[1]
+    min_version: str = ""
+    """The oldest release of transform that may run these jobs."""
     jobs: dict[JobName, Job] = Field(default_factory=dict)
 
 
@@ -104,6 +158,12 @@ def read_jobs(workspace: Workspace) -> dict[str, Job]:
         return {}
     with located(path):
         node = parse_yaml(text)
+    # This comes first, since an older release would only complain of keys that it does not know.
+    if needed := node.children.get("min_version"):
+        from transform.jobs.versions import refuse_older_program  # it is slow to import
+
+        with located(path, needed.line):
+            refuse_older_program(str(needed.value))
     return validate(Config, node.value, node, path).jobs
 
 
@@ -114,14 +174,15 @@ def record_jobs(workspace: Workspace, old: Mapping[str, Job], new: Mapping[str, 
     path = workspace.folders.config
     with located(path):
         text = _text(workspace) or _BLANK
-        written = structured.parse(path, text).get("jobs", {})
+        keys = structured.parse(path, text)
+        written = keys.get("jobs", {})
         jobs = {}
         for name, job in new.items():
             if old.get(name) == job:
                 jobs[name] = written[name]
             else:
                 jobs[name] = job.model_dump(mode="json", exclude_defaults=True, by_alias=True)
-        text = structured.rewrite(path, text, {"version": 1, "jobs": jobs})
+        text = structured.rewrite(path, text, keys | {"version": 1, "jobs": jobs})
     holds_nothing = text == _BLANK + "version: 1\njobs: {}\n"
     workspace.write_state(path, None if holds_nothing else text.encode())
 

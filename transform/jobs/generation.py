@@ -39,6 +39,10 @@ class Generation(NamedTuple):
     generated: Callable[[], Collection[str]]
     adopted: Mapping[Place, tuple[str, ...]]
     reworded: frozenset[str]
+    owner: Callable[[Place], str]
+    in_play: Callable[[], Collection[str]]
+    overwrites: bool
+    may_be_empty: bool
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Return what was generated, and every tree that was read for it."""
@@ -84,6 +88,10 @@ class Generation(NamedTuple):
             generated=self.generated,
             adopted=self.adopted,
             reworded=self.reworded,
+            owner=self.owner,
+            in_play=self.in_play,
+            overwrites=self.overwrites,
+            may_be_empty=self.may_be_empty,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

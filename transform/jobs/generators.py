@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from transform.core.tree import Tree
-from transform.jobs.config import Job
+from transform.jobs.config import IN_THE_SOURCE, Job
 from transform.sync.units import Inputs, Output
 
 
@@ -16,22 +16,29 @@ class Generator(NamedTuple):
     """Finds the folder to read within the source that was given."""
 
 
-def generator_for(job: Job, target: str) -> Generator:
+def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
+    """`target` and `source` are folders."""
+    if job.kit:
+        from transform.kits.generate import take_kit
+
+        return Generator(partial(take_kit, name, job.selection, job.accept), set())
     if job.provider:
         from transform.providers.convert.run import ConversionJob, convert
         from transform.providers.scope import Scope
 
         scope = Scope(job.exclude, job.include, job.keep, job.apart)
-        return Generator(
-            partial(convert, ConversionJob(job.provider, job.to, job.accept, scope)), set()
-        )
+        conversion = ConversionJob(job.provider, job.to, job.accept, scope, kits_only=job.kits_only)
+        return Generator(partial(convert, conversion), set())
     if job.port:
         from transform.port.generate import port
 
         return Generator(partial(port, job.port, job.to[0]), set())
     from transform.mapping import generate, load
 
-    mapping = load.load_mapping(load.locate_mapping(job.mapping, target), target)
+    if job.is_added:
+        mapping = load.load_from_source(job.mapping.removeprefix(IN_THE_SOURCE), source)
+    else:
+        mapping = load.load_mapping(load.locate_mapping(job.mapping, target), target)
     return Generator(
         partial(generate.generate, mapping, job.vars),
         generate.groups(mapping),

@@ -7,6 +7,8 @@ used. An export holds the commit's `files/`, and a list of the links that could 
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
@@ -20,6 +22,7 @@ COMMIT = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 _HOST = r"(?:[a-z][a-z0-9+]*://[^/#]*|(?:[\w.-]+@[\w.-]+|\w[\w.-]+):(?!:))"
 _SPEC = re.compile(rf"(?P<url>(?P<host>{_HOST})?[^@#]*)(?:@(?P<ref>[^#]+))?(?:#(?P<folder>.*))?")
 _REF = r"[\w@][\w./+@-]*"
+_RANGE_SIGNS = "^", "~", "<", ">", "="
 _ABBREVIATED_COMMIT = r"[0-9a-f]{6,64}"
 # Over HTTP the user name may be a token. Other schemes need it, and lose only the password.
 _CREDENTIALS = r"^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)"
@@ -27,6 +30,7 @@ _CREDENTIALS = r"^(https?://)[^/]*@|^(\w+://[^/:@]*):[^/]*(?=@)"
 _CACHE_NAME_LENGTH = 16
 _SHA256_LENGTH = 64
 _FULL_DEPTH = 2**31 - 1  # git's own number for the whole history
+_MOST_SUBJECTS = 100
 _MISSING_LINKS = "missing-links"
 # A bare repository must be named outright where `safe.bareRepository=explicit` is set.
 _THIS_REPOSITORY = "--git-dir=."
@@ -57,8 +61,10 @@ class GitSource(NamedTuple):
                 return None
 
         ref = found["ref"] or ""
-        if ref and not re.fullmatch(_REF, ref):
-            raise user_error(f'"{ref}" is not a git ref', "name a branch, a tag or a commit")
+        if ref and not re.fullmatch(_REF, ref) and not ref.startswith(_RANGE_SIGNS):
+            raise user_error(
+                f'"{ref}" is not a git ref', "name a branch, a tag, a commit or a range"
+            )
 
         folder = (found["folder"] or "").strip("/")
         if folder in ("", "."):
@@ -73,6 +79,46 @@ class GitSource(NamedTuple):
         if self.folder:
             spec += f"#{self.folder}"
         return spec
+
+
+def tag_in_range(source: GitSource) -> str:
+    """Return the newest tag in the source's range of versions, or "" if it names no range."""
+    if not source.ref.startswith(_RANGE_SIGNS):
+        return ""
+    from transform.jobs.versions import newest_tag  # it is slow to import
+
+    with _fetching("the tags", source.url):
+        listing = git(os.sep, "ls-remote", "--tags", "--refs", "--", source.url)
+    tags = [line.partition("\trefs/tags/")[2] for line in listing.splitlines()]
+    tag = newest_tag(tags, source.ref)
+    if tag is None:
+        cause = f"{_public_url(source.url, os.getcwd())} has no tag in the range {source.ref}"
+        raise user_error(cause, "widen the range, or name a branch")
+    return tag
+
+
+def subjects_between(source: GitSource, old: str, new: str) -> tuple[tuple[str, ...], bool]:
+    """Return the subjects of the commits that lead to `new`, and whether they start at `old`."""
+    from filelock import FileLock  # slow to import, and only git sources need it
+
+    cache = _cache_folder(source.url)
+    repository = f"{cache}/repository"
+    with FileLock(f"{cache}/lock"), _fetching("the history", source.url):
+        _fetch_refs(repository, source.url, [f"{new}:refs/wanted"], depth=_MOST_SUBJECTS + 1)
+        history = git(repository, _THIS_REPOSITORY, "rev-list", new).split()
+        is_complete = old in history
+        if not is_complete and len(history) <= _MOST_SUBJECTS:
+            return (), False  # the whole history is there, and the old commit is not in it
+        commits = f"{old}..{new}" if is_complete else new
+        options = (
+            "--no-merges",
+            "--format=%s",
+            f"--max-count={_MOST_SUBJECTS}",
+            "--no-show-signature",
+        )
+        folder = [source.folder] if source.folder else []
+        log = git(repository, _THIS_REPOSITORY, "log", *options, commits, "--", *folder)
+    return tuple(log.splitlines()), is_complete
 
 
 def export(source: GitSource, commit: str = "") -> tuple[str, str]:
@@ -110,19 +156,25 @@ def _cache_folder(url: str) -> str:
 
 def _fetch(cache: str, url: str, revision: str) -> tuple[str, str]:
     """Fetch a ref or a commit. Return the cache's repository, and the commit's full hash."""
-    try:
+    with _fetching(revision, url):
         repository = _open_repository(cache, url)
         local_name = _fetch_revision(repository, url, revision)
         commit = git(
             repository, _THIS_REPOSITORY, "rev-parse", "--verify", f"{local_name}^{{commit}}"
         )
+    return repository, commit.strip()
+
+
+@contextmanager
+def _fetching(what: str, url: str) -> Iterator[None]:
+    try:
+        yield
     except TransformError as error:
         shown = _public_url(url, os.getcwd())
-        cause = f"cannot fetch {revision} from {shown}: {error.diagnostics[0].cause}"
+        cause = f"cannot fetch {what} from {shown}: {error.diagnostics[0].cause}"
         fix = "check the address, the ref and your access"
         # Git's own message may quote the URL with its credentials.
         raise user_error(cause.replace(url, shown), fix) from None
-    return repository, commit.strip()
 
 
 def _open_repository(cache: str, url: str) -> str:

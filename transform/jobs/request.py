@@ -7,7 +7,8 @@ from transform.core.diagnostics import suggest, user_error
 from transform.core.names import is_job_name
 from transform.core.secrets import secret_lines
 from transform.jobs.config import Job
-from transform.jobs.sources import recorded_source
+from transform.jobs.overlay import team_jobs
+from transform.jobs.sources import address, recorded_source
 from transform.sync.planning.job_state import Policy
 from transform.sync.review import Outcome, Review
 from transform.sync.target import CONFIG, TargetFolders
@@ -22,6 +23,16 @@ class OneOff(NamedTuple):
     review: Callable[[Outcome], Review] | None = None
 
 
+class NewJob(NamedTuple):
+    """A job to record in place of any of its name."""
+
+    job: Job
+    given: str = ""
+    """Its source as it was typed."""
+    commit: str = ""
+    """Where it starts, if not at the newest commit."""
+
+
 class Request(NamedTuple):
     """What a command asks to have run. Its paths are as the caller typed them."""
 
@@ -29,9 +40,15 @@ class Request(NamedTuple):
     """The one job to run. With none, all recorded jobs run."""
     also: tuple[str, ...] = ()
     """More recorded jobs to run with that one."""
+    alone: bool = False
+    """Whether a kit runs without the conversions that pass it on."""
     definition: Mapping[str, object] = {}
     """Keys of that job to set."""
+    new_jobs: Mapping[str, NewJob] = {}
+    """If there are any, they run in place of `name`."""
     source: str = ""
+    repoint: bool = False
+    """Whether `source` may replace another one."""
     variables: Mapping[str, str] = {}
     additions: Mapping[str, tuple[str, ...]] = {}
     """What to add to the lists of a conversion, such as `accept`."""
@@ -42,6 +59,10 @@ class Request(NamedTuple):
     update: bool = False
     allow_secrets: bool = False
     remove: bool = False
+    shrinks: bool = False
+    """Whether it takes items out of a kit. A job that then yields nothing is removed."""
+    approve: str | bool = False
+    """The id of the changes in other people's code to let through, or True for any."""
     tracked: bool = False
     """Whether to find the generated files that git does not track."""
     policy: Policy = Policy()
@@ -53,8 +74,21 @@ def select_jobs(
     request: Request, recorded: Mapping[str, Job], folders: TargetFolders
 ) -> dict[str, Job]:
     """Return the jobs to run, with the request's changes made to them."""
+    jobs = _named_jobs(request, recorded, folders)
+    changes_a_kit = request.remove or any(job.is_added for job in jobs.values())
+    if changes_a_kit and not request.alone:
+        jobs |= {name: job for name, job in team_jobs(recorded).items() if name not in jobs}
+    # Other jobs read what kits write. Starting with that order saves planning twice.
+    return dict(sorted(jobs.items(), key=lambda named: not named[1].kit))
+
+
+def _named_jobs(
+    request: Request, recorded: Mapping[str, Job], folders: TargetFolders
+) -> dict[str, Job]:
     name = request.name
-    if request.one_off and not name:
+    if request.new_jobs:
+        return {each: new.job for each, new in request.new_jobs.items()}
+    if request.remove or (request.one_off and not name):
         return {}
     if name and not is_job_name(name):
         raise user_error(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
@@ -69,18 +103,24 @@ def select_jobs(
     names = [name, *request.also] if name else list(recorded)
     if len(names) > 1 and (request.source or request.variables):
         raise user_error("--source and --var change one job, and several are recorded", "add --job")
-    return {name: _changed(recorded.get(name), request, folders) for name in names}
+    return {name: _changed(name, recorded.get(name), request, folders) for name in names}
 
 
-def _changed(job: Job | None, request: Request, folders: TargetFolders) -> Job:
+def _changed(name: str, job: Job | None, request: Request, folders: TargetFolders) -> Job:
     keys = job.model_dump(exclude_defaults=True, by_alias=True) if job else {}
     if job and any(key not in keys for key in request.definition):
-        cause = f'the job "{request.name}" is of another kind'
+        cause = f'the job "{name}" is of another kind'
         raise user_error(cause, "choose another --job", CONFIG)
+    if request.definition:
+        keys.pop("kits_only", None)  # the user now asks for the whole conversion
     keys |= request.definition
     keys["vars"] = {**keys.get("vars", {}), **request.variables}
     if request.source:
         source = recorded_source(request.source, folders)
+        if job and not request.repoint and is_another_source(job, source):
+            cause = f"the job {name} reads {job.source}, and would read {source}"
+            fix = 'to have both, use "transform add" or another --job; to replace it, add --repoint'
+            raise user_error(f"{cause} instead", fix, CONFIG)
         if source != keys.get("source"):
             keys["source"] = source
             keys["remote"] = ""
@@ -91,6 +131,11 @@ def _changed(job: Job | None, request: Request, folders: TargetFolders) -> Job:
     if not request.once and not keys.get("allow_secrets"):
         _refuse_credentials(keys["vars"])
     return Job.model_validate(keys)
+
+
+def is_another_source(job: Job, source: str) -> bool:
+    """Another ref of the same repository is not."""
+    return address(source) not in (address(job.source), address(job.remote))
 
 
 def _refuse_credentials(variables: Mapping[str, str]) -> None:

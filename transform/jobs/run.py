@@ -1,28 +1,28 @@
 """Plan the requested jobs, in dependency order, over one picture of the target."""
 
-import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations
 
-from transform.core.checkout import Checkout
 from transform.core.diagnostics import Diagnostic, Findings, suggest, user_error
-from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.jobs.config import Job, read_jobs, record_jobs
 from transform.jobs.generation import Generated, Generation
-from transform.jobs.generators import Generator, generator_for
+from transform.jobs.generators import generator_for
 from transform.jobs.order import Needs, file_read, in_order
 from transform.jobs.overlay import PersonalOverlay, team_jobs, team_tree
-from transform.jobs.request import OneOff, Request, select_jobs
-from transform.jobs.sources import Source, open_source, pin_path
+from transform.jobs.request import OneOff, Request, is_another_source, select_jobs
+from transform.jobs.sources import pin_path
+from transform.jobs.tasks import ReadyJob, prepare, warn_of_ci
+from transform.jobs.unreviewed import unreviewed
 from transform.legacy.protection import protected_paths
+from transform.sync.guards.invisible import refuse_invisible_text
 from transform.sync.guards.kept import missing_content
 from transform.sync.guards.missing import Missing
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
-from transform.sync.plan import Action, JobSummary, Plan
+from transform.sync.plan import Action, JobSummary, OnConflict, Plan
 from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
@@ -30,18 +30,6 @@ from transform.sync.review import Outcome
 from transform.sync.target import CONFIG, PERSONAL_JOB, TargetFolders
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
-
-
-@dataclass(slots=True)
-class _Task:
-    """A job that is ready to run, with what it read and wrote in the last attempt."""
-
-    job: Job
-    generator: Generator
-    source: Source
-    checkout: Checkout
-    read: list[Tree] = field(default_factory=list)
-    written: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +52,9 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
     workspace = Workspace(folders)
     recorded = read_jobs(workspace)
     protected = partial(protected_paths, Tree(folders.root, checkout=folders.checkout))
-    if request.remove:
+    if request.remove and not _is_passed_on(request, recorded):
         return _plan_removal(workspace, request, recorded, protected)
-    tasks = _prepare(workspace, request, select_jobs(request, recorded, folders))
+    tasks = prepare(workspace, request, select_jobs(request, recorded, folders))
     needs = Needs()
     assumed = _Assumptions(list(tasks))
     # This ends, since what has been learnt only grows, and the order follows from it.
@@ -84,6 +72,12 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
         workspace = Workspace(folders)
 
 
+def _is_passed_on(request: Request, recorded: dict[str, Job]) -> bool:
+    """Whether a removal takes away what the agents' files are made from."""
+    job = recorded.get(request.name)
+    return bool(job and job.is_added and team_jobs(recorded)) and not request.policy.keep
+
+
 class _Attempt:
     """One pass over the jobs, under assumptions that it may prove wrong."""
 
@@ -96,26 +90,31 @@ class _Attempt:
         self._findings = Findings()
         tools = ProjectTools(workspace.folders, assumed.tool_files)
         self._checkout = workspace.folders.checkout.judged_by(tools.gitignore)
+        self._removed = [request.name] if request.remove else []
+        running = [*self._removed, *assumed.order]
         self._planner = Planner(
-            workspace, self._findings, request.policy, assumed.order, protected, tools
+            workspace, self._findings, request.policy, running, protected, tools
         )
         self._summaries: list[JobSummary] = []
         self._missing: dict[str, Missing] = {}
         self._strays: dict[Place, Diagnostic] = {}
 
-    def run(self, tasks: dict[str, _Task], recorded: Collection[str]) -> None:
+    def run(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> None:
         self._planner.catch_up(recorded, self._assumed.unrecorded)
+        for name in self._removed:
+            self._planner.plan(JobOutput(name, Output()))
         one_off = self._request.one_off
         output = self._run_one_off(one_off) if one_off else Output()
         if output.job_lists:
             task = tasks[self._request.name]
             task.job = task.job.model_copy(update=output.job_lists)
-            task.generator = generator_for(task.job, self._workspace.folders.root)
+            root = self._workspace.folders.root
+            task.generator = generator_for(self._request.name, task.job, root, task.source.folder)
         if output.handed_over:
             self._planner.hand_over(self._request.name, output.handed_over)
         for name in self._assumed.order:
             with self._findings.collecting():
-                self._run_job(name, tasks[name])
+                self._run_job(name, tasks[name], recorded.get(name))
         if output.moved and not self._findings.errors:
             self._missing = missing_content(output, self._planner.changes, self._workspace)
 
@@ -143,13 +142,12 @@ class _Attempt:
             self._planner.ledger(name).add_former_owners(place, agents)
         return review.is_final
 
-    def finish(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> Plan:
+    def finish(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> Plan:
         self._report_files_that_stay()
         self._findings.raise_errors()
         written = {path for task in tasks.values() for path in task.written}
         if not self._request.once and not self._request.policy.partial:
-            jobs = recorded | {name: task.job for name, task in tasks.items()}
-            written |= self._run_overlay(jobs, tasks)
+            written |= self._run_overlay(self._jobs_after(tasks, recorded), tasks)
         if self._request.one_off is None:  # init says itself what it leaves
             self._report_strays()
         unknown = self._request.policy.reset - written
@@ -159,6 +157,10 @@ class _Attempt:
         if tasks and not self._request.once:
             self._record(tasks, recorded)
         return _plan(self._workspace, self._planner, self._request, self._findings, self._summaries)
+
+    def _jobs_after(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> dict[str, Job]:
+        jobs = recorded | {name: task.job for name, task in tasks.items()}
+        return {name: job for name, job in jobs.items() if name not in self._removed}
 
     def _run_overlay(self, jobs: dict[str, Job], running: Collection[str]) -> set[str]:
         overlay = PersonalOverlay(self._workspace, self._planner, self._findings)
@@ -184,7 +186,7 @@ class _Attempt:
             if place not in deleted and not any(place in ledger.records for ledger in ledgers):
                 self._findings.add(warning)
 
-    def _run_job(self, name: str, task: _Task) -> None:
+    def _run_job(self, name: str, task: ReadyJob, recorded: Job | None) -> None:
         planner = self._planner
         is_in_place = task.checkout is self._workspace.folders.checkout
         generation = Generation(
@@ -199,16 +201,32 @@ class _Attempt:
             generated=planner.generated_files,
             adopted=planner.adopted_by(name, self._assumed.released),
             reworded=self._request.reworded,
+            owner=partial(planner.owner, name),
+            in_play=partial(planner.files_in_play, name),
+            overwrites=self._request.policy.on_conflict is OnConflict.OVERWRITE,
+            # If an earlier job failed, what it should have written is missing.
+            may_be_empty=self._request.shrinks or bool(self._findings.errors),
         )
         generated, task.read = generation.run(planner.ignored_targets)
         self._findings.add(*generated.findings)
         self._strays |= generated.output.strays
         tenure = Tenure.ONCE if self._request.once else Tenure.RECORDED
         job = JobOutput(name, generated.output, generated.source, tenure, task.job.allow_secrets)
-        if not generated.findings.errors:
+        if self._request.shrinks and not generated.output.coverage.mapped:
+            self._removed.append(name)
+            job = JobOutput(name, Output())
+        elif not self._findings.errors:
             _refuse_emptiness(name, generated, owns_anything=name in planner.owners())
+        if task.job.is_added:
+            refuse_invisible_text(generated.output.units, generated.source, self._findings)
         is_first_run = not planner.ledger(name).exists
-        task.written = self._plan_job(job, generated.source.label, is_first_run=is_first_run)
+        summary = _summary(job, generated.source.label, is_first_run=is_first_run)
+        task.written = planner.plan(job)
+        if task.job.is_added:
+            changes = [change for change in planner.changes if change.job == name]
+            theirs = unreviewed(changes, task, recorded, generated.output, self._workspace.folders)
+            summary = summary._replace(unreviewed=theirs)
+        self._summaries.append(summary._replace(revision=task.source.revision))
 
     def _run_one_off(self, one_off: OneOff) -> Output:
         request = self._request
@@ -226,29 +244,31 @@ class _Attempt:
             allow_secrets=request.allow_secrets,
             staying=frozenset(self._assumed.staying),
             adopted=adopted,
+            owner=partial(self._planner.owner, one_off.name),
             whole_target=team_tree(self._workspace),
         )
         output = one_off.generate(inputs)
         job = JobOutput(one_off.name, output, target, Tenure.HANDED_OVER, request.allow_secrets)
-        self._plan_job(job, source_label="", is_first_run=True)
+        self._summaries.append(_summary(job, source_label="", is_first_run=True))
+        self._planner.plan(job)
         return output
 
-    def _plan_job(self, job: JobOutput, source_label: str, *, is_first_run: bool) -> set[str]:
-        follow_ups = tuple(job.output.follow_ups)
-        self._summaries.append(
-            JobSummary(job.name, source_label or ".", job.output.coverage, follow_ups, is_first_run)
-        )
-        return self._planner.plan(job)
-
-    def _record(self, tasks: dict[str, _Task], recorded: dict[str, Job]) -> None:
+    def _record(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> None:
         """Plan the writes of transform.yaml, the ledgers and the pins."""
         workspace = self._workspace
         findings = self._findings
-        jobs = recorded | {name: task.job for name, task in tasks.items()}
+        jobs = self._jobs_after(tasks, recorded)
+        for name in self._removed:
+            workspace.write_state(pin_path(name, workspace.folders), None)
         for name, task in tasks.items():
+            if name not in jobs:
+                continue
             workspace.write_state(pin_path(name, workspace.folders), task.source.pin)
+            if name in recorded and is_another_source(recorded[name], task.job.source):
+                cause = f"the job {name} leaves its source {recorded[name].source}"
+                findings.warn("repointed", cause, "that takes --repoint", CONFIG)
             if recorded.get(name) != task.job and not workspace.folders.checkout.is_home:
-                _warn_of_ci(task, workspace.folders, findings)
+                warn_of_ci(task, workspace.folders, findings)
             if self._request.tracked:
                 ledger = self._planner.ledger(name)
                 report_untracked(ledger, task.job.source, workspace.folders, findings)
@@ -264,26 +284,9 @@ class _Attempt:
             )
 
 
-def _prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dict[str, _Task]:
-    folders = workspace.folders
-    findings = Findings()
-    tasks = {}
-    for name, job in jobs.items():
-        with findings.collecting("" if request.definition else CONFIG):
-            generator = generator_for(job, folders.root)
-            source = open_source(name, job, workspace, update=request.update, given=request.source)
-            if source.folder == folders.root:
-                checkout = folders.checkout
-            else:
-                checkout = Checkout(source.folder, exported=source.exported)
-            job = job.model_copy(update={"remote": source.remote})
-            tasks[name] = _Task(job, generator, source, checkout)
-    findings.raise_errors()
-    groups = {group for task in tasks.values() for group in task.generator.groups}
-    for group in sorted(request.only - groups):
-        findings.error(f'there is no group "{group}"', suggest(group, groups))
-    findings.raise_errors()
-    return tasks
+def _summary(job: JobOutput, source_label: str, *, is_first_run: bool) -> JobSummary:
+    follow_ups = tuple(job.output.follow_ups)
+    return JobSummary(job.name, source_label or ".", job.output.coverage, follow_ups, is_first_run)
 
 
 def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -> None:
@@ -303,23 +306,11 @@ def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -
         )
 
 
-def _learn_needs(needs: Needs, tasks: dict[str, _Task], folders: TargetFolders) -> None:
+def _learn_needs(needs: Needs, tasks: dict[str, ReadyJob], folders: TargetFolders) -> None:
     for reader, writer in permutations(tasks, 2):
         path = file_read(tasks[reader].read, folders, tasks[writer].written)
         if path is not None:
             needs.setdefault(reader, {}).setdefault(writer, path)
-
-
-def _warn_of_ci(task: _Task, folders: TargetFolders, findings: Findings) -> None:
-    effect = "so a fresh clone or CI cannot re-sync"
-    obstacle = task.source.local_only
-    if obstacle:
-        fix = "move it in, give --source as a git URL, or use --once"
-        findings.warn("portable", f"the source {obstacle}, {effect}", fix, task.job.source)
-    mapping = os.path.abspath(os.path.join(folders.root, task.job.mapping))
-    if inside(folders.git_root or folders.root, mapping) is None:
-        cause = f"the mapping is outside the target, {effect}"
-        findings.warn("portable", cause, "move it in", task.job.mapping)
 
 
 def _plan_removal(

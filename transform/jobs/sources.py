@@ -8,12 +8,11 @@ from transform.core.diagnostics import TransformError, user_error
 from transform.core.git import git, git_root
 from transform.core.paths import inside, join, relative, slashed
 from transform.jobs.config import Job
-from transform.jobs.git_source import COMMIT, GitSource, export
+from transform.jobs.git_source import COMMIT, GitSource, export, subjects_between, tag_in_range
+from transform.sync.plan import SHORT_HASH_LENGTH, Revision
 from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
-
-_SHORT_HASH_LENGTH = 12
 
 
 class Source(NamedTuple):
@@ -29,6 +28,10 @@ class Source(NamedTuple):
     """This says why a fresh clone of the target could not find the source, if it could not."""
     exported: bool = False
     """The folder holds the files of a commit, in our cache."""
+    is_as_pinned: bool = False
+    """It is the commit that the job has run with before."""
+    revision: Revision | None = None
+    """This is set if the commit is another than the pinned one."""
 
 
 def recorded_source(given: str, folders: TargetFolders) -> str:
@@ -38,17 +41,34 @@ def recorded_source(given: str, folders: TargetFolders) -> str:
     return relative(os.path.realpath(given), folders.root)
 
 
+def address(source: str) -> str:
+    """Return a recorded source without its ref, and in one spelling."""
+    url, _, folder = source.partition("#")
+    host, slash, path = url.partition("://")[2].partition("/") if "://" in url else ("", "", url)
+    if not host and (remote := re.match(r"(?:[\w.-]+@)?([\w.-]{2,}):(.*)", url)):
+        host, slash, path = remote[1], "/", remote[2]
+    path = path.partition("@")[0].rstrip("/").removesuffix(".git")
+    return f"{host.rpartition('@')[2].lower()}{slash}{path}#{folder}"
+
+
 def pin_path(name: str, folders: TargetFolders) -> str:
     return f"{folders.state}/{name}/pin"
 
 
 def open_source(
-    name: str, job: Job, workspace: Workspace, *, update: bool = False, given: str = ""
+    name: str,
+    job: Job,
+    workspace: Workspace,
+    *,
+    update: bool = False,
+    given: str = "",
+    commit: str = "",
 ) -> Source:
     """Find the source of a job, and fetch it if it is in git.
 
     `update` takes the newest commit instead of the pinned one. `given` is the source as it was
-    typed in this run, which may hold credentials that the job does not record.
+    typed in this run, which may hold credentials that the job does not record. A job without a
+    pin starts at `commit`.
     """
     folders = workspace.folders
     local_folder = slashed(os.path.realpath(os.path.join(folders.root, job.source)))
@@ -64,13 +84,33 @@ def open_source(
     if given:
         git_source = GitSource.parse(given, os.getcwd()) or git_source
 
-    pinned_commit = "" if update else _pinned_commit(name, spec, workspace)
-    files, commit = export(git_source, pinned_commit)
+    old_commit, is_pinned = pinned_commit(name, workspace, spec, may_be_broken=update)
+    if is_pinned:
+        commit = old_commit
+    commit = "" if update else commit
+    tag = "" if commit else tag_in_range(git_source)
+    files, commit = export(
+        git_source._replace(ref=f"refs/tags/{tag}") if tag else git_source, commit
+    )
     folder = os.path.realpath(join(files, git_source.folder))
     if not os.path.isdir(folder) or inside(os.path.realpath(files), folder) is None:
-        cause = f'{spec} has no folder "{git_source.folder}" at {commit[:_SHORT_HASH_LENGTH]}'
+        cause = f'{spec} has no folder "{git_source.folder}" at {commit[:SHORT_HASH_LENGTH]}'
         raise user_error(cause, "correct the #part")
-    return Source(folder, job.source, remote=job.remote, pin=_pin(spec, commit), exported=True)
+    revision = None
+    if old_commit not in ("", commit):
+        revision = Revision(
+            old_commit, commit, tag, *subjects_between(git_source, old_commit, commit)
+        )
+    pin = _pin(spec, commit)
+    return Source(
+        folder,
+        job.source,
+        job.remote,
+        pin,
+        exported=True,
+        is_as_pinned=commit == old_commit,
+        revision=revision,
+    )
 
 
 def _local_source(folder: str, job: Job, folders: TargetFolders) -> Source:
@@ -119,18 +159,19 @@ def _has_unpushed_changes(checkout: str, folder: str) -> bool:
 
 def _pin(spec: str, commit: str) -> bytes:
     """Return the content of a pin file. Its digest shows which source the commit belongs to."""
-    return f"commit {commit} of {digest(spec.encode())[:_SHORT_HASH_LENGTH]}\n".encode()
+    return f"commit {commit} of {digest(spec.encode())[:SHORT_HASH_LENGTH]}\n".encode()
 
 
-def _pinned_commit(name: str, spec: str, workspace: Workspace) -> str:
-    """Return the commit that a job has pinned, or "" if it has none for this source."""
+def pinned_commit(
+    name: str, workspace: Workspace, spec: str = "", *, may_be_broken: bool = False
+) -> tuple[str, bool]:
+    """Return the commit that a job has pinned, if any, and whether the pin is for this source."""
     path = pin_path(name, workspace.folders)
     file = workspace.read(workspace.resolve(path))
-    if file is None:
-        return ""
-    found = re.fullmatch(rf"commit ({COMMIT}) of \w+\s*".encode(), file.data)
-    if not found:
+    found = re.fullmatch(rf"commit ({COMMIT}) of \w+\s*".encode(), file.data) if file else None
+    if file and not found and not may_be_broken:
         raise user_error("does not hold exactly one commit", "run with --update", path, line=1)
+    if found is None:
+        return "", False
     commit = found[1].decode()
-    is_for_this_source = file.data.split() == _pin(spec, commit).split()
-    return commit if is_for_this_source else ""
+    return commit, found[0].split() == _pin(spec, commit).split()

@@ -48,6 +48,14 @@ def load_mapping(location: str, target: str, descendants: tuple[str, ...] = ()) 
         raise TransformError([*mapping.findings, *error.diagnostics]) from None
 
 
+def load_from_source(path: str, source: str) -> LoadedMapping:
+    """Read a mapping that a source holds. It may extend only its neighbours and built-in ones."""
+    location = os.path.realpath(os.path.join(source, path))
+    if inside(source, location) is None or not os.path.isfile(location):
+        raise user_error(f'the source has no mapping "{path}"', "give its path from the source")
+    return load_mapping(location, source)
+
+
 def _is_built_in(location: str) -> bool:
     return os.path.dirname(location) == str(MAPPINGS)
 

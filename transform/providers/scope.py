@@ -1,7 +1,8 @@
 """Which folders of a repository hold its own configuration, and not samples of someone's."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from transform.core.paths import parent
@@ -29,8 +30,16 @@ class Scope:
     """What is an agent's own, by its `address`. It is neither written nor gathered."""
     apart: tuple[str, ...] = ()
     """The instruction files whose agents do without the text of the shared one."""
+    only: frozenset[str] | None = None
+    """If given, all is excluded but these files and folders."""
+
+    def narrowed_to(self, paths: Iterable[str]) -> "Scope":
+        """A skill counts whole, with any file that the user has added to it."""
+        return replace(self, only=frozenset(path.removesuffix("/SKILL.md") for path in paths))
 
     def excludes(self, path: str) -> bool:
+        if self.only is not None and not _is_at_or_below(self.only, path):
+            return True
         return _covers(self.exclude, path)
 
     def includes(self, folder: str) -> bool:
@@ -39,11 +48,7 @@ class Scope:
     def keeps(self, place: Place) -> bool:
         if not self.keep:
             return False
-        kept = self._kept
-        path = place.path
-        while path and path not in kept:
-            path = parent(path)
-        return bool(path) or address(place) in kept
+        return _is_at_or_below(self._kept, place.path) or address(place) in self._kept
 
     @cached_property
     def _kept(self) -> frozenset[str]:
@@ -70,6 +75,12 @@ def address(place: Place) -> str:
 
 def is_sample(folder: str) -> bool:
     return _SAMPLES.search(folder) is not None
+
+
+def _is_at_or_below(paths: frozenset[str], path: str) -> bool:
+    while path and path not in paths:
+        path = parent(path)
+    return bool(path)
 
 
 def _covers(patterns: tuple[str, ...], path: str) -> bool:

@@ -8,6 +8,7 @@ from transform.core.diagnostics import Diagnostic, Severity
 from transform.core.loss_ids import covering_id
 from transform.core.paths import suffix
 from transform.core.secrets import mask
+from transform.report.approval import approval_id, risks
 from transform.report.commands import new_commands
 from transform.report.values import masked_conflict_hunks
 from transform.report.wording import clipped, join_nonempty, plural
@@ -55,7 +56,9 @@ class Topic(NamedTuple):
 def topics(plan: Plan) -> list[Topic]:
     """Return the topics that have items, with the most pressing first."""
     all_topics = [
+        _approval(plan),
         _conflicts(plan),
+        *_updates(plan),
         _gains(plan),
         _commands(plan),
         _own_texts(plan),
@@ -106,6 +109,27 @@ def conflict_excerpt(change: Change) -> str:
     if len(lines) > _EXCERPT_LINES:
         excerpt.append(f"and {plural(len(lines) - _EXCERPT_LINES, 'more line')}")
     return "\n".join(excerpt)
+
+
+def _approval(plan: Plan) -> Topic:
+    found = risks(plan)
+    items = [TopicItem(subject=risk.where, remark=risk.what) for risk in found]
+    advice = "Read each one: it is other people's code, and runs with your rights."
+    if not plan.applied:
+        advice += f" To go ahead, add --approve {approval_id(found)}"
+    title = f"{plural(len(items), 'change')} to approve"
+    return Topic(title, items, [advice], Severity.ERROR, standing=False)
+
+
+def _updates(plan: Plan) -> Iterator[Topic]:
+    for job in plan.jobs:
+        if revision := job.revision:
+            items = [TopicItem(remark=mask(subject)) for subject in revision.subjects]
+            if not revision.is_complete:
+                items.append(TopicItem(remark="(the commits between the two are not all known)"))
+            items = items or [TopicItem(remark="(no commit between the two is about its folder)")]
+            title = f"{job.name} moves from {revision}"
+            yield Topic(title, items, severity=Severity.NOTE, standing=False)
 
 
 def _conflicts(plan: Plan) -> Topic:

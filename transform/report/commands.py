@@ -15,7 +15,7 @@ from transform.formats.hook_keys import PROGRAM_KEYS
 from transform.report.file_diff import file_text
 from transform.report.summary import content_writes
 from transform.report.values import masked_table
-from transform.sync.plan import Plan
+from transform.sync.plan import Plan, Write
 
 # Text that does not match is spared the parser. An escape could spell any of the keys.
 _MAY_HOLD_A_COMMAND = re.compile("|".join([*PROGRAM_KEYS, r"\\[uUx]"]))
@@ -40,19 +40,17 @@ class Command(NamedTuple):
 
 def new_commands(plan: Plan) -> list[Command]:
     """Return the commands that are new, or whose arguments or environment change."""
-    commands = []
-    for write in content_writes(plan):
-        if write.after and write.after.executable:
-            commands.append(Command(write.path))
-            continue
-        after = _commands_in(write.path, write.after)
-        if not after:
-            continue
-        before = _commands_in(write.path, write.before)
-        for identity, command in after.items():
-            if identity not in before:
-                commands.append(command)
-    return commands
+    return [command for write in content_writes(plan) for command in new_commands_of(write)]
+
+
+def new_commands_of(write: Write) -> list[Command]:
+    if write.after and write.after.executable:
+        return [Command(write.path)]
+    after = _commands_in(write.path, write.after)
+    if not after:
+        return []
+    before = _commands_in(write.path, write.before)
+    return [command for identity, command in after.items() if identity not in before]
 
 
 def _commands_in(path: str, file: File | None) -> dict[str, Command]:

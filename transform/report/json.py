@@ -8,12 +8,13 @@ from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.report import attention, summary
+from transform.report.approval import approval_id, risks
 from transform.report.commands import new_commands
 from transform.report.file_diff import diff_file
 from transform.report.style import Style
 from transform.report.terminal import UNSAFE_CHARACTER
 from transform.report.values import key_changes, masked_conflict_hunks
-from transform.sync.plan import Change, JobSummary, Plan, Role, Write
+from transform.sync.plan import Change, JobSummary, Plan, Revision, Role, Write
 
 VERSION = 1
 
@@ -34,6 +35,7 @@ def render(plan: Plan, style: Style) -> bytes:
         "changes": [_change(change) for change in plan.changes],
         "files": [_file(write, with_diff=write.path in paths_to_diff) for write in writes],
         "commands": [command._asdict() for command in new_commands(plan)],
+        "approval": _approval(plan),
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in plan.diagnostics],
     }
     return _dump(report)
@@ -66,10 +68,23 @@ def _json_escape(character: re.Match[str]) -> str:
     return json.dumps(character.group()).strip('"')
 
 
+def revision_json(revision: Revision | None) -> Value:
+    if revision is None:
+        return None
+    return revision._asdict() | {"subjects": [mask(subject) for subject in revision.subjects]}
+
+
+def _approval(plan: Plan) -> Value:
+    found = risks(plan)
+    changes = [{"path": risk.where, "what": risk.what} for risk in found]
+    return {"id": approval_id(found), "changes": changes} if found else None
+
+
 def _job(job: JobSummary) -> Value:
     return {
         "name": job.name,
         "source": job.source,
+        "update": revision_json(job.revision),
         "mapped": sorted(job.coverage.mapped),
         "skipped": [{"path": path, "why": why} for path, why in job.coverage.skipped.items()],
         "unmapped": job.coverage.unmapped,

@@ -11,6 +11,8 @@ from transform.core.files import File
 from transform.sync.reasons import Reason
 from transform.sync.units import Coverage, Origin, Place
 
+SHORT_HASH_LENGTH = 12
+
 
 class Action(StrEnum):
     CREATE = "create"
@@ -100,12 +102,30 @@ class Write(NamedTuple):
         return Action.UPDATE
 
 
+class Revision(NamedTuple):
+    """The move of a job's pin from one commit to another."""
+
+    old: str
+    new: str
+    tag: str = ""
+    subjects: tuple[str, ...] = ()
+    """Those of the commits between the two, newest first."""
+    is_complete: bool = False
+
+    def __str__(self) -> str:
+        move = f"{self.old[:SHORT_HASH_LENGTH]} to {self.new[:SHORT_HASH_LENGTH]}"
+        return f"{move} ({self.tag})" if self.tag else move
+
+
 class JobSummary(NamedTuple):
     name: str
     source: str
     coverage: Coverage
     follow_ups: tuple[str, ...] = ()
     is_first_run: bool = False
+    revision: Revision | None = None
+    unreviewed: tuple[Change, ...] = ()
+    """The changes that other people made. Any code among them needs approval."""
 
 
 @dataclass(frozen=True, slots=True)

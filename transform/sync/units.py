@@ -157,6 +157,10 @@ class Handover(NamedTuple):
     source: str
 
 
+def _no_owner(place: Place) -> str:
+    return ""
+
+
 class Inputs(NamedTuple):
     """What a generator may look at. Neither tree shows the job's own earlier output."""
 
@@ -180,6 +184,14 @@ class Inputs(NamedTuple):
     """
     reworded: frozenset[str] = frozenset()
     """If not empty, only the files made from these sources are needed."""
+    owner: Callable[[Place], str] = _no_owner
+    """Returns the job that keeps a place in sync, which is this one if several do."""
+    in_play: Callable[[], Collection[str]] = frozenset
+    """Returns the files that the other jobs write to, and those that this one has copied."""
+    overwrites: bool = False
+    """Whether the user has asked to have what stands in the way replaced."""
+    may_be_empty: bool = False
+    """Whether the run takes sources away, so that it is no error if none is left."""
     whole_target: Tree | None = None
     """For a generator that rewrites the user's files: the target with every job's output in it."""
 
@@ -229,5 +241,7 @@ class Output:
     """New values for the lists of the job that runs next."""
     renamed: dict[str, str] = field(default_factory=dict)
     """For each file or folder that is taken, the path at which it lives on."""
+    items: dict[str, list[Place]] = field(default_factory=dict)
+    """For a kit: the places of each item, by its id."""
     strays: dict[Place, Diagnostic] = field(default_factory=dict)
     """Warnings of what the target has and the source lacks. They hold unless a job owns it."""

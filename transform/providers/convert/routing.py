@@ -203,6 +203,9 @@ class Router:
         return [target for target in recipients if target not in readers]
 
     def _route_to_block(self, rule: Document, path: str, readers: Sequence[Profile]) -> None:
+        if self._conversion.in_place and rule.path == path:  # it is another job's block there
+            self.routes.blocks.append(BlockRoute(rule, path, "", readers))
+            return
         name = RULE_BLOCK_PREFIX + block_name(rule.name)
         self._claims.add_block(BlockRoute(rule, path, name, readers))
 

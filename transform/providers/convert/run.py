@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic, Findings, TransformError, user_error
 from transform.core.loss_ids import Accepted
+from transform.core.paths import parent
 from transform.core.sparse import SPARSE_FIX
 from transform.providers.convert.context import Conversion, Withheld
 from transform.providers.convert.readback.never_wider import Widening, report_widenings
@@ -32,6 +33,7 @@ class ConversionJob(NamedTuple):
     scope: Scope = DEFAULT_SCOPE
     tier: Tier | None = None
     """By default, that of the target."""
+    kits_only: bool = False
 
 
 class _Result(NamedTuple):
@@ -48,6 +50,8 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
     profiles = Profiles(root, job.tier or tier_of(inputs.target.checkout))
     is_personal = profiles.tier is Tier.PERSONAL
     source = profiles[job.provider]
+    if job.kits_only:
+        job = job._replace(scope=job.scope.narrowed_to(_files_in_play(inputs)))
     targets = _writable_targets(profiles, job.targets)
     if inputs.source.root == root:
         targets = [target for target in targets if target is not source]
@@ -72,7 +76,8 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
 
     findings = Findings()
     findings.add(*reading.findings, *result.conversion.inputs.findings, *result.found.warnings)
-    if not config.coverage.mapped and not inputs.withheld and not is_personal:
+    may_be_empty = inputs.may_be_empty or inputs.withheld or is_personal or job.kits_only
+    if not config.coverage.mapped and not may_be_empty:
         findings.raise_errors()
         raise _nothing_found(config, inputs.source.label)
     invalid = _errors_as_losses(findings, result, reading)
@@ -97,6 +102,13 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
         strays=strays,
         recipients=frozenset(names),
     )
+
+
+def _files_in_play(inputs: Inputs) -> list[str]:
+    """Return those in the neutral layout, by their paths there, which may lead through a link."""
+    tree, in_play = inputs.source, inputs.in_play()
+    paths = tree.walk(parent(OWN_PROFILES))
+    return [path for path in paths if path in in_play or tree.real_path(path) in in_play]
 
 
 def _never_wider(

@@ -17,7 +17,7 @@ from transform.providers.profile.tiers import Tier
 from transform.providers.profiles import OWN_PROFILES
 from transform.providers.read.context import CLUTTER, LINKED, NOT_FOR_AN_AGENT, Reading
 from transform.providers.values import as_names, dotted
-from transform.sync.target import OVERLAY
+from transform.sync.target import KIT_FILES, OVERLAY
 from transform.sync.units import item_identity
 
 _KeyPath = tuple[str, ...]
@@ -40,7 +40,7 @@ def report_unread(reading: Reading, config: AgentConfig, projects: list[str], ta
     files = _files_in_its_folders(reading, projects)
     if reading.profiles.tier is Tier.PROJECT:
         files = (path for path in files if not _is_in_the_overlay(path, reading.tree))
-    found = reading.still_to_read(files)
+    found = reading.still_to_read(path for path in files if not path.startswith(f"{KIT_FILES}/"))
     unread = {*coverage.unmapped, *found} - coverage.mapped - coverage.skipped.keys()
     unread = {path for path in unread if reading.tree.shown(path) not in with_errors}
     coverage.skipped |= _harmless(reading, config, unread, target)

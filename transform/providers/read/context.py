@@ -98,7 +98,7 @@ class Reading:
 
     def in_scope(self, paths: Iterable[str]) -> list[str]:
         """Leave out the files that the job excludes, and count them as skipped."""
-        if not self.scope.exclude:
+        if not self.scope.exclude and self.scope.only is None:
             return list(paths)
         found = []
         for path in paths:

@@ -15,7 +15,7 @@ from transform.sync.guards.markers import refuse_markers_around_units
 from transform.sync.plan import Action, Change, OnConflict, Write
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
-from transform.sync.units import EditPolicy, Place, UnitKind
+from transform.sync.units import EditPolicy, Place, Unit, UnitKind
 from transform.sync.workspace import Workspace
 
 _KEEPS_USER_TEXT = frozenset({Action.MERGE, Action.MOVE, Action.CONFLICT})
@@ -90,6 +90,16 @@ class JobState:
             self._edit(places, edit_units)
         except TransformError as error:
             self.findings.record(error, places[0].path)
+
+    def copies_shared_output(self, unit: Unit) -> bool:
+        """Whether a unit is made only of files that other jobs have been allowed to share."""
+        if not self.others or not self.source or self.source.root != self.workspace.folders.root:
+            return False
+        places = [Place(path) for path in unit.origin.sources]
+        shared = [
+            each in self.others and not self.others[each].records[each].local for each in places
+        ]
+        return bool(shared) and all(shared)
 
     def record_scaffolds(self) -> None:
         """Have the ledger hold the scaffolds of just the files where the job has blocks or keys."""

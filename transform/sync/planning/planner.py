@@ -102,6 +102,13 @@ class Planner:
         """Return the jobs that own anything."""
         return {job for job, ledger in self._ledgers.items() if ledger.records}
 
+    def owner(self, job: str, place: Place) -> str:
+        """Return what a job's generator is told by `Inputs.owner`."""
+        with suppress(TransformError):  # reported when the unit gets its place
+            place = place._replace(path=self._workspace.resolve(place.path))
+        ledgers = self.ledger(job), *self._ledgers.values()
+        return next((ledger.job for ledger in ledgers if place in ledger.records), "")
+
     def adopted_by(self, job: str, released: Collection[Place]) -> dict[Place, tuple[str, ...]]:
         """Return what a job's generator is told as `Inputs.adopted`."""
         adopted = {}
@@ -136,6 +143,11 @@ class Planner:
     def paths_besides(self, job: str) -> set[str]:
         """Return the files that the other jobs write to."""
         return {place.path for place in self._owners_besides(self.ledger(job))}
+
+    def files_in_play(self, job: str) -> set[str]:
+        """Return what a job's generator is told by `Inputs.in_play`."""
+        records = self.ledger(job).records.values()
+        return self.paths_besides(job).union(*(record.sources for record in records))
 
     def generated_files(self) -> set[str]:
         return generated_files(self._ledgers.values(), self._workspace.folders)

@@ -285,7 +285,7 @@ class Reconciler:
         place = states.place
         is_ignored = place.path in job.ignored
         may_hold_credentials = is_ignored or job.allow_secrets or _was_shared(states, decision)
-        if not may_hold_credentials:
+        if not may_hold_credentials and not job.copies_shared_output(unit):
             refuse_credentials(place, unit, job.source, job.workspace.folders.root, job.findings)
 
         edited = None if decision.action in _WRITES_THE_UNIT_AS_GENERATED else decision.content
