@@ -118,6 +118,12 @@ class TestClashes:
         project.write({".claude/skills/pdf/SKILL.md": skill("pdf", "Ours.\n")})
         assert "--rename skill/pdf=NAME" in refused(project, kit.url, "skill/pdf")
 
+    def test_with_another_item_of_one_agent(self, project, kit):
+        project.write({".claude/commands/ship.md": "Ours.\n", ".mcp.json": servers(wiki="ours")})
+        stopped = project.cli("add", kit.url, "--command", "ship", "--server", "wiki,pay")
+        assert stopped.returncode == 3 and stopped.stdout.count("--rename") == 2
+        assert "--rename command/ship=" in stopped.stdout and "server/wiki=" in stopped.stdout
+
     def test_with_another_kit(self, project, kit, source):
         add(project, kit.url, "skill/pdf", to="claude")
         source.write({"skills/pdf/SKILL.md": skill("pdf")})

@@ -7,6 +7,7 @@ import pytest
 
 import transform
 from tests.kits.support import add, files, refused, servers, skill
+from transform.jobs.sources import address
 
 PDF = ".agents/skills/pdf/SKILL.md"
 
@@ -115,3 +116,20 @@ def test_the_least_version(project, kit):
     assert "min_version: 0.1  # for kits\n" in project.read("transform.yaml")
     project.edit("transform.yaml", "0.1  #", "0.10\nlater: true  #")
     assert "transform.yaml:2: needs transform 0.10 or later" in project.refused()
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_the_same"),
+    [
+        ("https://github.com/a/b", "git@github.com:a/b.git", True),
+        ("https://GitHub.com/a/b.git/@v1#x", "ssh://git@github.com/a/b@^2#x", True),
+        ("../kit", "../kit@main", True),
+        ("https://host:8080/a/b", "https://host:8081/a/b", False),
+        ("https://github.com/a/b#x", "https://github.com/a/b#y", False),
+        ("https://github.com/a/b", "https://gitlab.com/a/b", False),
+        ("file:///a/kit", "file:///b/kit", False),
+        (".", "../kit", False),
+    ],
+)
+def test_spellings_of_one_source(one, other, is_the_same):
+    assert (address(one) == address(other)) == is_the_same

@@ -12,6 +12,7 @@ from transform.core.names import is_job_name, kebab
 from transform.core.nodes import Node, Value
 from transform.core.tree import Tree
 from transform.jobs.config import IN_THE_SOURCE, Job, read_jobs
+from transform.jobs.git_source import GitSource
 from transform.jobs.request import NewJob, is_another_source
 from transform.jobs.sources import address, open_source, recorded_source
 from transform.kits.catalog import KitCatalog
@@ -62,31 +63,28 @@ def job_for(
         raise user_error(cause, "name the new one with --job", CONFIG)
 
     keys = old.model_dump(exclude_defaults=True, by_alias=True) if old else {}
-    names_a_ref = "@" in source.partition("#")[0].rpartition(":")[2].partition("/")[2]
-    if old is None or names_a_ref:
+    git_source = GitSource.parse(given, os.getcwd())
+    if old is None or (git_source and git_source.ref):
         keys |= {"source": source, "remote": ""}
+    if keys["source"] != source:
+        given = ""  # the job stays at its own ref
     if addition.allow_secrets:
         keys["allow_secrets"] = True
     if addition.mapping:
         keys["mapping"] = IN_THE_SOURCE + addition.mapping
         keys["vars"] = {**keys.get("vars", {}), **addition.variables}
-    else:
-        keys["kit"] = without_repeats([*keys.get("kit", ()), *addition.selection.items]) or (ALL,)
-    given = given if keys["source"] == source else ""
-    new = NewJob(_job(keys), given, addition.commit)
-    if addition.mapping:
-        return name, new
+        return name, NewJob(_job(keys), given, addition.commit)
 
-    _, without, rename = addition.selection
-    keys["without"] = [
-        each for each in keys.get("without", ()) if each not in addition.selection.items
-    ]
+    items, without, rename = addition.selection
+    keys["kit"] = without_repeats([*keys.get("kit", ()), *items]) or (ALL,)
+    keys["without"] = [each for each in keys.get("without", ()) if each not in items]
     if without or rename:
+        new = NewJob(_job(keys), given, addition.commit)
         catalog = open_catalog(name, new, workspace, update=update)
         keys["without"] = without_repeats([*keys["without"], *_ids(without, catalog)])
         renamed = dict(zip(_ids(rename, catalog), rename.values(), strict=True))
         keys["rename"] = keys.get("rename", {}) | renamed
-    return name, new._replace(job=_job(keys))
+    return name, NewJob(_job(keys), given, addition.commit)
 
 
 def without_items(name: str, items: Iterable[str], workspace: Workspace) -> NewJob:

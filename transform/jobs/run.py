@@ -225,7 +225,7 @@ class _Attempt:
         if task.job.is_added:
             changes = [change for change in planner.changes if change.job == name]
             theirs = unreviewed(changes, task, recorded, generated.output, self._workspace.folders)
-            summary = summary._replace(unreviewed=theirs)
+            summary = summary._replace(items=generated.output.items, unreviewed=theirs)
         self._summaries.append(summary._replace(revision=task.source.revision))
 
     def _run_one_off(self, one_off: OneOff) -> Output:

@@ -14,6 +14,8 @@ from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
 
+_SHORT_SSH = re.compile(r"(?:[\w.-]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>.*)")
+
 
 class Source(NamedTuple):
     """A source is the folder that a job reads, with what it takes to find that folder again."""
@@ -44,11 +46,14 @@ def recorded_source(given: str, folders: TargetFolders) -> str:
 def address(source: str) -> str:
     """Return a recorded source without its ref, and in one spelling."""
     url, _, folder = source.partition("#")
-    host, slash, path = url.partition("://")[2].partition("/") if "://" in url else ("", "", url)
-    if not host and (remote := re.match(r"(?:[\w.-]+@)?([\w.-]{2,}):(.*)", url)):
-        host, slash, path = remote[1], "/", remote[2]
+    if short := _SHORT_SSH.fullmatch(url):
+        url = f"ssh://{short['host']}/{short['path']}"
+    host, path = "", url
+    if "://" in url:
+        authority, _, path = url.partition("://")[2].partition("/")
+        host = authority.rpartition("@")[2].lower() + "/"
     path = path.partition("@")[0].rstrip("/").removesuffix(".git")
-    return f"{host.rpartition('@')[2].lower()}{slash}{path}#{folder}"
+    return f"{host}{path}#{folder}"
 
 
 def pin_path(name: str, folders: TargetFolders) -> str:

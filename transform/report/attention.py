@@ -15,6 +15,7 @@ from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.editors.merge import with_conflict_markers
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.reasons import Reason
+from transform.sync.units import Place, UnitKind
 
 _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 400
@@ -153,6 +154,8 @@ def _ways_out_of_conflicts(plan: Plan) -> Iterator[str]:
         yield "Keep what you want of each side, take the markers out, and apply again."
     if len(with_markers) < len(conflicts):
         yield "Edit the file until it agrees with the source, or change the source."
+    for item in _clashing_items(plan):
+        yield f"To keep yours, add its kit with --rename {item}=NAME, or with --without {item}."
     if any(change.why is Reason.GENERATED_AND_EDITED for change in conflicts):
         yield '"transform adopt PATH" carries an edit back to the source.'
     if not with_markers and any(_can_take_markers(change) for change in conflicts):
@@ -160,6 +163,22 @@ def _ways_out_of_conflicts(plan: Plan) -> Iterator[str]:
     if plan.blocked:
         yield "Apply with --on-conflict skip to write all the rest."
     yield "Apply with --on-conflict overwrite to take the source; undo brings yours back."
+
+
+def _clashing_items(plan: Plan) -> Iterator[str]:
+    """Yield the items of kits whose copy for an agent would replace a file or key of the user's."""
+    clashes = [change for change in plan.conflicts if change.why is Reason.YOURS_DIFFERS]
+    for job in plan.jobs:
+        for item, places in job.items.items():
+            if places and any(_is_a_copy(change, places[0]) for change in clashes):
+                yield item
+
+
+def _is_a_copy(change: Change, original: Place) -> bool:
+    if original.path not in change.origin.sources:
+        return False
+    are_keys = change.place.kind is original.kind is UnitKind.KEY
+    return not original.part or (are_keys and change.place.keys[-1] == original.keys[-1])
 
 
 def _has_markers(change: Change) -> bool:

@@ -123,6 +123,8 @@ class JobSummary(NamedTuple):
     coverage: Coverage
     follow_ups: tuple[str, ...] = ()
     is_first_run: bool = False
+    items: Mapping[str, list[Place]] = {}
+    """For a kit: the places of each item, by its id."""
     revision: Revision | None = None
     unreviewed: tuple[Change, ...] = ()
     """The changes that other people made. Any code among them needs approval."""
