@@ -28,6 +28,8 @@ command:
 asking: {args: [exec, --sandbox, read-only, "{{ prompt }}"]}
 
 only_skill_names: true
+# A sandbox that closes files races with its search for the root.
+tries_in_a_subfolder: 5
 
 # Codex reads and searches through its shell. A login shell would reset PATH.
 actions:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +11,7 @@ from conformance.errors import HarnessError
 from conformance.harness import scratch_copy
 from conformance.program import Program, load_program, program_names
 from conformance.suite.checks.base import Check, Value
+from conformance.suite.checks.texts import SKILL_OFFER
 from conformance.suite.evidence import Evidence
 from conformance.suite.judge import OTHER_FRONT_END, Case, Judged, Verdict, judge
 from conformance.suite.observations import Observations, checksums, recording
@@ -75,6 +77,16 @@ def kinds_seen_to_work(agent: Profile, results: Iterable[Judged]) -> set[str]:
 
 
 def _observe(program: Program, scenario: Scenario, project: Converted) -> dict[str, Value]:
+    spare_tries = program.tries_in_a_subfolder - 1 if scenario.start else 0
+    for _ in range(spare_tries):
+        with suppress(HarnessError):  # the last try reports it
+            values = _observe_once(program, scenario, project)
+            if values.get(SKILL_OFFER.name) != 0:
+                return values
+    return _observe_once(program, scenario, project)
+
+
+def _observe_once(program: Program, scenario: Scenario, project: Converted) -> dict[str, Value]:
     with scratch_copy(project.folder) as copy:
         evidence = Evidence(
             program, copy, checksums(copy), scenario.start, scenario.prompt, scenario.actions

@@ -74,7 +74,8 @@ class Comparison:
             cause = f"what is meant for {source.project}/ is loaded in every session"
             self._widen(source.item, {"always": cause}, text.path)
         if self._view.confined_by and not source.project:
-            cause = f"it is skipped in a subfolder, as {self._view.confined_by} closes files"
+            skipped = "it is skipped in a subfolder, and at times the skills are too"
+            cause = f"{skipped}, as {self._view.confined_by} closes files"
             self._reporter(source.item)("hidden", cause, "start the agent at the root")
         fmt = self._agent.instructions
         if text.imported_by and fmt is not None and fmt.imports_below_start:
