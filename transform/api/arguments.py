@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from transform.api.running import StrPath
 
+Names = str | Iterable[str]
+
 
 def as_tuple(values: Iterable[str]) -> tuple[str, ...]:
     """Take a single string as one value, and not as its characters."""

@@ -1,11 +1,11 @@
 """Take skills, rules and more from other repositories, and tell how those stand."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from transform.api.arguments import as_tuple
+from transform.api.arguments import Names, as_tuple
 from transform.api.convert import provider_names
 from transform.api.running import StrPath, locate, run_request
 from transform.core.diagnostics import Findings, user_error
@@ -27,8 +27,6 @@ from transform.sync.plan import OnConflict, Plan
 from transform.sync.planning.job_state import Policy
 from transform.sync.target import CONFIG
 from transform.sync.workspace import Workspace
-
-Names = str | Iterable[str]
 
 
 def add(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from transform.api.arguments import as_paths
+from transform.api.arguments import Names, as_paths
 from transform.api.convert import provider_names, scope_keys
 from transform.api.running import ConflictError, StrPath, locate, path_in_target, run_request
 from transform.core.diagnostics import suggest, user_error
@@ -28,7 +28,6 @@ from transform.sync.target import CONFIG, TargetFolders
 from transform.sync.workspace import Workspace
 
 _JOB = conversion_job(NEUTRAL)
-Names = str | Iterable[str]
 
 
 def list_providers(*, target: StrPath | None = None, user: bool = False) -> dict[str, str]:

@@ -59,10 +59,10 @@ def run_and_report(
         # A patch that would show a credential is refused, which must happen before any write.
         format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
     plan = _run(run, report, dry_run=dry_run, target=target or ".")
-    awaits_approval = not (dry_run or plan.applied or plan.blocked) and bool(risks(plan))
+    unapproved = [] if dry_run or plan.applied or plan.blocked else risks(plan)
 
     if diffs is None:
-        diffs = dry_run or awaits_approval or report.format is not Format.TEXT
+        diffs = dry_run or bool(unapproved) or report.format is not Format.TEXT
     rendered = format_plan(
         plan,
         report.format,
@@ -77,11 +77,11 @@ def run_and_report(
 
     if report.format is Format.DIFF or report.output is not None:
         emit_to_stderr(format_plan(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
-    if awaits_approval:
+    if unapproved:
         if not is_interactive(report) or not typer.confirm("Approve these changes?"):
             emit_to_stderr("Nothing was written, since these changes need approval.\n")
             raise typer.Exit(Exit.WORK_TO_DO)
-        approved = partial(run, approve=approval_id(risks(plan)))
+        approved = partial(run, approve=approval_id(unapproved))
         return run_and_report(approved, report, dry_run=False, target=target, strict=strict)
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from transform.core.checkout import Checkout
 from transform.core.diagnostics import Findings, suggest, user_error
 from transform.core.models import validate
-from transform.core.names import is_job_name, kebab
+from transform.core.names import kebab
 from transform.core.nodes import Node, Value
 from transform.core.tree import Tree
 from transform.jobs.config import IN_THE_SOURCE, Job, read_jobs
 from transform.jobs.git_source import GitSource
-from transform.jobs.request import NewJob, is_another_source
+from transform.jobs.request import NewJob, check_job_name, is_another_source
 from transform.jobs.sources import address, open_source, recorded_source
 from transform.kits.catalog import KitCatalog
 from transform.kits.items import ALL, ItemId, ItemKind, KitSelection
@@ -55,8 +55,7 @@ def job_for(
     given = in_full(addition.source)
     source = recorded_source(given, workspace.folders)
     name = addition.name or _name_for(source, jobs, has_mapping=bool(addition.mapping))
-    if not is_job_name(name):
-        raise user_error(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
+    check_job_name(name)
     old = jobs.get(name)
     if old and (is_another_source(old, source) or bool(old.kit) == bool(addition.mapping)):
         cause = f"the job {name} exists, and reads {old.source}"

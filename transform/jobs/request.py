@@ -90,8 +90,8 @@ def _named_jobs(
         return {each: new.job for each, new in request.new_jobs.items()}
     if request.remove or (request.one_off and not name):
         return {}
-    if name and not is_job_name(name):
-        raise user_error(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
+    if name:
+        check_job_name(name)
     if request.once and (name in recorded or not request.definition):
         fix = "drop --once, or first run transform remove --keep"
         raise user_error("--once is for a job that is not recorded", fix, CONFIG)
@@ -131,6 +131,11 @@ def _changed(name: str, job: Job | None, request: Request, folders: TargetFolder
     if not request.once and not keys.get("allow_secrets"):
         _refuse_credentials(keys["vars"])
     return Job.model_validate(keys)
+
+
+def check_job_name(name: str) -> None:
+    if not is_job_name(name):
+        raise user_error(f'"{name}" cannot name a job', 'use letters, digits, "-", "_" and "."')
 
 
 def is_another_source(job: Job, source: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from transform.core.diagnostics import located
+from transform.core.models import listed
 from transform.core.nodes import Value
 from transform.core.paths import basename, join, parent
 from transform.core.tree import Tree
@@ -47,7 +48,7 @@ def find_plugins(tree: Tree) -> list[Plugin]:
     marketplace = _manifest(tree, _MARKETPLACE)
     start = _table(marketplace.get("metadata")).get("pluginRoot", "")
     plugins = []
-    for entry in map(_table, _as_list(marketplace.get("plugins"))):
+    for entry in map(_table, listed(marketplace.get("plugins"))):
         source = entry.get("source")
         folder = _folder(tree, str(start), source)
         if folder is None:
@@ -61,10 +62,10 @@ def find_plugins(tree: Tree) -> list[Plugin]:
 
 def _plugin(tree: Tree, folder: str, entry: dict[str, Value]) -> Plugin:
     keys = _manifest(tree, join(folder, _MANIFEST)) | entry
-    listed = [_folder(tree, folder, path) for path in [*_as_list(keys.get("skills")), "skills"]]
-    skill_folders = tuple(each for each in listed if each is not None)
+    folders = [_folder(tree, folder, path) for path in [*listed(keys.get("skills")), "skills"]]
+    skill_folders = tuple(each for each in folders if each is not None)
     other_paths = {
-        kind: [_template(path) for path in _as_list(keys.get(key)) if isinstance(path, str)]
+        kind: [_template(path) for path in listed(keys.get(key)) if isinstance(path, str)]
         for key, kind in _KEYS.items()
     }
     return Plugin(str(keys.get("name") or basename(folder)), folder, skill_folders, other_paths)
@@ -94,7 +95,3 @@ def _folder(tree: Tree, start: str, path: Value) -> str | None:
 
 def _table(value: Value) -> dict[str, Value]:
     return value if isinstance(value, dict) else {}
-
-
-def _as_list(value: Value) -> list[Value]:
-    return value if isinstance(value, list) else [value]
