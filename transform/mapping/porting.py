@@ -12,8 +12,9 @@ from transform.formats.lines import matching_runs
 from transform.mapping.declared import Declared
 from transform.mapping.deliveries import Delivery
 from transform.mapping.documents import Documents, Values
-from transform.mapping.schema import Override, Port, Rule
+from transform.mapping.schema import Rule
 from transform.mapping.searches import Searches
+from transform.mapping.step_schema import Override, Port
 from transform.port.generate import ported
 from transform.port.model.symbols import PythonSource
 from transform.port.pins import Pin, pins

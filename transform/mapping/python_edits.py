@@ -8,7 +8,7 @@ from typing import NamedTuple
 from transform.core.diagnostics import Findings
 from transform.core.paths import parent
 from transform.formats.text import line_at
-from transform.mapping.schema import Python
+from transform.mapping.step_schema import Python
 
 _LOCATION_USE = re.compile(r"^[^#\n]*?(?P<name>__file__|sys\.path\b)", re.MULTILINE)
 

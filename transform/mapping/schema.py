@@ -1,13 +1,13 @@
 """The keys of a mapping file. Their descriptions reach editors through `transform schema`."""
 
-import ast
 import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from transform.core.models import InvalidValue, JobName, Model, Regex, Strings
+from transform.core.models import InvalidValue, JobName, Model, Strings
 from transform.mapping.shapes import check_shape
+from transform.mapping.step_schema import Port, Step
 from transform.sync.units import EditPolicy
 
 _KEYS_BY_WRITE = {
@@ -38,182 +38,10 @@ def _check_source_path(path: str) -> str:
     return path
 
 
-def _parses_as_python(code: str, mode: str) -> bool:
-    try:
-        ast.parse(code, mode=mode)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
-
-
-def _python_validator(kind: str, *, pattern: str = ".+", mode: str = "exec") -> AfterValidator:
-    """Return a validator for Python code that parses in `mode` and matches `pattern`."""
-
-    def check(code: str) -> str:
-        stripped = code.strip()
-        if not (_parses_as_python(stripped, mode) and re.fullmatch(pattern, stripped, re.DOTALL)):
-            raise InvalidValue(f'"{code}" is not a Python {kind}', "correct it")
-        return code
-
-    return AfterValidator(check)
-
-
-_Expression = Annotated[str, _python_validator("expression", mode="eval")]
-_ModuleName = Annotated[str, _python_validator("module name", pattern=r"\w+(?:\.\w+)*")]
-_Import = Annotated[str, _python_validator("import", pattern=r"(?:import|from) [^\n]+")]
-_PlainPath = Annotated[str, Field(pattern=r"^[^\"'\\{}\n]+$")]
 _Roots = Annotated[Strings, AfterValidator(_check_roots)]
 _SourcePath = Annotated[str, AfterValidator(_check_source_path)]
 _FileMode = Annotated[str, AfterValidator(_check_mode)]
 _Shape = Annotated[Any, AfterValidator(check_shape)]
-
-
-class Sections(Model):
-    keep: Strings = Field(
-        default=(), description="Keep only the sections with these headings. * matches any text."
-    )
-    drop: Strings = Field(default=(), description="Drop the sections with these headings.")
-    optional: bool = Field(
-        default=False, description="Allow a heading that is in none of the rule's files."
-    )
-
-
-class Headings(Model):
-    shift: int = Field(
-        ge=-5, le=5, description="How many levels to move headings down. Negative moves them up."
-    )
-
-
-class FrontMatter(Model):
-    set: dict[str, Any] = Field(
-        default={}, description="Keys to add or replace. Text values are templates."
-    )
-    rename: dict[str, str] = Field(default={}, description="The new name of each old key.")
-    drop: Strings = Field(default=(), description="Keys to remove. * removes all.")
-
-
-class Replace(Model):
-    old: str = Field(default="", description="Literal text to find.")
-    pattern: Regex = Field(default="", description="A regular expression to find.")
-    new: str = Field(
-        description=r"A template for the replacement. With pattern, \1 is the first group."
-    )
-    optional: bool = Field(
-        default=False, description="Allow the text to be in none of the rule's files."
-    )
-
-    @model_validator(mode="after")
-    def _has_old_or_pattern(self) -> Self:
-        if bool(self.old) == bool(self.pattern):
-            raise InvalidValue("replace needs something to find", "give either old or pattern")
-        return self
-
-
-class LiftComments(Model):
-    keep: Strings = Field(
-        default=("TODO", "FIXME", "NOTE", "XXX"),
-        description="Comments with these keys stay in the text.",
-    )
-
-
-class Fill(Model):
-    region: str = Field(
-        default="context",
-        description="The name of the region, which runs from <!-- name --> to <!-- endname -->.",
-    )
-    placeholders: Strings = Field(
-        default=(), description="The text of other comments that are replaced by the region."
-    )
-    template: str = Field(
-        description="A template for the content: inline, or the name of a .j2 file."
-    )
-    optional: bool = Field(
-        default=False, description="Allow the region to be in none of the rule's files."
-    )
-
-
-class Python(Model):
-    paths: dict[str, _PlainPath] = Field(
-        default={}, description="The new path of each old one, besides those that the rules move."
-    )
-    imports: dict[_ModuleName, _ModuleName] = Field(
-        default={}, description="The new name of each old module or package."
-    )
-    expressions: dict[_Expression, _Expression] = Field(
-        default={}, description="The replacement for each old expression."
-    )
-    add_imports: tuple[_Import, ...] = Field(
-        default=(), description="Import statements to add where a new expression needs them."
-    )
-    optional: bool = Field(
-        default=False,
-        description="Allow an old path, import or expression that is in none of the rule's files.",
-    )
-
-
-class Override(Model):
-    hash: Strings = Field(
-        default=(),
-        description="The hash of the Python that is replaced. Without it, an error gives the hash.",
-    )
-    template: str = Field(
-        description="A template for the TypeScript: inline, or the name of a .j2 file."
-    )
-
-
-class Port(Model):
-    runtime: str = Field(
-        description="The path of the runtime file. Modules that share it can import each other."
-    )
-    exclude: dict[str, str] = Field(
-        default={},
-        description="Each function, Class.method or __main__ to leave out, with the reason.",
-    )
-    override: dict[str, Override] = Field(
-        default={},
-        description="Your own TypeScript for a function, a Class.method or __main__.",
-    )
-
-
-class Step(Model):
-    """A step makes one edit, and has exactly one of these keys."""
-
-    sections: Sections | None = Field(default=None, description="Keep or drop sections.")
-    headings: Headings | None = Field(default=None, description="Change the level of headings.")
-    front_matter: FrontMatter | None = Field(default=None, description="Edit the front matter.")
-    replace: Replace | None = Field(default=None, description="Find and replace text.")
-    template: str | None = Field(
-        default=None, description="A template for the new body: inline, or the name of a .j2 file."
-    )
-    lift_comments: LiftComments | None = Field(
-        default=None, description="Move <!-- key: value --> comments into the front matter."
-    )
-    fill: Fill | None = Field(
-        default=None, description="Put generated text in a region that comments mark."
-    )
-    rename: Strings | None = Field(default=None, description="Apply the renames of these catalogs.")
-    python: Python | None = Field(
-        default=None, description="Edit the paths, imports and expressions of Python code."
-    )
-    port: Port | None = Field(
-        default=None, description="Translate Python to TypeScript. This must be the last step."
-    )
-    drop_existing: Literal[True] | None = Field(
-        default=None, description="Drop the sections that the target file already has."
-    )
-
-    @model_validator(mode="after")
-    def _has_one_key(self) -> Self:
-        if len(self._given_keys()) != 1:
-            raise InvalidValue("a step does exactly one thing", "start each step with its own dash")
-        return self
-
-    @property
-    def name(self) -> str:
-        return self._given_keys()[0]
-
-    def _given_keys(self) -> list[str]:
-        return [key for key, value in self if value is not None]
 
 
 class Selection(Model):
@@ -427,6 +255,9 @@ class Mapping(Model):
     groups: dict[str, Group] = Field(default={}, description="Conditions for groups of rules.")
     references: References = Field(
         default=References(), description="References to rewrite, besides those to moved files."
+    )
+    steps: dict[str, tuple[Step, ...]] = Field(
+        default={}, description="Lists of steps by name, which any rule can use."
     )
     rules: tuple[Rule, ...] = Field(default=(), description="What to write, and where.")
     skip: tuple[Skip, ...] = Field(

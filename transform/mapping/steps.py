@@ -18,7 +18,8 @@ from transform.mapping.documents import Values, page_of
 from transform.mapping.duplicates import find_duplicates
 from transform.mapping.regions import fill_regions, find_regions
 from transform.mapping.renames import Renames
-from transform.mapping.schema import (
+from transform.mapping.searches import Searches
+from transform.mapping.step_schema import (
     Fill,
     FrontMatter,
     Headings,
@@ -29,7 +30,6 @@ from transform.mapping.schema import (
     Sections,
     Step,
 )
-from transform.mapping.searches import Searches
 
 # These steps add or compare text as the target will read it, so references are rewritten first.
 AFTER_REFERENCES = frozenset({"template", "fill", "drop_existing"})
