@@ -47,3 +47,8 @@ def test_honest_loops_work_as_jinja_has_them(project):
     template = "{% for a in [1, 2, 3] | batch(2) if a %}{{ loop.length }}{{ a }}{% endfor %}"
     project.write({"t.j2": template}).sync(project.mapping("rules: [{to: out, generate: t.j2}]"))
     assert project.read("out") == "2[1, 2]2[3]"
+
+
+def test_an_expression_in_a_capture(project):
+    mapping = project.mapping(r"rules: [{from: 'src/{a:(\w|\w\w)+(?P<x>\w)(?P=x)!}', to: out/}]")
+    assert "takes too long" in project.write({f"src/{'ab' * 100}!": ""}).refused(mapping)

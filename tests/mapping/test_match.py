@@ -1,5 +1,7 @@
 """Which files a rule takes, and where they go."""
 
+import pytest
+
 import transform
 from tests.support import actions
 
@@ -101,3 +103,33 @@ def test_names_of_the_mappings_own_outrank_those_of_the_path(project):
 def test_settings_are_not_joined_as_text(project):
     mapping = project.mapping("rules: [{from: [a.json, b.json], to: c.json}]")
     assert "use write: keys" in project.write({"a.json": "{}", "b.json": "{}"}).refused(mapping)
+
+
+@pytest.mark.parametrize(
+    ("source", "to", "written"),
+    [
+        ("{y}-{m}-{d}-{slug}.md", "{{ y }}/{{ slug }}.md", "2020/my-first-post.md"),
+        ("{y}-{m}-{d}-{kind}-{slug}.md", "{{ y }}/{{ d }}.md", "2020/02.md"),
+        ("{y:int}-{m:int}-*.md", "{{ y + 1 }}/{{ m }}-{{ m | int }}.md", "2021/01-1.md"),
+        ("{unused}-{too}.md", "out/", "out/2020-01-02-my-first-post.md"),
+    ],
+)
+def test_a_name_with_a_date(project, source, to, written):
+    project.write({"2020-01-02-my-first-post.md": "x"})
+    project.sync(project.mapping(f"rules: [{{from: '{source}', to: '{to}'}}]"))
+    assert project.read(written) == "x"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "to: '{{ lang }}.md'",
+        "to: out/, when: lang == 'en'",
+        "to: out.md, generate: '{{ files[0].lang is defined }}'",
+    ],
+)
+def test_a_capture_with_two_readings_cannot_be_used(project, use):
+    mapping = project.mapping(f"rules: [{{from: '{{name}}-{{lang}}.md', {use}}}]")
+    message = project.write({"a-b-en.md": ""}).refused(mapping)
+    assert 'a-b-en.md as name="a-b", lang="en" or as name="a", lang="b-en"' in message
+    assert "{name:.+} for as much as it can" in message

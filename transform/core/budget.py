@@ -1,10 +1,11 @@
-"""This module limits the processor time that a user's regular expression or template may take."""
+"""This module limits the processor time and the output of a user's expression or template."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import thread_time
 
 from transform.core import limits
+from transform.core.diagnostics import user_error
 
 
 class Budget:
@@ -14,7 +15,8 @@ class Budget:
     reserve, which a quick use fills up again.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, seconds_for_a_use: float = limits.SECONDS_FOR_A_USE) -> None:
+        self._seconds_for_a_use = seconds_for_a_use
         self._reserve: float = limits.SECONDS
         self._deadline = 0.0
 
@@ -22,7 +24,7 @@ class Budget:
     def spending(self, entries: int = 0, characters: int = 0) -> Iterator[float]:
         """Time one use on an input of this size, and yield the seconds that it may take."""
         allowance = (
-            limits.SECONDS_FOR_A_USE
+            self._seconds_for_a_use
             + entries / limits.ENTRIES_A_SECOND
             + characters / limits.CHARACTERS_A_SECOND
         )
@@ -47,3 +49,10 @@ class Budget:
         """Raise TimeoutError if the current use has run out of time."""
         if thread_time() > self._deadline:
             raise TimeoutError
+
+
+def check_size(size: int) -> None:
+    """Refuse the output of a template that has grown too large."""
+    if size > limits.FILE_BYTES:
+        cause = f"the template yields more than {limits.FILE_BYTES // limits.MIB} MiB"
+        raise user_error(cause, "split it")

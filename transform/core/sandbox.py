@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sized
 from typing import Any
 
-from jinja2 import FunctionLoader, StrictUndefined, nodes
+from jinja2 import FunctionLoader, StrictUndefined, Template, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
@@ -11,6 +11,21 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
 from transform.core import limits
 from transform.core.budget import Budget
+from transform.core.captures import unambiguous
+
+
+class _Undefined(StrictUndefined):
+    """Jinja's own prints as "Undefined" where it stands in a list."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)  # this raises
+
+
+class _Context(Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        return unambiguous(super().resolve_or_missing(key))
 
 
 class _TimedLoops(CodeGenerator):
@@ -28,6 +43,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     """A sandbox is a Jinja environment that stops a template which takes too long."""
 
     code_generator_class = _TimedLoops
+    context_class = _Context
     intercepted_binops = frozenset({"*", "**"})
 
     def __init__(
@@ -38,7 +54,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     ) -> None:
         super().__init__(
             loader=FunctionLoader(load),
-            undefined=StrictUndefined,
+            undefined=_Undefined,
             finalize=lambda value: "" if value is None else value,
             keep_trailing_newline=True,
             trim_blocks=True,
@@ -59,6 +75,31 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         # Jinja would make a ChainMap, which is slow to copy at each render.
         return {**self.globals, **(d or {})}
+
+    def only_expression(self, template: str) -> str | None:
+        """Return the expression of a template that is one {{ expression }} and nothing else."""
+        tokens = [(kind, text) for _, kind, text in self.lex(template)]
+        kinds = [kind for kind, _ in tokens]
+        is_enclosed = kinds[:1] == ["variable_begin"] and kinds[-1:] == ["variable_end"]
+        if not is_enclosed or kinds.count("variable_begin") > 1:
+            return None
+        self.parse(template)  # so that a syntax error speaks of what the user wrote
+        return "(" + "".join(text for _, text in tokens[1:-1]) + ")"
+
+    def from_string_with_escapes(self, source: str, expand: str) -> Template:
+        """Compile a template whose own backslashes are read by the function in variable `expand`.
+
+        What its expressions yield never passes through that function.
+        """
+        tree = self.parse(source)
+        for output in list(tree.find_all(nodes.Output)):
+            for index, node in enumerate(output.nodes):
+                if isinstance(node, nodes.TemplateData) and "\\" in node.data:
+                    function = nodes.Name(expand, "load")
+                    call = nodes.Call(function, [nodes.Const(node.data)], [], None, None)
+                    output.nodes[index] = call.set_lineno(node.lineno)  # type: ignore[call-overload]
+        tree.set_environment(self)
+        return self.from_string(tree)
 
     def timed(self, items: Iterable[Any]) -> Iterator[Any]:
         """Yield the items for as long as the budget lasts."""

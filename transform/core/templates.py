@@ -6,14 +6,16 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from transform.core import limits
-from transform.core.budget import Budget
-from transform.core.diagnostics import TransformError, located, suggest, user_error
+from transform.core.budget import Budget, check_size
+from transform.core.diagnostics import Diagnostic, TransformError, located, suggest, user_error
 from transform.core.files import read_file
+from transform.core.nodes import Value
 from transform.core.paths import inside, safe_path
+from transform.core.template_data import as_data
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Filters = Mapping[str, Callable[..., Any]]
+
+EXPAND = "_expand"
+"""This variable holds the function that reads the backslashes in a replacement."""
 
 _FILE_NAME = re.compile(r"[^\n{]+\.j2")
 _PLAIN_NAME = re.compile(
@@ -61,6 +66,8 @@ class Templates:
         self._functions = functions or {}
         self._expressions: dict[str, Callable[..., Any]] = {}
         self._compiled: dict[str, Template] = {}
+        self._replacements: dict[str, Template] = {}
+        self._only_expressions: dict[str, str | None] = {}
         self._budgets: dict[str, Budget] = defaultdict(Budget)
 
     def document(self, template: str, values: Mapping[str, Any]) -> str:
@@ -77,18 +84,63 @@ class Templates:
         if text is not None:
             return text
         with self._running(template, values):
-            if template not in self._compiled:
-                self._compiled[template] = self._environment.from_string(template)
-            return _render(self._compiled[template], values)
+            return _render(self._template(template), values)
+
+    def typed(self, template: str, values: Mapping[str, Any], source: str) -> Value:
+        """Render a template to text, or give its value if it is exactly one {{ expression }}.
+
+        An error that may be due to the data names `source`, the file that the values come from.
+        """
+        text = self._render_without_jinja(template, values)
+        if text is not None:
+            return text
+        with self._running(template, values, source):
+            if template not in self._only_expressions:
+                self._only_expressions[template] = self._environment.only_expression(template)
+            expression = self._only_expressions[template]
+            if expression is None:
+                return _render(self._template(template), values)
+            return as_data(self._expression(expression)(values), self._budgets[template])
+
+    def replacements(
+        self,
+        template: str,
+        values: Mapping[str, Any],
+        matches: Sequence[Mapping[str, Any]],
+        source: str,
+    ) -> list[str]:
+        """Render a template with the variables of each match, of which `EXPAND` must be one."""
+        if "{" not in template:
+            return [match[EXPAND](template) for match in matches]
+        environment = self._environment
+        with self._running(template, values, source, repeats=len(matches)):
+            if template not in self._replacements:
+                compiled = environment.from_string_with_escapes(template, EXPAND)
+                self._replacements[template] = compiled
+            texts = []
+            size = 0
+            for match in environment.timed(matches):
+                texts.append(_render(self._replacements[template], {**match, **values}))
+                size += len(texts[-1])
+                check_size(size)
+            return texts
 
     def value(self, expression: str, values: Mapping[str, Any], form: Callable[[Any], T]) -> T:
         """Evaluate what would stand between {{ and }}. `form` makes a plain value of the result."""
         with self._running(expression, values):
-            if expression not in self._expressions:
-                self._expressions[expression] = self._environment.compile_expression(
-                    expression, undefined_to_none=False
-                )
-            return form(self._expressions[expression](values))
+            return form(self._expression(expression)(values))
+
+    def _template(self, template: str) -> "Template":
+        if template not in self._compiled:
+            self._compiled[template] = self._environment.from_string(template)
+        return self._compiled[template]
+
+    def _expression(self, expression: str) -> Callable[..., Any]:
+        if expression not in self._expressions:
+            self._expressions[expression] = self._environment.compile_expression(
+                expression, undefined_to_none=False
+            )
+        return self._expressions[expression]
 
     def _render_without_jinja(self, template: str, values: Mapping[str, Any]) -> str | None:
         """Render a plain template whose variables are all text. Return None for any other."""
@@ -106,7 +158,9 @@ class Templates:
         return text + plain.text_after
 
     @contextmanager
-    def _running(self, template: str, values: Mapping[str, Any]) -> Iterator[None]:
+    def _running(
+        self, template: str, values: Mapping[str, Any], source: str = "", repeats: int = 0
+    ) -> Iterator[None]:
         """Time a template, and explain whatever goes wrong in it."""
         budget = self._budgets[template]
         self._environment.budget = budget
@@ -114,12 +168,12 @@ class Templates:
         entries = sum(len(value) for value in values.values() if isinstance(value, list | dict))
         characters = sum(len(value) for value in values.values() if isinstance(value, str))
         try:
-            with budget.spending(entries, characters):
+            with budget.spending(entries + repeats, characters):
                 yield
         except Exception as error:  # an expression can raise anything
             file, line = _template_line(error)
             with located(file, line):
-                raise _explained(error, known_names=[*values, *self._functions]) from None
+                raise _explained(error, [*values, *self._functions], source) from None
 
     @cached_property
     def _environment(self) -> "Sandbox":
@@ -161,9 +215,7 @@ def _render(template: "Template", values: Mapping[str, Any]) -> str:
     size = 0
     for piece in template.generate(values):
         size += len(piece.encode())
-        if size > limits.FILE_BYTES:
-            cause = f"the template yields more than {limits.FILE_BYTES // limits.MIB} MiB"
-            raise user_error(cause, "split it")
+        check_size(size)
         pieces.append(piece)
     return "".join(pieces)
 
@@ -176,19 +228,35 @@ def _template_line(error: Exception) -> tuple[str, int]:
     return "", 0
 
 
-def _explained(error: Exception, known_names: Sequence[str]) -> TransformError:
-    if isinstance(error, TransformError):
-        return error
+def _explained(error: Exception, known_names: Sequence[str], source: str) -> TransformError:
+    """Explain an error. One that every source file would cause alike does not name the file."""
+    from jinja2 import TemplateSyntaxError
+
+    message = getattr(error, "message", None) or str(error) or type(error).__name__
+    cause = f"the template failed: {message.rstrip('.')}"
+    if isinstance(error, TemplateSyntaxError):
+        fix = "fix the template, or put text that is not Jinja between {% raw %} and {% endraw %}"
+        return user_error(cause, fix)
     if isinstance(error, TimeoutError):
         return user_error("the template takes too long", "make its loops shorter, or nest fewer")
-    message = getattr(error, "message", None) or str(error) or type(error).__name__
     # Jinja's errors carry the missing name nowhere but in their message.
     if found := re.fullmatch(r"'(\w+)' is undefined", message):
         name = found[1]
         cause = f'the template uses "{name}", which is not defined'
         return user_error(cause, suggest(name, known_names))
-    if found := re.fullmatch(r"'[\w. ]+' has no attribute '(.+)'", message):
+
+    if isinstance(error, TransformError):
+        explained = error
+    elif found := re.fullmatch(r"'[\w. ]+' has no attribute '(.+)'", message):
         name = found[1]
         cause = f'the template uses "{name}", which is not there'
-        return user_error(cause, f'add it, or write .{name} | default("")')
-    return user_error(f"the template failed: {message.rstrip('.')}", "fix the template")
+        explained = user_error(cause, f'add it, or write .{name} | default("")')
+    else:
+        explained = user_error(cause, "fix the template")
+    return TransformError(_naming(source, diagnostic) for diagnostic in explained.diagnostics)
+
+
+def _naming(source: str, diagnostic: Diagnostic) -> Diagnostic:
+    if not source or diagnostic.file:
+        return diagnostic
+    return replace(diagnostic, cause=f"{diagnostic.cause} (in {source})")

@@ -24,6 +24,10 @@ _KEYWORDS: dict[str, Value] = {
 }
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,18})(?P<fraction>\.[0-9]+(?:e[-+][0-9]{1,2})?)?")
 _DOUBTFUL_NUMBER = re.compile(r"[-+]?(?:0[xo]\w+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]\d+)?)")
+# Jekyll writes the offset without a colon, which only Ruby's parser takes for part of a date.
+_TIMESTAMP = re.compile(
+    r"\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d(?:\.\d{1,6})? ?(?:Z|[-+]\d\d?(?::?\d\d)?)?)?", re.ASCII
+)
 _MERGE_KEY = "<<"
 _END_EVENTS = ("MappingEndEvent", "SequenceEndEvent")
 
@@ -42,6 +46,10 @@ class Doubtful(str):
     """A doubtful scalar, such as `0644` or `!env A`, is text to us but not to every reader."""
 
 
+class Timestamp(str):
+    """A timestamp is a date without quotes. It is text as spelled, until it is written again."""
+
+
 def plain_value(text: str) -> Value:
     """Return the value of an unquoted scalar."""
     if text in _KEYWORDS:
@@ -52,6 +60,8 @@ def plain_value(text: str) -> Value:
         return _Decimal(text) if number["fraction"] else int(text)
     if _DOUBTFUL_NUMBER.fullmatch(text):
         return Doubtful(text)
+    if _TIMESTAMP.fullmatch(text):
+        return Timestamp(text)
     return text
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
+from transform.formats import front_matter_syntax
 from transform.formats.front_matter_values import is_prose, lenient_value, strictly_reads_as
 from transform.formats.loose_description import continuing_entries
 from transform.formats.text import Splice, line_at, spliced, with_final_newline
@@ -63,7 +64,10 @@ class Meta(dict[str, Value]):
 
 
 class Page(NamedTuple):
-    """A page is a Markdown text, split into its front matter (the head) and its body."""
+    """A page is a Markdown text, split into its front matter (the head) and its body.
+
+    A head may be TOML or JSON, but `split` finds only YAML, the one syntax that agents read.
+    """
 
     head: str
     body: str
@@ -84,6 +88,11 @@ class Page(NamedTuple):
         return self.head + self.body
 
     @property
+    def syntax(self) -> str:
+        """Return "yaml", "toml" or "json". A page without a head would get one in YAML."""
+        return front_matter_syntax.syntax_of(self.head)
+
+    @property
     def is_unreadable(self) -> bool:
         """Tell whether the text opens like front matter, but has none."""
         return not self.head and _OPENING.match(self.body) is not None
@@ -97,11 +106,15 @@ class Page(NamedTuple):
             meta = Meta({key: lenient_value(key, value) for key, value in pairs})
             if len(meta) == len(pairs):
                 return meta
+        if self.syntax != "yaml":
+            return Meta(front_matter_syntax.read(self.head))
         entries = _entries(self.head)
         return Meta({key: lenient_value(key, entry["value"]) for key, entry in entries.items()})
 
     def line_of(self, key: str) -> int:
         """Return the line of a key in any letter case, or 1 if it is missing."""
+        if self.syntax != "yaml":
+            return front_matter_syntax.line_of(self.head, key)
         for spelling, entry in _entries(self.head).items():
             if spelling.lower() == key.lower():
                 return line_at(self.head, entry.start())
@@ -117,6 +130,10 @@ class Page(NamedTuple):
 
         The exception is free text that a strict parser would misread, which gets quotes.
         """
+        if self.syntax != "yaml":
+            head = front_matter_syntax.edited(self.head, values or {}, rename or {}, drop)
+            return Page(head, self.body if head else self.body.lstrip("\n"))
+
         meta = self.meta()
         head = with_final_newline(self.head.lstrip()) or _EMPTY_HEAD
         pending = {key.lower(): (key, value) for key, value in (values or {}).items()}

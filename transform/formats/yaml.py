@@ -1,9 +1,12 @@
 """This module writes YAML values, and edits a document without touching the rest of it."""
 
 import json
+import math
 import re
+from datetime import date
 from functools import lru_cache
 
+from transform.core.dates import iso_text
 from transform.core.nodes import Node, Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import brackets
@@ -35,9 +38,13 @@ def scalar_text(value: Value) -> str:
     """Write a value on one line. Letters of every script stay as they are."""
     if isinstance(value, str) and value.isprintable() and not _needs_quotes(value):
         return value
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, float) and not math.isfinite(value):
+        return repr(value).replace("inf", ".inf").replace("nan", ".nan")
     if isinstance(value, float):
         return re.sub(r"^(-?\d+)e", r"\1.0e", repr(value))  # YAML 1.1 needs the dot
-    quoted = json.dumps(value, ensure_ascii=False)
+    quoted = json.dumps(value, ensure_ascii=False, default=iso_text)
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
@@ -84,8 +91,10 @@ def comments(text: str) -> Comments:
         node = pending.pop()
         pending += node.children.values()
         if isinstance(node.value, str):
-            filler = re.sub(".", "x", text[node.start : node.end])
-            overwritten.append((node.start, node.end, filler))
+            start = node.start
+            if text.startswith(("|", ">"), start):  # the first line of a block may hold a comment
+                start = min(line_end(text, start), node.end)
+            overwritten.append((start, node.end, re.sub(".", "x", text[start : node.end])))
     found = re.finditer(r"(?<!\S)#.*", spliced(text, overwritten))
     return [(comment.start(), comment[0]) for comment in found]
 

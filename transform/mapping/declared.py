@@ -1,12 +1,13 @@
 """The parts of a mapping, each with the file and line at which errors about it are reported."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from transform.core.diagnostics import Findings, located
 from transform.core.nodes import Node
 from transform.mapping.schema import Mapping, Rule, Skip
+from transform.mapping.step_schema import Step
 
 T = TypeVar("T", covariant=True)
 Part = TypeVar("Part")
@@ -19,6 +20,10 @@ class Declared(Generic[T]):
     value: T
     file: str
     node: Node
+    shared: bool = False
+    """This is true of a named step, which several rules may use."""
+    steps: "tuple[Declared[Step], ...]" = ()
+    """A rule that uses named steps has all its steps here, since they may be in other files."""
 
     def line(self, *keys: str | int) -> int:
         """Return the line of a nested key, or of its nearest parent if the file omits the key."""
@@ -30,7 +35,10 @@ class Declared(Generic[T]):
 
     def part(self, value: Part, *keys: str | int) -> "Declared[Part]":
         """Return `value` as the part that is written under these keys."""
-        return Declared(value, self.file, self.node.at(keys))
+        match keys:
+            case ("steps", int(index), *inner_keys) if self.steps:
+                return self.steps[index].part(value, *inner_keys)
+        return Declared(value, self.file, self.node.at(keys), self.shared)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +51,4 @@ class LoadedMapping:
     template_folders: tuple[str, ...]
     """The folders in which .j2 files are looked up, starting with the mapping's own."""
     findings: Findings
+    named_steps: dict[str, Declared[tuple[Step, ...]]] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any
 
+from transform.core.captures import unambiguous
 from transform.core.diagnostics import Findings, located
 from transform.core.nodes import Value
 from transform.core.paths import basename, parent, suffix
@@ -12,8 +13,10 @@ from transform.core.tree import Tree
 from transform.formats import markdown, structured
 from transform.formats.edits import KeyPath
 from transform.formats.front_matter import Meta, Page
+from transform.formats.front_matter_syntax import find_head, refuse_unclosed_head
 from transform.formats.text import decode
 from transform.mapping import shapes
+from transform.mapping.titles import title_of
 
 Values = dict[str, Any]
 """The variables of a template, by name."""
@@ -24,9 +27,18 @@ SOURCE_PATH = "source file"
 
 def page_of(path: str, text: str) -> Page:
     """Split a text into front matter and body. Only Markdown has front matter."""
-    if markdown.is_markdown(path):
-        return Page.split(text)
-    return Page("", text)
+    if not markdown.is_markdown(path):
+        return Page("", text)
+    if head := find_head(path, text):
+        return Page(head, text[len(head) :])
+    return Page.split(text)
+
+
+def meta_of(path: str, page: Page) -> Meta:
+    """Return the values of a page's front matter. One that never closes is an error."""
+    if not page.head and markdown.is_markdown(path):
+        refuse_unclosed_head(path, page.body)
+    return page.meta()
 
 
 def without_suffix(path: str) -> str:
@@ -64,7 +76,7 @@ class SourceFile:
         self._shown = documents.shown(self.path)
 
     def __getitem__(self, name: str) -> Any:
-        return self._values[name]
+        return unambiguous(self._values[name])
 
     @cached_property
     def text(self) -> str:
@@ -78,16 +90,14 @@ class SourceFile:
     @cached_property
     def meta(self) -> Meta:
         with located(self._shown):
-            return page_of(self.path, self.text).meta()
+            return meta_of(self.path, page_of(self.path, self.text))
 
     @cached_property
     def title(self) -> str:
-        """Return the front matter's title, or else the first heading, or else the file's stem."""
+        """Return the front matter's title, or else that of the text, or else the file's stem."""
         if title := self.meta.get("title"):
             return str(title)
-        if sections := markdown.sections(self.body):
-            return sections[0].title
-        return str(self._values["stem"])
+        return title_of(self.body) or str(self["stem"])
 
     @cached_property
     def data(self) -> Value:

@@ -2,11 +2,14 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
-from transform.core import names
+from transform.core import dates, names
+from transform.core.budget import check_size
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.patterns import pattern
 from transform.formats import markdown
@@ -31,13 +34,45 @@ def _name_filter(convert: Callable[[str], str]) -> Callable[[Any], str]:
 
 
 def _yaml(value: Any) -> str:
-    if isinstance(value, int | float | list):
+    if isinstance(value, int | float | list | date):
         return scalar_text(value)
     return scalar_text(str(value))
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=dates.iso_text)
+
+
+def _date(value: Any, format: str = "", read: str = "") -> date | str:
+    if not isinstance(value, date):
+        value = dates.read_date(str(value), read)
+    moment: date = value
+    return moment.strftime(format) if format else moment
+
+
+def _as_list(value: Any, separator: str = "") -> list[Any]:
+    if value is None:
+        return []
+    if isinstance(value, str):
+        items = value.split(separator) if separator else [value]
+        return [item.strip() for item in items if item.strip()]
+    if isinstance(value, Iterable) and not isinstance(value, Mapping):
+        return list(value)
+    return [value]
+
+
+def _dedent(text: Any) -> str:
+    return textwrap.dedent(str(text))
+
+
+def _indent(text: Any, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
+    """Indent as Jinja does, whose filter also breaks lines at form feeds and the like."""
+    first_line, *lines = str(text).split("\n")
+    check_size((len(lines) + 1) * (len(width) if isinstance(width, str) else width))
+    margin = width if isinstance(width, str) else " " * width
+    if first:
+        first_line = margin + first_line
+    return "\n".join([first_line, *(margin + line if line or blank else "" for line in lines)])
 
 
 def _one_line(value: Any) -> str:
@@ -136,6 +171,11 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "snake": _name_filter(names.snake),
     "yaml": _yaml,
     "json": _json,
+    "string": str,  # Jinja's own would leave a timestamp one
+    "date": _date,
+    "as_list": _as_list,
+    "dedent": _dedent,
+    "indent": _indent,
     "matching": _matching,
     "prose": prose,
     "code": code_span,

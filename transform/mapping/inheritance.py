@@ -21,6 +21,7 @@ def inherit(parent: LoadedMapping, child: LoadedMapping) -> LoadedMapping:
         skips=parent.skips + child.skips,
         template_folders=(own_folder, *inherited_folders),
         findings=child.findings,
+        named_steps=parent.named_steps | child.named_steps,
     )
 
 

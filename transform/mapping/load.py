@@ -12,6 +12,7 @@ from transform.core.yaml_nodes import parse_yaml
 from transform.formats.text import decode
 from transform.mapping.declared import Declared, LoadedMapping
 from transform.mapping.inheritance import inherit
+from transform.mapping.named_steps import expand_named_steps
 from transform.mapping.schema import Mapping, Rule, Skip
 
 
@@ -30,11 +31,14 @@ def locate_mapping(name: str, folder: str) -> str:
     raise user_error(f'"{name}" is neither a built-in mapping nor a file', fix)
 
 
-def load_mapping(location: str, target: str, descendants: tuple[str, ...] = ()) -> LoadedMapping:
-    """Read a mapping and all that it inherits. Messages name files relative to `target`.
+def load_mapping(location: str, target: str) -> LoadedMapping:
+    """Read a mapping and all that it inherits. Messages name files relative to `target`."""
+    # Names are looked up last, so that a mapping can replace the steps of an inherited rule.
+    return expand_named_steps(_load_with_parents(location, target, descendants=()))
 
-    `descendants` holds the locations of the mappings that extend this one, to detect a cycle.
-    """
+
+def _load_with_parents(location: str, target: str, descendants: tuple[str, ...]) -> LoadedMapping:
+    """Merge a mapping into its parents. `descendants` extend it, and serve to detect a cycle."""
     mapping = _read_mapping(location, target)
     extends = mapping.settings.value.extends
     if not extends:
@@ -42,7 +46,7 @@ def load_mapping(location: str, target: str, descendants: tuple[str, ...] = ()) 
     try:
         with mapping.settings.located("extends"):
             parent_location = _locate_parent(extends, location, target, descendants)
-        parent = load_mapping(parent_location, target, (*descendants, location))
+        parent = _load_with_parents(parent_location, target, (*descendants, location))
         return inherit(parent, mapping)
     except TransformError as error:
         raise TransformError([*mapping.findings, *error.diagnostics]) from None
@@ -72,13 +76,17 @@ def _read_mapping(location: str, target: str) -> LoadedMapping:
     findings = Findings()
     rules = _pop_entries(Rule, node, "rules", file, findings)
     skips = _pop_entries(Skip, node, "skip", file, findings)
-    settings = _validate_settings(node, file, findings)
+    settings = Declared(_validate_settings(node, file, findings), file, node)
     return LoadedMapping(
-        settings=Declared(settings, file, node),
+        settings=settings,
         rules=rules,
         skips=skips,
         template_folders=(os.path.dirname(location), str(TEMPLATES)),
         findings=findings,
+        named_steps={
+            name: settings.part(steps, "steps", name)
+            for name, steps in settings.value.steps.items()
+        },
     )
 
 

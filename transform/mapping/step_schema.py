@@ -53,17 +53,28 @@ class Headings(Model):
 
 class FrontMatter(Model):
     set: dict[str, Any] = Field(
-        default={}, description="Keys to add or replace. Text values are templates."
+        default={},
+        description="Keys to add or replace. Each text is a template, and one that is a single "
+        "{{ expression }} keeps the expression's type.",
     )
     rename: dict[str, str] = Field(default={}, description="The new name of each old key.")
     drop: Strings = Field(default=(), description="Keys to remove. * removes all.")
+    format: Literal["yaml", "toml", "json"] | None = Field(
+        default=None, description="Convert the front matter to this format."
+    )
 
 
 class Replace(Model):
     old: str = Field(default="", description="Literal text to find.")
     pattern: Regex = Field(default="", description="A regular expression to find.")
     new: str = Field(
-        description=r"A template for the replacement. With pattern, \1 is the first group."
+        description="A template for the replacement. "
+        r"With pattern, \1 and {{ match[1] }} are the first group."
+    )
+    within: Literal["prose", "code"] | None = Field(
+        default=None,
+        alias="in",
+        description="Replace only outside or only inside Markdown code, never in front matter.",
     )
     optional: bool = Field(
         default=False, description="Allow the text to be in none of the rule's files."
@@ -167,6 +178,9 @@ class Step(Model):
     )
     drop_existing: Literal[True] | None = Field(
         default=None, description="Drop the sections that the target file already has."
+    )
+    use: str | None = Field(
+        default=None, description="Run the steps that the mapping lists under this name."
     )
 
     @model_validator(mode="after")

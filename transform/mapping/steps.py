@@ -1,12 +1,15 @@
 """The steps of a rule. Each takes a page and returns it edited."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from transform.core.diagnostics import Findings, located
+from transform.core.dates import date_or_text
+from transform.core.diagnostics import Findings, located, user_error
 from transform.core.nodes import Value
 from transform.core.regexes import Regexes
 from transform.core.templates import Templates
+from transform.core.yaml_nodes import Timestamp
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.formats.markdown import Section
@@ -14,10 +17,11 @@ from transform.formats.text import spliced, trimmed
 from transform.mapping import python_edits
 from transform.mapping.comments import lift_comments
 from transform.mapping.declared import Declared
-from transform.mapping.documents import Values, page_of
+from transform.mapping.documents import Values, meta_of, page_of
 from transform.mapping.duplicates import find_duplicates
 from transform.mapping.regions import fill_regions, find_regions
 from transform.mapping.renames import Renames
+from transform.mapping.replacing import find_matches, replace_matches
 from transform.mapping.searches import Searches
 from transform.mapping.step_schema import (
     Fill,
@@ -57,14 +61,14 @@ class StepContext(NamedTuple):
     def values_with_page(self, page: Page) -> Values:
         """Return the variables, with `body` and `meta` as the earlier steps have left them."""
         with located(self.shown):
-            return self.values | {"body": page.body, "meta": page.meta()}
+            return self.values | {"body": page.body, "meta": meta_of(self.format_path, page)}
 
     def record_search(
         self, step: Declared[Sections | Replace | Fill | Python], subject: str, *, found: bool
     ) -> None:
         """Record whether this text has something that some file of the rule must have."""
         if not step.value.optional:
-            self.searches.record(step.file, step.line(), subject, found=found)
+            self.searches.record(step.file, step.line(), subject, found=found, shared=step.shared)
 
 
 def run_step(step: Declared[Step], page: Page, context: StepContext) -> Page:
@@ -122,48 +126,52 @@ def _front_matter(page: Page, step: Declared[FrontMatter], context: StepContext)
     dropped = set(options.drop)
     if "*" in dropped:
         dropped = set(values["meta"]) - set(options.rename)
-    new_entries = _render_strings(options.set, values, context.templates)
+    new_entries = _evaluate(options.set, values, context)
     with located(context.shown):
-        return page.edited(new_entries, options.rename, dropped)
+        if options.format in (None, page.syntax):
+            return page.edited(new_entries, options.rename, dropped)
+
+        from transform.formats.front_matter_conversion import converted  # it is slow to import
+
+        source = values["file"].text if context.path else page.text
+        if options.rename or dropped:
+            page = page.edited(rename=options.rename, drop=dropped)
+        return converted(page, str(options.format), new_entries, source)
 
 
-def _render_strings(value: Value, values: Values, templates: Templates) -> Value:
-    """Render each string in a nested value as a template."""
+def _evaluate(value: Value, values: Values, context: StepContext) -> Value:
+    """Put the result of each template in a nested value in its place."""
     if isinstance(value, dict):
-        return {key: _render_strings(inner, values, templates) for key, inner in value.items()}
+        return {key: _evaluate(inner, values, context) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_render_strings(inner, values, templates) for inner in value]
+        return [_evaluate(inner, values, context) for inner in value]
+    if isinstance(value, Timestamp):
+        return date_or_text(value)
     if isinstance(value, str):
-        return templates.inline(value, values)
+        return context.templates.typed(value, values, context.shown)
     return value
 
 
 def _replace(page: Page, step: Declared[Replace], context: StepContext) -> Page:
     options = step.value
-    if options.old:
-        new = context.templates.inline(options.new, context.values)
-        found = options.old in page.text
-        text = page.text.replace(options.old, new)
-    else:
-        new = context.templates.inline(options.new, _escape_backslashes(context.values))
-        text, count = context.regexes.replace(options.pattern, new, page.text)
-        found = count > 0
-    context.record_search(step, f'"{options.old or options.pattern}"', found=found)
-    return page_of(context.format_path, text)
+    if options.within and not markdown.is_markdown(context.format_path):
+        cause = f'"in: {options.within}" is for Markdown, which {context.shown} is not'
+        raise user_error(cause, 'give that file a rule of its own, without "in"')
+    head, text = (page.head, page.body) if options.within else ("", page.text)
 
-
-def _escape_backslashes(values: Values) -> Values:
-    """Keep a backslash in a variable from being read as a reference to a regex group."""
-    escaped = dict(values)
-    for name, value in values.items():
-        if isinstance(value, str):
-            escaped[name] = value.replace("\\", "\\\\")
-    return escaped
+    matches = find_matches(options, text, context.regexes)
+    context.record_search(step, f'"{options.old or options.pattern}"', found=bool(matches))
+    render = partial(
+        context.templates.replacements, options.new, context.values, source=context.shown
+    )
+    return page_of(context.format_path, head + replace_matches(options, text, matches, render))
 
 
 def _template(page: Page, step: Declared[str], context: StepContext) -> Page:
     text = context.templates.document(step.value, context.values_with_page(page))
-    rendered = Page.split(text)
+    rendered = page_of(context.values["to"], text)
+    if not rendered.head:
+        rendered = Page.split(text)  # YAML counts whatever the target is called
     return Page(rendered.head or page.head, rendered.body)
 
 
