@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from transform.api.render import render as render
     from transform.api.running import ApprovalError as ApprovalError
     from transform.api.running import ConflictError as ConflictError
+    from transform.api.running import FailOnError as FailOnError
     from transform.api.setup import detect_providers as detect_providers
     from transform.api.setup import init as init
     from transform.api.setup import list_providers as list_providers
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from transform.report import format_plan as format_plan
     from transform.sync.plan import Action as Action
     from transform.sync.plan import Change as Change
+    from transform.sync.plan import FailOn as FailOn
     from transform.sync.plan import OnConflict as OnConflict
     from transform.sync.plan import Plan as Plan
     from transform.sync.plan import Write as Write
@@ -56,13 +58,13 @@ _EXPORTS = {
     "api.legacy": ("graduate", "index", "search"),
     "api.port": ("port_python",),
     "api.render": ("render",),
-    "api.running": ("ApprovalError", "ConflictError"),
+    "api.running": ("ApprovalError", "ConflictError", "FailOnError"),
     "api.setup": ("detect_providers", "init", "list_providers"),
     "api.sync": ("apply", "check", "plan"),
     "api.watch": ("watch",),
     "core.diagnostics": ("Diagnostic", "TransformError"),
     "report": ("format_plan",),
-    "sync.plan": ("Action", "Change", "OnConflict", "Plan", "Write"),
+    "sync.plan": ("Action", "Change", "FailOn", "OnConflict", "Plan", "Write"),
 }
 
 __all__ = list(chain.from_iterable(_EXPORTS.values()))

@@ -34,6 +34,16 @@ class ApprovalError(ConflictError):
         self.args = ("\n".join([*lines, f'to go ahead, pass approve="{approval_id}"']),)
 
 
+class FailOnError(ConflictError):
+    """Something that `fail_on` names is there, so nothing was written. See `plan.failures`."""
+
+    def __init__(self, plan: Plan) -> None:
+        from transform.report.summary import verdict  # most runs do without reports
+
+        super().__init__(plan)
+        self.args = (verdict(plan),)
+
+
 def locate(target: StrPath | None, *, user: bool = False) -> TargetFolders:
     if user and target is not None:
         raise user_error("--user and --target both name the target", "give one of them")
@@ -55,20 +65,26 @@ def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) 
 def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:
     """Plan, and write unless `dry_run`. A run with nothing to write takes no lock."""
     if dry_run:
-        return plan_jobs(folders, request._replace(repoint=True))  # its plan warns of that
+        return _plan(folders, request._replace(repoint=True))  # its plan warns of that
     journal = Journal(folders)
     start = journal.position()
     plan = _plan_undisturbed(folders, request, journal)
     if plan is None or _has_work(plan):
         with exclusive(folders):
             if plan is None or journal.position() != start:
-                plan = plan_jobs(folders, request)
+                plan = _plan(folders, request)
             if _has_work(plan):
                 _require_approval(plan, request.approve)
                 commit(folders, plan.writes, command)
+    if plan.failures:
+        raise FailOnError(plan)
     if plan.blocked:
         raise ConflictError(plan)
     return replace(plan, applied=True)
+
+
+def _plan(folders: TargetFolders, request: Request) -> Plan:
+    return replace(plan_jobs(folders, request), fail_on=request.fail_on)
 
 
 def _require_approval(plan: Plan, given: str | bool) -> None:
@@ -83,7 +99,7 @@ def _require_approval(plan: Plan, given: str | bool) -> None:
 
 
 def _has_work(plan: Plan) -> bool:
-    return bool(plan.writes) and not plan.blocked
+    return bool(plan.writes) and not plan.blocked and not plan.failures
 
 
 def _plan_undisturbed(folders: TargetFolders, request: Request, journal: Journal) -> Plan | None:
@@ -92,7 +108,7 @@ def _plan_undisturbed(folders: TargetFolders, request: Request, journal: Journal
     if journal.position() != quiet:
         return None
     try:
-        plan = plan_jobs(folders, request)
+        plan = _plan(folders, request)
     except TransformError:
         if journal.position() == quiet:
             raise

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
-from transform.api.arguments import as_tuple
+from transform.api.arguments import Names, as_fail_on, as_tuple
 from transform.api.running import StrPath, locate, run_request
 from transform.core.paths import relative, safe_path
 from transform.jobs.request import Request
@@ -35,6 +35,8 @@ class Options(TypedDict, total=False):
     """Files, relative to the target, whose hand edits are to be discarded."""
     tracked: bool
     """Also count it as work to do if git does not track a generated file."""
+    fail_on: Names
+    """Write nothing, and fail, if there is any of these: unmapped, unresolved or loss."""
 
 
 def plan(mapping: StrPath | None = None, **options: Unpack[Options]) -> Plan:
@@ -45,8 +47,17 @@ def plan(mapping: StrPath | None = None, **options: Unpack[Options]) -> Plan:
 def apply(
     mapping: StrPath | None = None, *, dry_run: bool = False, **options: Unpack[Options]
 ) -> Plan:
-    """Carry out the plan, and record the job. Raises `ConflictError` if a conflict stops it."""
+    """Carry out the plan, and record the job.
+
+    Raises `ConflictError` if a conflict stops it, and `FailOnError` if `fail_on` does.
+    """
     folders = locate(options.get("target"), user=options.get("user", False))
+    return apply_in(folders, mapping, options, dry_run=dry_run)
+
+
+def apply_in(
+    folders: TargetFolders, mapping: StrPath | None, options: Options, *, dry_run: bool
+) -> Plan:
     if mapping:
         name, definition = _define(os.fspath(mapping), folders)
         request = make_request(name, definition, options)
@@ -81,6 +92,7 @@ def make_request(name: str, definition: Mapping[str, object], options: Options) 
         repoint=options.get("repoint", False),
         allow_secrets=options.get("allow_secrets", False),
         tracked=options.get("tracked", False),
+        fail_on=as_fail_on(options.get("fail_on", ())),
         policy=policy,
     )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import Event
 from typing import Unpack
 
+from transform.api.arguments import as_fail_on
 from transform.api.running import ConflictError, StrPath, locate
 from transform.api.sync import Options, apply, make_request
 from transform.core.diagnostics import TransformError, user_error
@@ -34,6 +35,7 @@ def watch(
     """
     if options.get("once"):
         raise user_error("--watch needs the records that --once leaves out", "drop one of them")
+    as_fail_on(options.get("fail_on", ()))  # no later change could mend a misspelt word
     return _Watch(mapping, options, stop).outcomes()
 
 
@@ -101,6 +103,8 @@ class _Watch:
 
     def _copies_first(self, changed: set[str]) -> Plan | None:
         """Most saves change only a document's text. Its copies then need not wait for the rest."""
+        if self._options.get("fail_on"):
+            return None  # only the whole plan tells whether anything may be written
         reworded = self._last.reworded(changed)
         are_conversions = all(job.provider and job.source == "." for job in self._jobs.values())
         if not reworded or len(self._jobs) != 1 or not are_conversions:

@@ -35,13 +35,18 @@ class JobOptions(NamedTuple):
 
 
 class MappingOptions(NamedTuple):
-    """These adjust a mapping for one run."""
+    """These adjust a mapping for one run, and say what it must not leave undone."""
 
     var: options.Variables = None
     only: options.Only = None
+    fail_on: options.FailOn = None
 
     def keywords(self) -> "Options":
-        return {"vars": parse_assignments(self.var, "--var"), "only": comma_separated(self.only)}
+        return {
+            "vars": parse_assignments(self.var, "--var"),
+            "only": comma_separated(self.only),
+            "fail_on": self.fail_on or (),
+        }
 
 
 class WriteOptions(NamedTuple):

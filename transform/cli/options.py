@@ -75,6 +75,10 @@ Repoint = Annotated[
 AllowSecrets = Annotated[
     bool, Option("--allow-secrets", help="Copy literal credentials, and show them in a patch.")
 ]
+FailOn = Annotated[
+    list[str] | None,
+    Option(metavar="K,K", help="Write nothing, and fail, on any of: unmapped, unresolved, loss."),
+]
 Reset = Annotated[
     list[str] | None, Option(metavar="PATH", help="Discard hand edits to this target file.")
 ]

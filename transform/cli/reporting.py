@@ -46,7 +46,7 @@ def run_and_report(
     strict: bool = False,
     allow_secrets: bool = False,
 ) -> "Plan":
-    """Run an operation and print its plan. Exit if there is a conflict, or else return the plan.
+    """Run an operation and print its plan. Exit on a conflict or a failure, or else return it.
 
     Unless `diffs` decides, every report has diffs but the text of a run that writes. Long diffs
     are held back only with `offer_show`, which is for commands that have the option --show.
@@ -59,7 +59,8 @@ def run_and_report(
         # A patch that would show a credential is refused, which must happen before any write.
         format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
     plan = _run(run, report, dry_run=dry_run, target=target or ".")
-    unapproved = [] if dry_run or plan.applied or plan.blocked else risks(plan)
+    is_settled = dry_run or plan.applied or plan.blocked or plan.failures
+    unapproved = [] if is_settled else risks(plan)
 
     if diffs is None:
         diffs = dry_run or bool(unapproved) or report.format is not Format.TEXT
@@ -83,6 +84,8 @@ def run_and_report(
             raise typer.Exit(Exit.WORK_TO_DO)
         approved = partial(run, approve=approval_id(unapproved))
         return run_and_report(approved, report, dry_run=False, target=target, strict=strict)
+    if plan.failures:
+        raise typer.Exit(Exit.WORK_TO_DO)
     if plan.conflicts:
         raise typer.Exit(Exit.CONFLICT)
     return plan
@@ -121,7 +124,7 @@ def _refuse_unwritable(output: str) -> None:
 
 
 def _run(run: Operation, report: ReportOptions, *, dry_run: bool, target: str) -> "Plan":
-    """Return the plan, even one that a conflict stopped. Report other errors, and raise them."""
+    """Return the plan, even one that was stopped. Report other errors, and raise them."""
     try:
         return run(dry_run=dry_run)
     except transform.ConflictError as stopped:

@@ -93,6 +93,7 @@ def apply(
     epilog=examples(
         "check",
         "check --strict --format github",
+        "check --fail-on unmapped,unresolved",
         then="Exits with 0 if in sync, 1 if not, 2 on bad input and 3 on a conflict.",
     )
 )

@@ -9,6 +9,7 @@ from transform.core.secrets import secret_lines
 from transform.jobs.config import Job
 from transform.jobs.overlay import team_jobs
 from transform.jobs.sources import address, recorded_source
+from transform.sync.plan import FailOn
 from transform.sync.planning.job_state import Policy
 from transform.sync.review import Outcome, Review
 from transform.sync.target import CONFIG, TargetFolders
@@ -65,6 +66,7 @@ class Request(NamedTuple):
     """The id of the changes in other people's code to let through, or True for any."""
     tracked: bool = False
     """Whether to find the generated files that git does not track."""
+    fail_on: frozenset[FailOn] = frozenset()
     policy: Policy = Policy()
     one_off: OneOff | None = None
     """It runs first. If there is no `name` as well, it is all that runs."""

@@ -13,7 +13,7 @@ from transform.report.commands import new_commands
 from transform.report.values import masked_conflict_hunks
 from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.editors.merge import with_conflict_markers
-from transform.sync.plan import Action, Change, Plan
+from transform.sync.plan import Action, Change, FailOn, Plan
 from transform.sync.reasons import Reason
 from transform.sync.units import Place, UnitKind
 
@@ -34,9 +34,13 @@ class TopicItem(NamedTuple):
     excerpt: str = ""
     id: str = ""
     """An id that covers all the losses or strays that it stands for."""
+    in_full: bool = False
+    """Whether to name every location."""
 
     def where(self, quote: Callable[[str], str] = str) -> str:
         """Name the first few locations, and count the rest."""
+        if self.in_full:
+            return ", ".join(map(quote, self.locations))
         # A subject speaks for itself, so one location is enough to find it.
         limit = _LOCATIONS_BESIDE_A_SUBJECT if self.subject else _LOCATIONS_BESIDE_A_REMARK
         named = ", ".join(map(quote, self.locations[:limit]))
@@ -52,10 +56,13 @@ class Topic(NamedTuple):
     severity: Severity = Severity.WARNING
     standing: bool = True
     """A standing topic comes up on every run, even on one that changes nothing."""
+    fails: bool = False
+    """Whether --fail-on names it. It is then listed in full."""
 
 
 def topics(plan: Plan) -> list[Topic]:
     """Return the topics that have items, with the most pressing first."""
+    failures = plan.failures
     all_topics = [
         _approval(plan),
         _conflicts(plan),
@@ -63,14 +70,21 @@ def topics(plan: Plan) -> list[Topic]:
         _gains(plan),
         _commands(plan),
         _own_texts(plan),
-        _wider_access(plan),
-        _losses(plan),
+        _judged(_wider_access(plan), fails=FailOn.LOSS in failures),
+        _judged(_losses(plan), fails=FailOn.LOSS in failures),
         _other_warnings(plan),
-        _unmapped(plan),
-        _unresolved_references(plan),
+        _judged(_unmapped(plan), fails=FailOn.UNMAPPED in failures),
+        _judged(_unresolved_references(plan), fails=FailOn.UNRESOLVED in failures),
         _follow_ups(plan),
     ]
-    return [topic for topic in all_topics if topic.items]
+    return sorted((topic for topic in all_topics if topic.items), key=lambda topic: not topic.fails)
+
+
+def _judged(topic: Topic, *, fails: bool) -> Topic:
+    if not fails:
+        return topic
+    items = [item._replace(in_full=True) for item in topic.items]
+    return topic._replace(items=items, severity=Severity.ERROR, standing=False, fails=True)
 
 
 def notes(plan: Plan) -> Topic:
@@ -252,12 +266,12 @@ def _other_warnings(plan: Plan) -> Topic:
 
 
 def _unmapped(plan: Plan) -> Topic:
-    among_the_losses = {each.file for each in plan.diagnostics if each.loss == "unread"}
+    among_the_losses = {loss.subject for loss in plan.losses if loss.loss == "unread"}
     items = []
     for job in plan.jobs:
         remark = f"in {job.name}" if len(plan.jobs) > 1 else ""
-        for path in job.coverage.unmapped:
-            if path not in among_the_losses:
+        for path in plan.unmapped(job):
+            if FailOn.UNMAPPED in plan.fail_on or job.shown(path) not in among_the_losses:
                 items.append(TopicItem(subject=path, remark=remark))
     advice = ['These stay behind. In a mapping, add a rule for each, or a "skip" with a reason.']
     return Topic(f"{plural(len(items), 'source file')} unmapped", items, advice)
@@ -265,9 +279,8 @@ def _unmapped(plan: Plan) -> Topic:
 
 def _unresolved_references(plan: Plan) -> Topic:
     locations_by_reference = defaultdict(list)
-    for warning in diagnostics_besides_losses(plan, Severity.WARNING):
-        if warning.code == "unresolved":
-            locations_by_reference[warning.subject].append(warning.location)
+    for warning in plan.unresolved:
+        locations_by_reference[warning.subject].append(warning.location)
 
     items = [
         TopicItem(subject=reference, locations=locations)

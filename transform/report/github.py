@@ -14,7 +14,7 @@ from transform.report.file_diff import diff_file, file_text
 from transform.report.line_numbers import LineNumbers
 from transform.report.style import Style
 from transform.report.wording import clipped, plural
-from transform.sync.plan import Action, Plan, Role, Write
+from transform.sync.plan import Action, FailOn, Plan, Role, Write
 
 _MAX_OF_A_KIND = 50
 """GitHub shows only the first few annotations, and the rest would flood the log."""
@@ -31,17 +31,26 @@ LineNumbersOf = Callable[[str], LineNumbers]
 def render(plan: Plan, style: Style) -> bytes:
     line_numbers = cache(partial(_read_line_numbers, plan.target))
     warnings = attention.diagnostics_besides_losses(plan, Severity.WARNING)
+    others = [warning for warning in warnings if warning.code != "unresolved"]
     # These are generators, so that no file is read for an annotation past the limit.
     kinds = [
         _conflicts(plan, line_numbers),
         _commands(plan, line_numbers),
         _files_out_of_sync(plan),
         _hand_edits(plan, line_numbers, strict=style.strict),
-        _diagnostics(plan.losses, as_errors=style.strict),
-        _diagnostics(warnings),
-        _unmapped(plan),
+        _diagnostics(others),
     ]
-    return _log(kinds, plan.target, summary.verdict(plan, strict=style.strict))
+    may_fail = {
+        FailOn.LOSS: _diagnostics(plan.losses, as_errors=style.strict),
+        FailOn.UNRESOLVED: _diagnostics(plan.unresolved),
+        FailOn.UNMAPPED: _unmapped(plan),
+    }
+    failures = []
+    for kind in plan.failures:
+        for annotation in may_fail.pop(kind):
+            failures.append(annotation._replace(level="error").workflow_command(plan.target))
+    verdict = summary.verdict(plan, strict=style.strict)
+    return "".join(failures).encode() + _log([*kinds, *may_fail.values()], plan.target, verdict)
 
 
 def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
@@ -132,7 +141,8 @@ def _diagnostics(
 
 def _unmapped(plan: Plan) -> Iterator[Annotation]:
     for job in plan.jobs:
-        paths = job.coverage.unmapped
+        paths = plan.unmapped(job)
         if paths:
             heading = f"{job.name} has no rule for {plural(len(paths), 'source file')}"
-            yield Annotation("warning", "Unmapped", "\n".join([heading, *paths[:_MAX_OF_A_KIND]]))
+            listed = paths if FailOn.UNMAPPED in plan.fail_on else paths[:_MAX_OF_A_KIND]
+            yield Annotation("warning", "Unmapped", "\n".join([heading, *listed]))

@@ -28,8 +28,9 @@ _SCRIPTS = ("dom.js", "diff.js", "flows.js", "files.js", "page.js")
 
 def render(plan: Plan, style: Style) -> bytes:
     notes = attention.notes(plan)
+    status = summary.status(plan, strict=style.strict)
     data = {
-        "status": summary.status(plan, strict=style.strict),
+        "status": "error" if status == "failed" else status,  # it only chooses the page's colour
         "counts": outline.counts(plan, outline.group_changes(plan)),
         "topics": [_topic(topic) for topic in attention.topics(plan)],
         "notes": [_topic(notes)] if notes.items else [],

@@ -7,7 +7,15 @@ from typing import Literal
 
 from transform.report.style import Style
 from transform.report.wording import plural
-from transform.sync.plan import JobSummary, Plan, Role, Write
+from transform.sync.plan import FailOn, JobSummary, Plan, Role, Write
+
+Status = Literal["clean", "changes", "conflict", "failed"]
+
+_FAILURE_NOUNS = {
+    FailOn.UNMAPPED: "unmapped source file",
+    FailOn.UNRESOLVED: "unresolved reference",
+    FailOn.LOSS: "loss",
+}
 
 
 def content_writes(plan: Plan) -> list[Write]:
@@ -33,7 +41,9 @@ def _matches_any(path: str, patterns: list[str]) -> bool:
     return False
 
 
-def status(plan: Plan, *, strict: bool = False) -> Literal["clean", "changes", "conflict"]:
+def status(plan: Plan, *, strict: bool = False) -> Status:
+    if plan.failures:
+        return "failed"
     if plan.conflicts:
         return "conflict"
     if plan.is_clean(strict=strict):
@@ -44,6 +54,10 @@ def status(plan: Plan, *, strict: bool = False) -> Literal["clean", "changes", "
 def verdict(plan: Plan, *, strict: bool = False) -> str:
     """Return the one sentence that sums a plan up, without its full stop."""
     conflicts = plural(len(plan.conflicts), "conflict")
+    if failures := plan.failures:
+        found = ", ".join(plural(count, _FAILURE_NOUNS[kind]) for kind, count in failures.items())
+        failed = f"Failed on {found} (--fail-on), so nothing is written"
+        return f"{failed}; {conflicts} too" if plan.conflicts else failed
     if plan.blocked:
         return f"{conflicts}, so nothing is written"
     outcome = _outcome(plan, strict=strict)

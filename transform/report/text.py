@@ -126,7 +126,7 @@ class _TextReport:
 
     def _topic(self, topic: Topic) -> str:
         limit = _MAX_STANDING_ITEMS if topic.standing else _MAX_ITEMS
-        items = topic.items[:limit]
+        items = topic.items if topic.fails else topic.items[:limit]
         subjects = _align(clipped(item.subject, _MAX_SUBJECT_LENGTH) for item in items)
 
         lines = [self._line(topic.title, _SEVERITY_COLORS[topic.severity])]
@@ -137,8 +137,8 @@ class _TextReport:
                 lines.append(self._item_without_subject(item))
             if item.id:
                 lines.append(self._line(f"    id: {item.id}", "dim"))
-        if len(topic.items) > limit:
-            lines.append(self._and_more(len(topic.items) - limit))
+        if len(topic.items) > len(items):
+            lines.append(self._and_more(len(topic.items) - len(items)))
         for advice in topic.advice:
             lines.append(self._line(f"  {advice}", "dim"))
         return "".join(lines)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import Diagnostic
 from transform.core.files import File
+from transform.core.paths import join
 from transform.sync.reasons import Reason
 from transform.sync.units import Coverage, Origin, Place
 
@@ -34,6 +35,14 @@ class OnConflict(StrEnum):
     SKIP = "skip"
     MARKERS = "markers"
     OVERWRITE = "overwrite"
+
+
+class FailOn(StrEnum):
+    """What a run only reports, unless it is told to fail on it."""
+
+    UNMAPPED = "unmapped"
+    UNRESOLVED = "unresolved"
+    LOSS = "loss"
 
 
 class ConflictHunk(NamedTuple):
@@ -129,6 +138,10 @@ class JobSummary(NamedTuple):
     unreviewed: tuple[Change, ...] = ()
     """The changes that other people made. Any code among them needs approval."""
 
+    def shown(self, path: str) -> str:
+        """Return the name that diagnostics give to a file of the source."""
+        return path if self.source == "." else join(self.source, path)
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:
@@ -141,6 +154,7 @@ class Plan:
     diagnostics: tuple[Diagnostic, ...] = ()
     on_conflict: OnConflict = OnConflict.STOP
     applied: bool = False
+    fail_on: frozenset[FailOn] = frozenset()
 
     def having(self, *actions: Action) -> list[Change]:
         return [change for change in self.changes if change.action in actions]
@@ -155,6 +169,18 @@ class Plan:
         return self.on_conflict is OnConflict.STOP and bool(self.conflicts)
 
     @property
+    def failures(self) -> dict[FailOn, int]:
+        """The number of each thing in `fail_on` that is there. With any, nothing is written."""
+        if not self.fail_on:
+            return {}
+        counts = {
+            FailOn.UNMAPPED: sum(len(self.unmapped(job)) for job in self.jobs),
+            FailOn.UNRESOLVED: len({reference.subject for reference in self.unresolved}),
+            FailOn.LOSS: len(self.losses),
+        }
+        return {kind: count for kind, count in counts.items() if count and kind in self.fail_on}
+
+    @property
     def counts(self) -> Mapping[Action, int]:
         counts = Counter(change.action for change in self.changes)
         return {action: counts[action] for action in Action if action in counts}
@@ -162,13 +188,13 @@ class Plan:
     def is_clean(self, *, strict: bool = False) -> bool:
         """Whether applying would change no tracked byte and meet no conflict.
 
-        A source with an error counts too. With `strict`, so do hand edits, losses in conversion,
-        strays and unseen sources.
+        A source with an error counts too, and so do `failures`. With `strict`, so do hand edits,
+        losses in conversion, strays and unseen sources.
         """
         has_work = any(not (write.ignored or write.optional) for write in self.writes)
         codes = {diagnostic.code for diagnostic in self.diagnostics}
         has_bad_source = any(loss.loss == "invalid" for loss in self.losses)
-        if has_work or self.conflicts or has_bad_source or "untracked" in codes:
+        if has_work or self.conflicts or self.failures or has_bad_source or "untracked" in codes:
             return False
         if not strict:
             return True
@@ -178,3 +204,16 @@ class Plan:
     @property
     def losses(self) -> list[Diagnostic]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.code == "loss"]
+
+    @property
+    def unresolved(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.code == "unresolved"]
+
+    def unmapped(self, job: JobSummary) -> list[str]:
+        """Return the files of a job's source that stay behind, without those accepted as lost."""
+        accepted = {
+            note.subject
+            for note in self.diagnostics
+            if note.code == "accepted" and note.loss == "unread"
+        }
+        return [path for path in job.coverage.unmapped if job.shown(path) not in accepted]
