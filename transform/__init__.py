@@ -33,9 +33,11 @@ if TYPE_CHECKING:
     from transform.api.sync import apply as apply
     from transform.api.sync import check as check
     from transform.api.sync import plan as plan
+    from transform.api.testing import test_mapping as test_mapping
     from transform.api.watch import watch as watch
     from transform.core.diagnostics import Diagnostic as Diagnostic
     from transform.core.diagnostics import TransformError as TransformError
+    from transform.jobs.cases import CaseResult as CaseResult
     from transform.report import format_plan as format_plan
     from transform.sync.plan import Action as Action
     from transform.sync.plan import Change as Change
@@ -61,8 +63,10 @@ _EXPORTS = {
     "api.running": ("ApprovalError", "ConflictError", "FailOnError"),
     "api.setup": ("detect_providers", "init", "list_providers"),
     "api.sync": ("apply", "check", "plan"),
+    "api.testing": ("test_mapping",),
     "api.watch": ("watch",),
     "core.diagnostics": ("Diagnostic", "TransformError"),
+    "jobs.cases": ("CaseResult",),
     "report": ("format_plan",),
     "sync.plan": ("Action", "Change", "FailOn", "OnConflict", "Plan", "Write"),
 }

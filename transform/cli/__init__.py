@@ -10,7 +10,19 @@ from typing import Annotated
 
 import typer
 
-from transform.cli import catalog, explain, history, kits, legacy, port, providers, render, sync
+from transform.cli import (
+    catalog,
+    explain,
+    history,
+    kits,
+    legacy,
+    port,
+    providers,
+    render,
+    sync,
+    testing,
+)
+from transform.cli.locations import remembering_arguments
 from transform.cli.options import examples
 from transform.cli.output import Exit, emit, print_diagnostics
 from transform.cli.progress import progress_bars
@@ -37,10 +49,12 @@ def _add_commands(commands: typer.Typer) -> None:
         # On a narrow screen Typer wraps a summary that it is given, but cuts one that it derives.
         docstring = getdoc(command.callback) or ""
         command.short_help = docstring.partition("\n")[0]
+        assert command.callback
+        command.callback = remembering_arguments(command.callback)
     app.add_typer(commands)
 
 
-for module in (sync, providers, kits, history, explain, render, legacy, port, catalog):
+for module in (sync, testing, providers, kits, history, explain, render, legacy, port, catalog):
     _add_commands(module.app)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import TextIO
 
+from transform.cli.locations import from_here
 from transform.core.diagnostics import Diagnostic, Severity, user_error
 from transform.report.terminal import escape_log_commands, escape_unsafe, paint
 
@@ -34,7 +35,7 @@ def emit(result: bytes | str, output: str | None = None) -> None:
                 file.write(_to_bytes(result))
     except OSError as error:
         cause = f"cannot take the report: {error.strerror}"
-        raise user_error(cause, "send it elsewhere", output or "standard output") from None
+        raise user_error(f"{output or 'standard output'}: {cause}", "send it elsewhere") from None
 
 
 def emit_table(descriptions: Mapping[str, str]) -> None:
@@ -48,7 +49,7 @@ def emit_to_stderr(message: bytes | str) -> None:
 
 
 def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
-    for diagnostic in diagnostics:
+    for diagnostic in from_here(diagnostics):
         color = "red" if diagnostic.severity is Severity.ERROR else "yellow"
         label = paint(f"{diagnostic.severity}:", color, enabled=has_color(sys.stderr))
         emit_to_stderr(escape_log_commands(f"{label} {escape_unsafe(str(diagnostic))}\n"))

@@ -8,6 +8,7 @@ import typer
 
 import transform
 from transform.cli import options
+from transform.cli.locations import from_here
 from transform.cli.option_groups import JobOptions, ReportOptions, WriteOptions, with_option_groups
 from transform.cli.options import ConflictChoice, ListingFormat, examples
 from transform.cli.output import Exit, emit, emit_table, has_color
@@ -215,7 +216,8 @@ def doctor(
     if format is ListingFormat.JSON:
         emit(checkup_json(checkup.diagnostics, checkup.providers))
     else:
-        emit(checkup_text(checkup.diagnostics, checkup.providers, color=has_color(sys.stdout)))
+        diagnostics = from_here(checkup.diagnostics)
+        emit(checkup_text(diagnostics, checkup.providers, color=has_color(sys.stdout)))
     if checkup.faults:
         raise typer.Exit(Exit.WORK_TO_DO)
 

@@ -6,12 +6,14 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 import typer
 
 import transform
+from transform.cli.locations import from_here
 from transform.cli.option_groups import ReportOptions
 from transform.cli.output import Exit, emit, emit_to_stderr, has_color, print_diagnostics
 from transform.core.diagnostics import TransformError
@@ -64,7 +66,7 @@ def run_and_report(
 
     if diffs is None:
         diffs = dry_run or bool(unapproved) or report.format is not Format.TEXT
-    rendered = format_plan(
+    rendered = _format(
         plan,
         report.format,
         diffs=diffs,
@@ -77,7 +79,7 @@ def run_and_report(
     _emit_report(rendered, report, plan)
 
     if report.format is Format.DIFF or report.output is not None:
-        emit_to_stderr(format_plan(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
+        emit_to_stderr(_format(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
     if unapproved:
         if not is_interactive(report) or not typer.confirm("Approve these changes?"):
             emit_to_stderr("Nothing was written, since these changes need approval.\n")
@@ -107,9 +109,16 @@ def report_each(outcomes: Iterable["Plan | TransformError"]) -> None:
             if isinstance(outcome, TransformError):
                 print_diagnostics(outcome.diagnostics)
             else:
-                emit(format_plan(outcome, diffs=False, color=has_color(sys.stdout)))
+                emit(_format(outcome, diffs=False, color=has_color(sys.stdout)))
             emit_to_stderr(f"{time.strftime('%X')} Watching. Ctrl-C ends it.\n")
             gc.collect()  # the collector is off, which suits only a short run
+
+
+def _format(plan: "Plan", format: Format = Format.TEXT, **style: Any) -> bytes:
+    """Text is read where the command runs. In all other formats, paths start at the target."""
+    if format is Format.TEXT:
+        plan = replace(plan, diagnostics=from_here(plan.diagnostics))
+    return format_plan(plan, format, **style)
 
 
 def _refuse_unwritable(output: str) -> None:

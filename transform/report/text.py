@@ -37,6 +37,13 @@ def render(plan: Plan, style: Style) -> bytes:
     return escape_log_commands("\n".join(sections)).encode()
 
 
+def painted_diff(diff: str, *, color: bool) -> str:
+    if not color:  # a pipe may get a very long diff, so take it in one piece
+        return escape_unsafe(diff)
+    lines = diff.split("\n")[:-1]
+    return "".join(paint(line, _sign_color(line), enabled=True) + "\n" for line in lines)
+
+
 class _TextReport:
     def __init__(self, plan: Plan, style: Style) -> None:
         self._plan = plan
@@ -78,14 +85,9 @@ class _TextReport:
             title = f"{write.action} {write.path}"
             if diff.remark:
                 title += f" ({diff.remark})"
-            sections.append(self._line(title, "bold") + self._diff_lines(diff.text))
+            lines = painted_diff(diff.text, color=self._style.color)
+            sections.append(self._line(title, "bold") + lines)
         return sections
-
-    def _diff_lines(self, diff: str) -> str:
-        if not self._style.color:  # a pipe may get a very long diff, so take it in one piece
-            return escape_unsafe(diff)
-        lines = diff.split("\n")[:-1]
-        return "".join(self._line(line, _sign_color(line)) for line in lines)
 
     def _group(self, group: ChangeGroup) -> str:
         rows, unlisted_files = group.rows()
