@@ -49,8 +49,10 @@ def run(
     folder = project / start
     if not folder.is_dir():
         raise HarnessError(f'the project has no folder "{start}" to start in')
-    with tempfile.TemporaryDirectory(prefix="conformance-") as name:
-        scratch = Path(name)
+    for name in program.mount_points:
+        (folder / name).mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="conformance-") as location:
+        scratch = Path(location)
         variables = {
             "url": probes.URL,
             "key": "made-up-key",

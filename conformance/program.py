@@ -81,6 +81,7 @@ class Program(_Keys):
     subagent_end: ToolCall | None = None  # what a subagent has to call in place of last words
     only_skill_names: bool = False  # whether the model is offered skills without descriptions
     tries_in_a_subfolder: int = 1  # for a program that finds the root's skills only at times
+    mount_points: tuple[str, ...] = ()  # empty folders to make where it starts
     general_subagent: str = ""  # a built-in one that has all the tools
     edits: list[ToolCall] = []  # calls that change notes.txt and book.ipynb in `folder`
     attach: str = ""  # the argument that sends the file at `location`, if there is no tool to read

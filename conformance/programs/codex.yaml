@@ -30,6 +30,9 @@ asking: {args: [exec, --sandbox, read-only, "{{ prompt }}"]}
 only_skill_names: true
 # A sandbox that closes files races with its search for the root.
 tries_in_a_subfolder: 5
+# The sandbox makes and removes these for each call. A second call that is expanding a glob in the
+# same moment finds one gone, and fails.
+mount_points: [.aws, .agents, .codex]
 
 # Codex reads and searches through its shell. A login shell would reset PATH.
 actions:
