@@ -8,6 +8,7 @@ ALL = (
     "resync",
     "kits",
     "watch",
+    "moves",
     "migration",
     "commands",
     "shapes",

@@ -8,6 +8,7 @@ missing: warn  # forks lack some of the files
 
 groups:
   typescript:
+    all_or_none: true
     requires:
       - config/config_loader.py
       - memory/context_manager.py

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from transform.api.legacy import graduate as graduate
     from transform.api.legacy import index as index
     from transform.api.legacy import search as search
+    from transform.api.mv import mv as mv
     from transform.api.port import port_python as port_python
     from transform.api.render import render as render
     from transform.api.running import ApprovalError as ApprovalError
@@ -58,6 +59,7 @@ _EXPORTS = {
     "api.inspect": ("inspect",),
     "api.kits": ("add", "list_items", "list_kits"),
     "api.legacy": ("graduate", "index", "search"),
+    "api.mv": ("mv",),
     "api.port": ("port_python",),
     "api.render": ("render",),
     "api.running": ("ApprovalError", "ConflictError", "FailOnError"),

@@ -24,6 +24,7 @@ COMMANDS = [
     "graduate AGENTS.md",
     "init --to claude",
     "kits",
+    "mv AGENTS.md b.md",
     "plan",
     "port a.py --to t/src",
     "remove kit",

@@ -187,14 +187,12 @@ def test_without_a_source_the_project_is_its_own(cases):
     assert set(snapshot(cases / "cases/one/expected")) == {"docs/a.md", "out/a.md"}
 
 
-def test_in_place_the_target_is_laid_over_the_source(cases, monkeypatch):
-    monkeypatch.setattr(testing, "_is_in_place", lambda mapping: True)
+def test_in_place_the_target_is_laid_over_the_source(cases):
+    cases.mapping('rules: [{from: "docs/*.md", to: out/, move: true}]')
     cases.write({"cases/one/source/docs/b.md": "B\n", "cases/one/target/docs/a.md": "Over\n"})
     assert run(update=True).passed
     expected = {path: data for path, (data, _) in snapshot(cases / "cases/one/expected").items()}
     assert expected == {
-        "docs/a.md": b"Over\n",
-        "docs/b.md": b"B\n",
         "out/a.md": b"Over\n",
         "out/b.md": b"B\n",
     }

@@ -16,7 +16,7 @@ from transform.formats.text import as_text
 JOB = "axiom-ultrapower"
 NEW_SKILLS = "reflect", "rollback", "status", "suspend", "knowledge", "export"
 # Where a rewritten path or command may stand.
-REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]+\.\w+`")
+REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]+[.-]\w+`")
 
 
 @pytest.fixture(params=["fixtures", "corpus"])

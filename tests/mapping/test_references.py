@@ -72,7 +72,7 @@ def test_what_has_no_counterpart_is_listed_at_its_line(move):
     ("references", "message"),
     [
         ("{roots: [/]}", '"/" names no folder'),
-        ("{paths: {/state/a.md: b.md}}", '"/state/a.md" is an absolute path'),
+        ("{paths: {/: b/}}", '"/" names no file or folder'),
     ],
 )
 def test_a_reference_that_starts_with_no_folder_is_refused(project, references, message):

@@ -22,7 +22,6 @@ from transform.jobs.cases import (
     read_cases,
 )
 from transform.jobs.snapshots import Snapshot
-from transform.mapping.declared import LoadedMapping
 from transform.mapping.load import load_mapping, locate_mapping
 from transform.sync.plan import FailOn, Plan, Write
 from transform.sync.target import TargetFolders, project_root
@@ -54,7 +53,7 @@ def test_mapping(
     try:
         for case in read_cases(slashed(os.path.abspath(cases)), update=update):
             with TemporaryDirectory(prefix="transform-test-") as scratch:
-                trial = _Trial(case, scratch, in_place=_is_in_place(loaded))
+                trial = _Trial(case, scratch, in_place=loaded.is_in_place)
                 outcome = trial.run(name, kinds)
             results.append(_judge(case, outcome, update=update))
     except OSError as error:
@@ -65,10 +64,6 @@ def test_mapping(
 
 # Otherwise pytest would take it for a test, in a module that imports it by name.
 test_mapping.__test__ = False  # type: ignore[attr-defined]
-
-
-def _is_in_place(mapping: LoadedMapping) -> bool:
-    return any(getattr(rule.value, "move", False) or not rule.value.to for rule in mapping.rules)
 
 
 class _Trial:

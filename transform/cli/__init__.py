@@ -16,6 +16,7 @@ from transform.cli import (
     history,
     kits,
     legacy,
+    mv,
     port,
     providers,
     render,
@@ -54,7 +55,7 @@ def _add_commands(commands: typer.Typer) -> None:
     app.add_typer(commands)
 
 
-for module in (sync, testing, providers, kits, history, explain, render, legacy, port, catalog):
+for module in (sync, mv, testing, providers, kits, history, explain, render, legacy, port, catalog):
     _add_commands(module.app)
 
 

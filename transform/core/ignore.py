@@ -59,6 +59,17 @@ class GitIgnore:
         self.ignored(paths)
         return self._excepted.intersection(paths)
 
+    @property
+    def has_repository(self) -> bool:
+        return self._checkout is not None
+
+    def listed(self) -> list[str]:
+        """Return what git ignores on the disk. A folder that is ignored whole stands for itself."""
+        if self._checkout is None:
+            return []
+        options = "--others", "--ignored", "--exclude-standard", "--directory"
+        return [path.rstrip("/") for path in git_paths(self._root, "ls-files", "-z", *options)]
+
     @cached_property
     def tracked(self) -> set[str]:
         if self._checkout is None:

@@ -85,10 +85,26 @@ def suffix(path: str) -> str:
 
 
 def ancestors(folder: str) -> list[str]:
-    """Return an absolute folder and all those above it, nearest first."""
+    """Return a folder and all those above it, nearest first."""
     folders = [folder]
     above = os.path.dirname(folder)
     while above != folders[-1]:
         folders.append(above)
         above = os.path.dirname(above)
     return folders
+
+
+def without_suffix(path: str) -> str:
+    return path[: len(path) - len(suffix(path))]
+
+
+def path_from(folder: str, path: str) -> str:
+    """Return the way from a folder to a path. Both are normalised, and start at the same root."""
+    up = folder.split("/") if folder else []
+    down = path.split("/") if path else []
+    shared = 0
+    for left, right in zip(up, down, strict=False):
+        if left != right:
+            break
+        shared += 1
+    return "/".join([".."] * (len(up) - shared) + down[shared:]) or "."

@@ -110,6 +110,11 @@ class Tree:
         return self.path_of(self.locate(path)) or path
 
     @property
+    def links(self) -> set[str]:
+        """The paths of the links that were followed in the folders listed so far."""
+        return set(self._link_targets)
+
+    @property
     def link_goals(self) -> set[str]:
         """The locations that the links in the folders listed so far lead to."""
         return set(self._link_targets.values())

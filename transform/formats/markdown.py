@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from transform.core.paths import basename, join, suffix
-from transform.formats.link_destinations import destinations
+from transform.formats.html_addresses import html_addresses
+from transform.formats.link_destinations import Destination, destinations
 from transform.formats.text import Splice, line_start, spliced, with_final_newline
 
 _SUFFIXES = frozenset({".md", ".mdc", ".mdx", ".markdown", ".rule", ".prompt", ".txt"})
@@ -30,6 +31,7 @@ _MAYBE_RELATIVE_ATTRIBUTE = re.compile(
     r"=(?i:(?<=href=)|(?<=src=)|(?<=href\s=)|(?<=src\s=)|(?<=\s\s=))"
     rf"""\s*+["']?+(?!{_NOT_RELATIVE.pattern})"""
 )
+_MAYBE_ROOTED = re.compile(r"""(?:\][(:]|=)\s*+[<"']?+/(?!/)""")
 _PLACEHOLDER = re.compile(
     r"""
       \[ [^\]]*+ \]? \Z                 # [Description], but not [id]/page.tsx
@@ -39,7 +41,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_UNSAFE_BY_FORM = {"bare": r"[ ()%#]", "attribute": r"""[ "'<>=`&?%#]"""}
+_UNSAFE_BY_FORM = {"bare": r"[ ()%#?]", "angled": r"[<>%#?]", "attribute": r"""[ "'<>=`&?%#]"""}
 _UP_TO_THE_ANCHOR = re.compile(r"(?:&#\w+;|(?!\\?[#?]).)++")
 _ESCAPE = re.compile(rf"\\(?P<sign>[{re.escape(punctuation)}])|&#?\w+;")
 _IMPORT = re.compile(r"@(?<![^\s(]@)(?P<path>[\w./-]*\w\.\w+)")
@@ -247,33 +249,52 @@ class Link(NamedTuple):
         written = posixpath.relpath(f"/{path}", f"/{folder}")
         if self.written.endswith("/"):
             written += "/"
-        if unsafe := _UNSAFE_BY_FORM.get(self.form):
-            written = re.sub(unsafe, lambda sign: quote(sign[0]), written)
-        return written
+        return self.spelled(written) or written
+
+    def spelled(self, path: str) -> str | None:
+        """Return a path with the escapes that this link needs, or None if it cannot hold it."""
+        if self.is_import:
+            return path if _IMPORT.fullmatch(f"@{path}") else None
+        written = re.sub(_UNSAFE_BY_FORM[self.form], lambda sign: quote(sign[0]), path)
+        return f"./{written}" if _NOT_RELATIVE.match(written) and written[0] != "/" else written
 
 
-def links(text: str) -> list[Link]:
-    """Return the relative links and the imports that stand outside code, in order."""
-    # Most texts have neither, and are never parsed.
-    if "](" not in text and "]:" not in text and "@" not in text and not _may_link_in_a_tag(text):
-        return []
-    relative_links = _relative_links(text)
+def links(text: str, *, rooted: bool = False) -> list[Link]:
+    """Return the relative links and the imports that stand outside code, in order.
+
+    With `rooted`, links that start with a slash count too.
+    """
+    # Most texts have none, and are never parsed.
+    relative_links = []
+    if _may_link(text) or (rooted and "/" in text and _MAYBE_ROOTED.search(text)):
+        relative_links = _to_files(text, destinations(text), rooted=rooted)
+    if "@" not in text:
+        return relative_links
     in_a_link = Spans([(link.start, link.end) for link in relative_links])
     imports = [link for link in _imports(text) if link.start not in in_a_link]
     return sorted(relative_links + imports)
 
 
-def _may_link_in_a_tag(text: str) -> bool:
+def html_links(text: str) -> list[Link]:
+    """Return the `href` and `src` of an HTML page that lead to files."""
+    spans = html_addresses(text.encode("ascii", "replace"), 0, len(text))
+    return _to_files(text, [Destination(*span, "attribute") for span in spans], rooted=True)
+
+
+def _may_link(text: str) -> bool:
+    if ("](" in text or "]:" in text) and _MAYBE_RELATIVE_LINK.search(text):
+        return True
     return "<" in text and "=" in text and _MAYBE_RELATIVE_ATTRIBUTE.search(text) is not None
 
 
-def _relative_links(text: str) -> list[Link]:
-    if not _MAYBE_RELATIVE_LINK.search(text) and not _may_link_in_a_tag(text):
-        return []
+def _to_files(text: str, addresses: list[Destination], *, rooted: bool) -> list[Link]:
     found = []
-    for destination in destinations(text):
+    for destination in addresses:
         path = _UP_TO_THE_ANCHOR.match(text, destination.start, destination.end)
-        if path and not _NOT_RELATIVE.match(path[0]) and not _PLACEHOLDER.match(path[0]):
+        if path is None:
+            continue
+        relative = path[0].removeprefix("/") if rooted else path[0]
+        if relative and not _NOT_RELATIVE.match(relative) and not _PLACEHOLDER.match(relative):
             found.append(Link(path.start(), path.end(), path[0], destination.form))
     return found
 

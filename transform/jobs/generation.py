@@ -43,6 +43,9 @@ class Generation(NamedTuple):
     in_play: Callable[[], Collection[str]]
     overwrites: bool
     may_be_empty: bool
+    read_only: Callable[[str], str]
+    held: Collection[str]
+    receipt: bytes
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Return what was generated, and every tree that was read for it."""
@@ -92,6 +95,9 @@ class Generation(NamedTuple):
             in_play=self.in_play,
             overwrites=self.overwrites,
             may_be_empty=self.may_be_empty,
+            read_only=self.read_only,
+            held=self.held,
+            receipt=self.receipt,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from transform.core.diagnostics import user_error
 from transform.core.tree import Tree
 from transform.jobs.config import IN_THE_SOURCE, Job
 from transform.sync.units import Inputs, Output
@@ -14,6 +15,8 @@ class Generator(NamedTuple):
     groups: set[str]
     root: Callable[[Tree], str] = lambda given: ""
     """Finds the folder to read within the source that was given."""
+    is_in_place: bool = False
+    """Whether it moves or edits the target's own files. No job then records it."""
 
 
 def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
@@ -37,10 +40,14 @@ def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
 
     if job.is_added:
         mapping = load.load_from_source(job.mapping.removeprefix(IN_THE_SOURCE), source)
+        if mapping.is_in_place:
+            cause = "would move or edit files of the project, which a source's mapping may not"
+            raise user_error(cause, "copy it in, read it and apply it", mapping.settings.file)
     else:
         mapping = load.load_mapping(load.locate_mapping(job.mapping, target), target)
     return Generator(
         partial(generate.generate, mapping, job.vars),
         generate.groups(mapping),
         partial(generate.source_root, mapping),
+        mapping.is_in_place,
     )

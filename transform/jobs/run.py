@@ -14,7 +14,7 @@ from transform.jobs.order import Needs, file_read, in_order
 from transform.jobs.overlay import PersonalOverlay, team_jobs, team_tree
 from transform.jobs.request import OneOff, Request, is_another_source, select_jobs
 from transform.jobs.sources import pin_path
-from transform.jobs.tasks import ReadyJob, prepare, warn_of_ci
+from transform.jobs.tasks import ReadyJob, prepare, run_once_if_in_place, warn_of_ci
 from transform.jobs.unreviewed import unreviewed
 from transform.legacy.protection import protected_paths
 from transform.sync.guards.invisible import refuse_invisible_text
@@ -23,6 +23,7 @@ from transform.sync.guards.missing import Missing
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
 from transform.sync.plan import Action, JobSummary, OnConflict, Plan
+from transform.sync.planning.in_place import read_receipt
 from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
@@ -45,6 +46,8 @@ class _Assumptions:
     """The files with a block of ours that has no record."""
     staying: dict[str, Missing] = field(default_factory=dict)
     """The files that must not move, each with what it would lose."""
+    held: dict[tuple[str, str], frozenset[Place]] = field(default_factory=dict)
+    """The groups that are written whole or not at all, by job and name, with their conflicts."""
 
 
 def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
@@ -55,6 +58,7 @@ def plan_jobs(folders: TargetFolders, request: Request) -> Plan:
     if request.remove and not _is_passed_on(request, recorded):
         return _plan_removal(workspace, request, recorded, protected)
     tasks = prepare(workspace, request, select_jobs(request, recorded, folders))
+    request = run_once_if_in_place(request, tasks, recorded)
     needs = Needs()
     assumed = _Assumptions(list(tasks))
     # This ends, since what has been learnt only grows, and the order follows from it.
@@ -129,7 +133,17 @@ class _Attempt:
             released=self._assumed.released | self._planner.released,
             unrecorded=self._assumed.unrecorded | self._planner.unrecorded,
             staying=self._missing | self._assumed.staying,
+            held=self._groups_in_conflict() | self._assumed.held,
         )
+
+    def _groups_in_conflict(self) -> dict[tuple[str, str], frozenset[Place]]:
+        if self._request.policy.on_conflict is not OnConflict.SKIP:
+            return {}
+        conflicts: dict[tuple[str, str], set[Place]] = {}
+        for change in self._planner.changes:
+            if change.action is Action.CONFLICT and change.origin.group:
+                conflicts.setdefault((change.job, change.origin.group), set()).add(change.place)
+        return {group: frozenset(places) for group, places in conflicts.items()}
 
     def passes_review(self) -> bool:
         one_off, name = self._request.one_off, self._request.name
@@ -144,6 +158,9 @@ class _Attempt:
 
     def finish(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> Plan:
         self._report_files_that_stay()
+        for (_, group), conflicts in self._assumed.held.items():
+            cause = f'is in conflict, so nothing of the group "{group}" is written'
+            self._findings.warn("held", cause, file=min(conflicts).path, subject=group)
         self._findings.raise_errors()
         written = {path for task in tasks.values() for path in task.written}
         if not self._request.once and not self._request.policy.partial:
@@ -188,12 +205,13 @@ class _Attempt:
 
     def _run_job(self, name: str, task: ReadyJob, recorded: Job | None) -> None:
         planner = self._planner
-        is_in_place = task.checkout is self._workspace.folders.checkout
+        reads_the_target = task.checkout is self._workspace.folders.checkout
+        held = {group: places for (job, group), places in self._assumed.held.items() if job == name}
         generation = Generation(
             task.generator,
             task.source,
             view=partial(planner.view_for, name, self._assumed.released),
-            source_checkout=self._checkout if is_in_place else task.checkout,
+            source_checkout=self._checkout if reads_the_target else task.checkout,
             target_checkout=self._checkout,
             only=self._request.only,
             allow_secrets=task.job.allow_secrets,
@@ -206,12 +224,17 @@ class _Attempt:
             overwrites=self._request.policy.on_conflict is OnConflict.OVERWRITE,
             # If an earlier job failed, what it should have written is missing.
             may_be_empty=self._request.shrinks or bool(self._findings.errors),
+            read_only=planner.why_read_only,
+            held=held,
+            receipt=read_receipt(self._workspace, name) if task.generator.is_in_place else b"",
         )
         generated, task.read = generation.run(planner.ignored_targets)
         self._findings.add(*generated.findings)
         self._strays |= generated.output.strays
         tenure = Tenure.ONCE if self._request.once else Tenure.RECORDED
-        job = JobOutput(name, generated.output, generated.source, tenure, task.job.allow_secrets)
+        job = JobOutput(
+            name, generated.output, generated.source, tenure, task.job.allow_secrets, held
+        )
         if self._request.shrinks and not generated.output.coverage.mapped:
             self._removed.append(name)
             job = JobOutput(name, Output())
@@ -245,7 +268,9 @@ class _Attempt:
             staying=frozenset(self._assumed.staying),
             adopted=adopted,
             owner=partial(self._planner.owner, one_off.name),
+            overwrites=request.policy.on_conflict is OnConflict.OVERWRITE,
             whole_target=team_tree(self._workspace),
+            read_only=self._planner.why_read_only,
         )
         output = one_off.generate(inputs)
         job = JobOutput(one_off.name, output, target, Tenure.HANDED_OVER, request.allow_secrets)

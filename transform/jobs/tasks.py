@@ -1,10 +1,11 @@
 """Make the requested jobs ready to run: each with its source and its generator."""
 
 import os
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from transform.core.checkout import Checkout
-from transform.core.diagnostics import Findings, suggest
+from transform.core.diagnostics import Findings, suggest, user_error
 from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.jobs.config import Job
@@ -68,3 +69,18 @@ def warn_of_ci(task: ReadyJob, folders: TargetFolders, findings: Findings) -> No
     if not task.job.is_added and inside(folders.git_root or folders.root, mapping) is None:
         cause = f"the mapping is outside the target, {effect}"
         findings.warn("portable", cause, "move it in", task.job.mapping)
+
+
+def run_once_if_in_place(
+    request: Request, tasks: Mapping[str, ReadyJob], recorded: Collection[str]
+) -> Request:
+    """A job would take the files that it has moved for gone, and delete them at their new paths."""
+    for name, task in tasks.items():
+        if not task.generator.is_in_place:
+            continue
+        if name in recorded:
+            cause = f"the mapping of the job {name} now moves or edits files in place"
+            fix = f'run "transform remove {name}", and then apply the mapping by its name'
+            raise user_error(cause, fix, CONFIG)
+        return request._replace(once=True)
+    return request

@@ -107,7 +107,7 @@ def _parse_field(key: str, value: Value) -> Value:
     if expected is tuple:
         paths = value if isinstance(value, list) else [value]
         # YAML reads a folder such as 2026 as an int. `isinstance` would also let `true` pass.
-        if all(type(path) in (str, int) for path in paths):
+        if all(isinstance(path, str) or type(path) is int for path in paths):
             return tuple(safe_path(str(path)) for path in paths)
     elif type(value) is expected:
         return value

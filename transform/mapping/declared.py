@@ -52,3 +52,8 @@ class LoadedMapping:
     """The folders in which .j2 files are looked up, starting with the mapping's own."""
     findings: Findings
     named_steps: dict[str, Declared[tuple[Step, ...]]] = field(default_factory=dict)
+
+    @property
+    def is_in_place(self) -> bool:
+        """Whether it changes the files that it reads. It then runs once, and is not recorded."""
+        return any(rule.value.is_in_place for rule in self.rules)

@@ -1,20 +1,24 @@
 """Work out which file or block of the target each rule sends its source files to."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-from transform.core.diagnostics import Findings, user_error
+from transform.core.diagnostics import Findings, TransformError, user_error
 from transform.core.names import kebab
-from transform.core.paths import basename, safe_path
+from transform.core.paths import basename, safe_path, without_suffix
+from transform.core.patterns import Pattern, pattern
 from transform.core.templates import Templates
 from transform.mapping.declared import Declared, LoadedMapping
-from transform.mapping.documents import Values, without_suffix
+from transform.mapping.documents import Values
 from transform.mapping.globs import unmatched
 from transform.mapping.match import Matcher
 from transform.mapping.schema import Rule
-from transform.sync.units import Inputs
+from transform.sync.units import Inputs, Origin
 
 _LEADING_VARIABLE = re.compile(r"\{\{ *(?P<name>\w+) *\}\}/")
+_EXPRESSION = re.compile(r"\{%.*%\}|(?:\{\{.*?\}\})+")
 _BLOCK_NAME = re.compile(r"[\w./-]*\w")
 
 
@@ -30,6 +34,12 @@ class Delivery:
     """The variables of the first source file, or those of the rule if it has no sources."""
     sources: dict[str, Values] = field(default_factory=dict)
     """The variables of each source file, by its path."""
+    is_all_or_none: bool = False
+
+    @property
+    def origin(self) -> Origin:
+        group = self.rule.value.group if self.is_all_or_none else ""
+        return Origin(self.rule.file, self.rule.line(), tuple(self.sources), group)
 
 
 def is_enabled(rule: Rule, inputs: Inputs) -> bool:
@@ -45,14 +55,25 @@ class DeliveryPlanner:
         self._inputs = inputs
         self._templates = templates
         self._matcher = matcher
+        self._arrivals: dict[str, str] = {}
+        """The old path of each file that moves, by its new one."""
+        self._has_run_before = False
 
     def deliveries(self, values: Values) -> list[Delivery]:
         """Return the deliveries of all rules, in the order of the rules."""
         absent_groups = self._absent_groups()
-        deliveries = []
-        for rule in self._mapping.rules:
-            if rule.value.group not in absent_groups:
-                deliveries += self._repeat_rule(rule, values)
+        rules = [rule for rule in self._mapping.rules if rule.value.group not in absent_groups]
+        by_rule: dict[int, list[Delivery]] = {}
+        # Moves come first, since a rule that edits in place also finds a file by its new path.
+        for index, rule in sorted(enumerate(rules), key=lambda each: not each[1].value.move):
+            if is_enabled(rule.value, self._inputs) or not rule.value.is_in_place:
+                by_rule[index] = self._repeat_rule(rule, values)
+
+        deliveries = [each for index in sorted(by_rule) for each in by_rule[index]]
+        groups = self._mapping.settings.value.groups
+        for delivery in deliveries:
+            group = groups.get(delivery.rule.value.group)
+            delivery.is_all_or_none = group is not None and group.all_or_none
         return deliveries
 
     def _absent_groups(self) -> set[str]:
@@ -99,7 +120,11 @@ class DeliveryPlanner:
         deliveries: dict[tuple[str, str], Delivery] = {}
         per_file_names: set[str] = set()
         misses = Findings() if rule.value.optional else findings
-        for file in self._matcher.select(rule, values, misses=misses):
+        arrivals = {} if rule.value.to else self._arrivals
+        is_done = partial(self._is_done, rule)
+        for file in self._matcher.select(
+            rule, values, misses=misses, arrivals=arrivals, is_done=is_done
+        ):
             per_file_names.update(file.captures, file.values.keys() - values.keys())
             with findings.collecting(rule.file, rule.line("to")):
                 to = self._target_path(rule, file.values, file.path)
@@ -113,14 +138,33 @@ class DeliveryPlanner:
                 if delivery.sources and not _may_join(rule.value, per_file_names):
                     first_path = next(iter(delivery.sources))
                     fix = "add a capture that tells them apart, or set join: true"
+                    if rule.value.move:
+                        fix = 'add a capture that tells them apart, or end "to" with a slash'
                     raise user_error(f"{first_path} and {file.path} both go to {to}", fix)
                 delivery.sources[file.path] = file.values
+                if rule.value.move:
+                    self._arrivals.setdefault(to, file.path)
         return list(deliveries.values())
+
+    def _is_done(self, rule: Declared[Rule], glob: Pattern) -> bool:
+        """Tell whether a pattern matches nothing because an earlier run has moved its files."""
+        if self._has_run_before or not rule.value.move:
+            return self._has_run_before
+        to = _EXPRESSION.sub("**", rule.value.to)
+        if to.endswith("/"):
+            to += "**" if "**" in glob.segments[-1] else glob.segments[-1]
+        with suppress(TransformError):  # a template need not make a pattern
+            if self._inputs.source.glob(pattern(to)):
+                self._has_run_before = True
+                return True
+        return False
 
     def _is_same_file(self, source_path: str, to: str) -> bool:
         return self._inputs.source.locate(source_path) == f"{self._inputs.target.root}/{to}"
 
     def _target_path(self, rule: Declared[Rule], values: Values, source_path: str) -> str:
+        if not rule.value.to:
+            return source_path
         with rule.located("to"):
             to = self._templates.inline(rule.value.to, values)
 
@@ -155,6 +199,8 @@ def _may_join(rule: Rule, per_file_names: set[str]) -> bool:
     A fixed target is plainly meant for all of them. If the target depends on the file, two files
     that share it have probably collided by accident.
     """
+    if rule.move:
+        return False
     if rule.join or rule.generate is not None or rule.write == "keys":
         return True
     expressions = re.findall(r"\{\{.*?\}\}", rule.to + rule.id)

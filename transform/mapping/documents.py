@@ -7,7 +7,7 @@ from typing import Any
 from transform.core.captures import unambiguous
 from transform.core.diagnostics import Findings, located
 from transform.core.nodes import Value
-from transform.core.paths import basename, parent, suffix
+from transform.core.paths import basename, parent, without_suffix
 from transform.core.patterns import pattern
 from transform.core.tree import Tree
 from transform.formats import markdown, structured
@@ -39,10 +39,6 @@ def meta_of(path: str, page: Page) -> Meta:
     if not page.head and markdown.is_markdown(path):
         refuse_unclosed_head(path, page.body)
     return page.meta()
-
-
-def without_suffix(path: str) -> str:
-    return path[: len(path) - len(suffix(path))]
 
 
 def path_values(path: str) -> Values:

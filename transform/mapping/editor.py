@@ -1,5 +1,6 @@
 """Produce the texts of a delivery: read or generate them, run the steps, rewrite references."""
 
+from dataclasses import replace
 from functools import partial
 
 from transform.core.diagnostics import Findings, located
@@ -16,6 +17,9 @@ from transform.mapping.references import Rewriter
 from transform.mapping.renames import Renames
 from transform.mapping.searches import Searches
 from transform.mapping.steps import AFTER_REFERENCES, StepContext, run_step
+from transform.references.mentions import report_unresolved
+from transform.references.migration import CANNOT_FOLLOW
+from transform.sync.guards.words import refuse_lost_words
 from transform.sync.units import Inputs
 
 GENERATED = ""
@@ -38,6 +42,7 @@ class PageEditor:
         self._templates = templates
         self._documents = documents
         self._rewriter = rewriter
+        self._are_copies = rewriter.follower.moves.are_copies
         self._renames = renames
         self._searches = searches
         self._regexes = Regexes()
@@ -50,15 +55,20 @@ class PageEditor:
             with rule.located("generate"):
                 values = self.values_with_files(delivery)
                 text = self._templates.document(rule.value.generate, values)
-            return {GENERATED: self._edit(delivery, GENERATED, text, delivery.values)}
+            return {GENERATED: self._edit(GENERATED, text, [delivery])}
 
         pages = {}
         errors = Findings()
-        for path, values in delivery.sources.items():
+        for path in delivery.sources:
             with errors.collecting():
-                pages[path] = self._edit(delivery, path, self._documents.read(path), values)
+                pages[path] = self._edit(path, self._documents.read(path), [delivery])
         errors.raise_errors()
         return pages
+
+    def edit_in_place(self, path: str, to: str, deliveries: list[Delivery]) -> Page:
+        """Run the steps of several rules on a file that goes to `to`, and leaves no original."""
+        deliveries = [replace(delivery, to=to) for delivery in deliveries]
+        return self._edit(path, self._documents.read(path), deliveries)
 
     def values_with_files(self, delivery: Delivery) -> Values:
         """Return the variables of a template that sees all source files of the delivery."""
@@ -74,32 +84,38 @@ class PageEditor:
         """Rewrite the references in a text of source file `path`, unless the rule forbids it."""
         if not delivery.rule.value.references:
             return text
-        text, unresolved = self._rewriter.rewrite(text, path, delivery.to)
-        if unresolved and report:
-            self._report_unresolved(unresolved, path, delivery.to)
-        return text
+        followed = self._rewriter.follow(text, path, delivery.to)
+        if followed.unresolved and report:
+            left = {text[start:end] for start, end, _ in followed.unresolved}
+            self._report_unresolved(left, path, delivery.to)
+        return followed.text
 
-    def _edit(self, delivery: Delivery, path: str, text: str, values: Values) -> Page:
-        rule = delivery.rule
-        context = self._step_context(delivery, path, values)
-        page = page_of(context.format_path, text)
-        if page.is_unreadable and markdown.is_markdown(context.format_path):
-            self._report_unreadable_front_matter(page, context.shown)
+    def _edit(self, path: str, text: str, deliveries: list[Delivery]) -> Page:
+        contexts = [self._step_context(delivery, path) for delivery in deliveries]
+        format_path = contexts[0].format_path
+        page = page_of(format_path, text)
+        if page.is_unreadable and markdown.is_markdown(format_path):
+            self._report_unreadable_front_matter(page, contexts[0].shown)
+
+        def with_references(page: Page) -> Page:
+            return page_of(format_path, self.rewrite_references(deliveries[0], path, page.text))
 
         references_pending = path != GENERATED
-        for index, step in enumerate(rule.value.steps):
-            if references_pending and step.name in AFTER_REFERENCES:
-                text = self.rewrite_references(delivery, path, page.text)
-                page = page_of(context.format_path, text)
-                references_pending = False
-            page = run_step(rule.part(step, "steps", index), page, context)
-        if references_pending:
-            text = self.rewrite_references(delivery, path, page.text)
-            page = page_of(context.format_path, text)
-        return page
+        references_pending &= all(delivery.rule.value.references for delivery in deliveries)
+        for delivery, context in zip(deliveries, contexts, strict=True):
+            rule = delivery.rule
+            for index, step in enumerate(rule.value.steps):
+                if references_pending and step.name in AFTER_REFERENCES:
+                    page = with_references(page)
+                    references_pending = False
+                edited = run_step(rule.part(step, "steps", index), page, context)
+                if step.name == "template" and not self._are_copies:
+                    _refuse_lost_text(page, edited, context.shown)
+                page = edited
+        return with_references(page) if references_pending else page
 
-    def _step_context(self, delivery: Delivery, path: str, values: Values) -> StepContext:
-        values = values | {"to": delivery.to}
+    def _step_context(self, delivery: Delivery, path: str) -> StepContext:
+        values = delivery.sources.get(path, delivery.values) | {"to": delivery.to}
         if path == GENERATED:
             shown = delivery.rule.file
         else:
@@ -110,9 +126,9 @@ class PageEditor:
         move = ModuleMove(
             path=path,
             to=delivery.to,
-            moved=self._rewriter.moved,
+            moved=self._rewriter.moved if self._are_copies else {},
             rewrite_references=partial(self.rewrite_references, delivery, path, report=False),
-            roots=self._rewriter.roots,
+            roots=self._rewriter.declared.roots,
         )
         return StepContext(
             path=path,
@@ -150,16 +166,21 @@ class PageEditor:
         cause = "starts with ---, but what follows is not keys, so it is kept as text"
         self._findings.warn("front-matter", cause, "write key: value lines", shown, line=1)
 
-    def _report_unresolved(self, unresolved: set[str], path: str, to: str) -> None:
+    def _report_unresolved(self, left: set[str], path: str, to: str) -> None:
         # Steps may have moved lines, so the line numbers are taken from the original text.
         original = self._documents.read(path)
+        unresolved = [
+            mention
+            for mention in self._rewriter.follow(original, path, to).unresolved
+            if original[mention.start : mention.end] in left
+        ]
         shown = self._documents.shown(path)
-        line = 1
-        counted_to = 0
-        for mention in self._rewriter.mentions(original, path, to):
-            line += original.count("\n", counted_to, mention.start)
-            counted_to = mention.start
-            reference = original[mention.start : mention.end]
-            if mention.new is None and reference in unresolved:
-                cause = f'"{reference}" has no counterpart in the target'
-                self._findings.warn("unresolved", cause, file=shown, line=line, subject=reference)
+        cause = "has no counterpart in the target" if self._are_copies else CANNOT_FOLLOW
+        report_unresolved(original, unresolved, shown, cause, self._findings)
+
+
+def _refuse_lost_text(before: Page, after: Page, shown: str) -> None:
+    """A template may drop text by a slip, and a file that changes in place has no original."""
+    fix = 'have the template use all of "body", and take text out with "sections" or "replace"'
+    with located(shown):
+        refuse_lost_words("\n" * before.head.count("\n") + before.body, after.text, fix=fix)

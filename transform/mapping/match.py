@@ -1,6 +1,7 @@
 """Find the source files that a rule or a catalog asks for, and those that none asks for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings, located, user_error
@@ -10,8 +11,10 @@ from transform.core.templates import Templates
 from transform.mapping.declared import Declared, LoadedMapping
 from transform.mapping.documents import SOURCE_PATH, Documents, Values, path_values
 from transform.mapping.globs import matches_any
-from transform.mapping.schema import Selection
+from transform.mapping.receipts import Receipt
+from transform.mapping.schema import Rule, Selection
 from transform.mapping.skips import SkipList
+from transform.sync.guards.private import IGNORED
 from transform.sync.units import Coverage, Inputs
 
 Captures = dict[str, str]
@@ -28,10 +31,19 @@ class Matcher:
     """Evaluates `from`, `exclude`, `when` and `for_each` against the source."""
 
     def __init__(
-        self, mapping: LoadedMapping, inputs: Inputs, templates: Templates, documents: Documents
+        self,
+        mapping: LoadedMapping,
+        inputs: Inputs,
+        templates: Templates,
+        documents: Documents,
+        receipt: Receipt,
     ) -> None:
+        self.matched: list[tuple[Rule, list[str]]] = []
+        """Each rule with the files that its patterns take, whatever its `when` says."""
+        self._receipt = receipt
         self.skips = SkipList(mapping, inputs)
         self._settings = mapping.settings.value
+        self._is_in_place = mapping.is_in_place
         self._inputs = inputs
         self._source = inputs.source
         self._templates = templates
@@ -39,11 +51,30 @@ class Matcher:
         self._searched: set[Pattern] = set()
 
     def select(
-        self, selection: Declared[Selection], values: Values, *, misses: Findings
+        self,
+        selection: Declared[Selection],
+        values: Values,
+        *,
+        misses: Findings,
+        arrivals: Mapping[str, str] = {},
+        is_done: Callable[[Pattern], bool] = lambda glob: False,
     ) -> list[MatchedFile]:
-        """Return the files that a selection takes. Patterns that match nothing go to `misses`."""
+        """Return the files that a selection takes. Patterns that match nothing go to `misses`.
+
+        A file also matches by its new path, if `arrivals` has that.
+        """
+        matches = self._glob(selection, values, arrivals, partial(self._miss, misses, is_done))
+        if isinstance(selection.value, Rule):
+            done = self._receipt.of(selection.value) if self._receipt.done else set()
+            ignored = self._source.ignored(matches) if selection.value.is_in_place else set()
+            if matches and len(ignored) == len(matches):
+                cause = f"{IGNORED}, so it is neither moved nor edited"
+                misses.error(cause, "track it, or change it by hand", min(ignored))
+            left_out = done | ignored
+            matches = {path: matches[path] for path in matches if path not in left_out}
+            self.matched.append((selection.value, list(matches)))
         selected = []
-        for path, captures in self._glob(selection, values, misses).items():
+        for path, captures in matches.items():
             file_values = path_values(path) | values | captures
             with self._inputs.findings.collecting(selection.file, selection.line("when")):
                 if self.is_true(selection.value.when, file_values):
@@ -80,6 +111,13 @@ class Matcher:
 
     def _files_in_scope(self) -> Iterator[str]:
         """Yield the source files that the mapping has to account for."""
+        if self._settings.scope:
+            for glob in self._settings.scope:
+                yield from (path for path, _ in self._source.glob(pattern(glob)))
+            return
+        if self._is_in_place:
+            return  # a file that no rule takes stays where it is, and so is not left behind
+
         holds_target = inside(self._source.root, self._inputs.target.root) is not None
         if not holds_target:
             yield from self._source.walk()
@@ -93,7 +131,11 @@ class Matcher:
                 yield from self._source.walk(folder)
 
     def _glob(
-        self, selection: Declared[Selection], values: Values, misses: Findings
+        self,
+        selection: Declared[Selection],
+        values: Values,
+        arrivals: Mapping[str, str],
+        report_miss: Callable[[Pattern, str, int], None],
     ) -> dict[str, Captures]:
         """Return the captures of each file that `from` matches, unless it is left out."""
         with selection.located("exclude"):
@@ -106,8 +148,12 @@ class Matcher:
                 glob = self._pattern(template, values)
             self._searched.add(glob)
             found = self._source.glob(glob)
+            for new, old in arrivals.items():
+                captures = glob.match(new)
+                if captures is not None and not matches_any(excluded, new):
+                    found.append((old, captures))
             if not found and not self._matches_withheld_file(glob):
-                self._report_miss(glob, selection.file, line, misses)
+                report_miss(glob, selection.file, line)
 
             named_in = selection.file if glob.regex is None else ""
             for path, captures in found:
@@ -121,8 +167,18 @@ class Matcher:
     def _matches_withheld_file(self, glob: Pattern) -> bool:
         return any(glob.match(path) is not None for path in self._inputs.withheld)
 
-    def _report_miss(self, glob: Pattern, file: str, line: int, misses: Findings) -> None:
-        if self._settings.missing == "warn":
+    def _miss(
+        self,
+        misses: Findings,
+        is_done: Callable[[Pattern], bool],
+        glob: Pattern,
+        file: str,
+        line: int,
+    ) -> None:
+        if is_done(glob):
+            cause = f'"{glob.text}" matches no files, which seem to have moved already'
+            misses.note("moved", cause, file=file, line=line, subject=glob.text)
+        elif self._settings.missing == "warn":
             cause = f'the source has no "{glob.text}"'
             misses.warn("missing", cause, file=file, line=line, subject=glob.text)
         else:

@@ -26,7 +26,7 @@ class Renderer:
 
     def units(self, delivery: Delivery) -> Iterator[Unit]:
         rule = delivery.rule
-        origin = Origin(rule.file, rule.line(), tuple(delivery.sources))
+        origin = delivery.origin
         if rule.value.write == "keys":
             yield from self._key_units(delivery, origin)
         elif rule.value.write == "block":

@@ -36,11 +36,15 @@ class _Groups:
 
 
 def find_matches(options: Replace, text: str, regexes: Regexes) -> list[Match]:
-    expression = options.pattern or re.escape(options.old)
-    if options.within is None:
+    return find_within(options.pattern or re.escape(options.old), options.within, text, regexes)
+
+
+def find_within(expression: str, within: str | None, text: str, regexes: Regexes) -> list[Match]:
+    """Return the matches in a text's "prose", in its "code", or with None in all of it."""
+    if within is None:
         return regexes.find(expression, text, [(0, len(text))])
     code = markdown.code(text).ranges
-    if options.within == "code":
+    if within == "code":
         return regexes.find(expression, text, code)
     starts = [0, *(end for _, end in code)]
     ends = [*(start for start, _ in code), len(text)]

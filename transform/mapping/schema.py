@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from transform.core.models import InvalidValue, JobName, Model, Strings
+from transform.core.models import InvalidValue, JobName, Model, Regex, Strings
 from transform.mapping.shapes import check_shape
 from transform.mapping.step_schema import Port, Step
 from transform.sync.units import EditPolicy
@@ -33,11 +33,12 @@ def _check_roots(roots: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _check_source_path(path: str) -> str:
-    if path.startswith("/"):
-        raise InvalidValue(f'"{path}" is an absolute path', "write it relative to the source")
+    if not path.strip("/"):
+        raise InvalidValue(f'"{path}" names no file or folder', "write a path as the texts have it")
     return path
 
 
+_Name = Annotated[str, Field(pattern=r"^[\w-]+$")]
 _Roots = Annotated[Strings, AfterValidator(_check_roots)]
 _SourcePath = Annotated[str, AfterValidator(_check_source_path)]
 _FileMode = Annotated[str, AfterValidator(_check_mode)]
@@ -64,7 +65,12 @@ class Rule(Selection):
         description="A name by which a mapping that extends this one replaces or drops the rule.",
     )
     group: str = Field(default="", description="The group, which --only and without can name.")
-    to: str = Field(description="A template for the target path.")
+    to: str = Field(
+        default="", description="A template for the target path. Without it, files stay in place."
+    )
+    move: bool = Field(
+        default=False, description="Remove the source file, and make all references to it follow."
+    )
     each: tuple[dict[str, Any], ...] = Field(
         default=(), description="Rows of variables. The rule is repeated for each row."
     )
@@ -132,6 +138,20 @@ class Rule(Selection):
         return self
 
     @model_validator(mode="after")
+    def _suits_a_change_in_place(self) -> Self:
+        if self.move and not self.to:
+            raise InvalidValue("the rule moves files to nowhere", 'add "to"')
+        makes_a_new_file = self.write != "file" or self.generate is not None or self.join
+        if self.move and makes_a_new_file:
+            cause = "move takes one whole file to one path"
+            raise InvalidValue(cause, 'drop "move", or "write", "generate" and "join"')
+        if not self.to and (makes_a_new_file or self.port):
+            raise InvalidValue('the key "to" is missing', "add it")
+        if self.move and self.port:
+            raise InvalidValue("port cannot move a file", 'drop "move"')
+        return self
+
+    @model_validator(mode="after")
     def _has_one_anchor(self) -> Self:
         if self.before and self.after:
             raise InvalidValue('the rule has both "before" and "after"', "keep one")
@@ -146,6 +166,10 @@ class Rule(Selection):
         if ports_early or (self.port and self.write != "file"):
             raise InvalidValue("port makes a whole file", "make it the last step, with write: file")
         return self
+
+    @property
+    def is_in_place(self) -> bool:
+        return self.move or not self.to
 
     @property
     def port(self) -> Port | None:
@@ -195,6 +219,18 @@ class Group(Model):
     requires: Strings = Field(
         default=(), description="The group is left out if any of these patterns matches no file."
     )
+    all_or_none: bool = Field(
+        default=False, description="If one of its files is in conflict, write none of them."
+    )
+
+
+class Forbid(Model):
+    pattern: Regex = Field(description="A regular expression that no result may match.")
+    why: str = Field(description="What a match means, which the error says.")
+    path: Strings = Field(default=(), description="Check only the results with these paths.")
+    within: Literal["prose", "code"] | None = Field(
+        default=None, alias="in", description="Check only outside or only inside Markdown code."
+    )
 
 
 class References(Model):
@@ -207,6 +243,9 @@ class References(Model):
     )
     commands: dict[str, str | None] = Field(
         default={}, description="The new name of each /command, or null if it has no successor."
+    )
+    renamed: dict[_Name, str] = Field(
+        default={}, description="The new name of each skill, subagent or other single word."
     )
     names: bool = Field(
         default=False, description="Also rewrite code spans that hold just a renamed file's name."
@@ -262,6 +301,12 @@ class Mapping(Model):
     rules: tuple[Rule, ...] = Field(default=(), description="What to write, and where.")
     skip: tuple[Skip, ...] = Field(
         default=(), description="Source files that are left behind on purpose."
+    )
+    scope: Strings = Field(
+        default=(), description="Patterns of the source files that have to be mapped or skipped."
+    )
+    forbid: tuple[Forbid, ...] = Field(
+        default=(), description="What must not be left in the files that the rules write."
     )
     follow_ups: Strings = Field(
         default=(), description="Templates for what a person should do after the first run."

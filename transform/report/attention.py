@@ -292,13 +292,13 @@ def _unresolved_references(plan: Plan) -> Topic:
     occurrences = sum(len(item.locations) for item in items)
     if occurrences > len(items):
         title += f", in {occurrences:,} places"
-    advice = 'Correct each in the source, or give its new path under "references" in the mapping.'
+    advice = 'Correct each where it stands, or give its new path under "references" in a mapping.'
     return Topic(title, items, [advice])
 
 
 def _follow_ups(plan: Plan) -> Topic:
     """List what is left to do by hand. It is said only once, when a job first writes."""
-    jobs_that_create = {change.job for change in plan.having(Action.CREATE)}
+    jobs_that_create = {change.job for change in plan.having(Action.CREATE, Action.MOVE)}
     items = []
     for job in plan.jobs:
         if job.is_first_run and job.name in jobs_that_create:

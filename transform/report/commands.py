@@ -44,7 +44,8 @@ def new_commands(plan: Plan) -> list[Command]:
 
 
 def new_commands_of(write: Write) -> list[Command]:
-    if write.after and write.after.executable:
+    is_only_moved = bool(write.moved_from and write.before and write.before.executable)
+    if write.after and write.after.executable and not is_only_moved:
         return [Command(write.path)]
     after = _commands_in(write.path, write.after)
     if not after:

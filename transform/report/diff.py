@@ -18,6 +18,7 @@ from transform.formats.text import canonical
 from transform.report.file_diff import file_data
 from transform.report.hunks import find_hunks, unified_diff
 from transform.report.style import Style
+from transform.report.summary import with_renames
 from transform.sync.plan import Plan, Role, Write
 
 # Latin-1 carries every byte through `str` unchanged.
@@ -34,21 +35,27 @@ def render(plan: Plan, style: Style) -> bytes:
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     if not style.allow_secrets:
         writes = [write for write in writes if not write.private]
+    writes = with_renames(writes)
+    if not style.allow_secrets:
         _refuse_secrets(writes)
 
     root = git_root(plan.target) or plan.target
     target_from_root = inside(root, plan.target) or ""
     pieces: list[str] = []
     for write in writes:
-        pieces += _file_patch(write, join(target_from_root, write.path))
+        pieces += _file_patch(write, target_from_root)
     return "".join(pieces).encode(_RAW)
 
 
-def _file_patch(write: Write, path: str) -> Iterator[str]:
-    old_name = _quote_name(f"a/{path}")
+def _file_patch(write: Write, folder: str) -> Iterator[str]:
+    path = join(folder, write.path)
+    old_path = join(folder, write.moved_from or write.path)
+    old_name = _quote_name(f"a/{old_path}")
     new_name = _quote_name(f"b/{path}")
     yield f"diff --git {old_name} {new_name}\n"
     yield _mode_header(write)
+    if write.moved_from:
+        yield f"rename from {_quote_name(old_path)}\nrename to {_quote_name(path)}\n"
 
     old = file_data(write.before)
     new = file_data(write.after)

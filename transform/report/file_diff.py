@@ -7,7 +7,7 @@ from transform.core.secrets import mask
 from transform.formats.lines import split_lines
 from transform.formats.text import as_text
 from transform.report.hunks import find_hunks, unified_diff
-from transform.sync.plan import Write
+from transform.sync.plan import Action, Write
 
 
 class FileDiff(NamedTuple):
@@ -54,6 +54,8 @@ def file_data(file: File | None) -> bytes:
 
 def _remarks(write: Write) -> list[str]:
     remarks = []
+    if write.action is Action.MOVE:
+        remarks.append(f"from {write.moved_from}")
     if write.before and write.after and write.before.mode != write.after.mode:
         remarks.append(f"mode {write.before.mode:o} to {write.after.mode:o}")
     elif not write.before and write.after and write.after.executable:

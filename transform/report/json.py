@@ -23,7 +23,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    paths_to_diff = {write.path for write in summary.writes_to_diff(plan, style)}
+    diffs = {write.path: diff_file(write).text for write in summary.writes_to_diff(plan, style)}
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     report = {
         "version": VERSION,
@@ -33,7 +33,7 @@ def render(plan: Plan, style: Style) -> bytes:
         "counts": plan.counts,
         "jobs": [_job(job) for job in plan.jobs],
         "changes": [_change(change) for change in plan.changes],
-        "files": [_file(write, with_diff=write.path in paths_to_diff) for write in writes],
+        "files": [_file(write, diffs.get(write.path)) for write in writes],
         "commands": [command._asdict() for command in new_commands(plan)],
         "approval": _approval(plan),
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in plan.diagnostics],
@@ -107,14 +107,15 @@ def _change(change: Change) -> Value:
     }
 
 
-def _file(write: Write, *, with_diff: bool) -> Value:
+def _file(write: Write, diff: str | None) -> Value:
     return {
         "path": write.path,
         "role": write.role,
         "action": write.action,
+        "moved_from": write.moved_from or None,
         "ignored": write.ignored,
         "executable": write.after is not None and write.after.executable,
-        "diff": diff_file(write).text if with_diff else None,
+        "diff": diff,
     }
 
 

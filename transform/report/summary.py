@@ -20,7 +20,21 @@ _FAILURE_NOUNS = {
 
 def content_writes(plan: Plan) -> list[Write]:
     """Return the writes to the user's files, without those to our own records."""
-    return [write for write in plan.writes if write.role is Role.CONTENT]
+    return with_renames([write for write in plan.writes if write.role is Role.CONTENT])
+
+
+def with_renames(writes: list[Write]) -> list[Write]:
+    """Join the two writes of each moved file into one, whose `before` is the old file."""
+    deleted = {write.path: write.before for write in writes if write.after is None}
+    joined = []
+    for write in writes:
+        if write.moved_from in deleted:
+            write = write._replace(before=deleted[write.moved_from])
+        elif write.moved_from:
+            write = write._replace(moved_from="")  # another file has taken the old path
+        joined.append(write)
+    old_paths = {write.moved_from for write in joined}
+    return [write for write in joined if write.path not in old_paths]
 
 
 def writes_to_diff(plan: Plan, style: Style) -> list[Write]:

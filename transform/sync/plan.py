@@ -101,6 +101,8 @@ class Write(NamedTuple):
     """Whether it only tidies our records, so that `check` passes without it."""
     private: bool = False
     """Whether git ignores the file, or did when we wrote it. Shared reports omit its content."""
+    moved_from: str = ""
+    """The file that a new one is in place of. Another write deletes that."""
 
     @property
     def action(self) -> Action:
@@ -108,7 +110,7 @@ class Write(NamedTuple):
             return Action.DELETE
         if self.before is None:
             return Action.CREATE
-        return Action.UPDATE
+        return Action.MOVE if self.moved_from else Action.UPDATE
 
 
 class Revision(NamedTuple):

@@ -15,6 +15,7 @@ class Reason(Enum):
     EDIT_FOLLOWS_RENAME = "with the edit from {old}"
     CONTENT_MOVES = "its content moves"
     MOVES_TO = "is removed, and lives on in {new}"
+    REFERENCES_FOLLOW = "its references follow"
     SEEDED = "seeded once"
 
     # Left as it is
@@ -34,5 +35,6 @@ class Reason(Enum):
     RENAMED_AND_BOTH_CHANGED = "renamed from {old}, and both changed"
     GENERATED_AND_EDITED = "is generated, and was edited by hand"
     YOURS_DIFFERS = "is yours, and differs from what would be written"
+    IN_THE_WAY = "is there already, so {old} stays where it is"
     NO_BASE = "was changed, and there is no base to merge from"
     UNRESOLVED_MARKERS = "has unresolved conflict markers"

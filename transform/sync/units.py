@@ -81,6 +81,8 @@ class Origin(NamedTuple):
     file: str = ""
     line: int = 0
     sources: tuple[str, ...] = ()
+    group: str = ""
+    """The rule's group, if that is to be written whole or not at all."""
 
     @property
     def rule(self) -> str:
@@ -124,6 +126,8 @@ class Unit(NamedTuple):
     """Whether it is there only because of a file that git ignores."""
     our_spelling: bytes = b""
     """What it would be, if the target did not have the same already in other words."""
+    replaces: str = ""
+    """A file of the user's that this unit is the new version of, at the same path or another."""
 
 
 def key_part(keys: Sequence[str]) -> str:
@@ -161,6 +165,10 @@ def _no_owner(place: Place) -> str:
     return ""
 
 
+def _never_read_only(path: str) -> str:
+    return ""
+
+
 class Inputs(NamedTuple):
     """What a generator may look at. Neither tree shows the job's own earlier output."""
 
@@ -194,6 +202,12 @@ class Inputs(NamedTuple):
     """Whether the run takes sources away, so that it is no error if none is left."""
     whole_target: Tree | None = None
     """For a generator that rewrites the user's files: the target with every job's output in it."""
+    read_only: Callable[[str], str] = _never_read_only
+    """Returns why a file of the target cannot be moved or edited in place."""
+    held: Collection[str] = ()
+    """The groups of which nothing is written, because of a conflict."""
+    receipt: bytes = b""
+    """What the last run of a migration left as its `Output.receipt`."""
 
 
 @dataclass(slots=True)
@@ -245,3 +259,7 @@ class Output:
     """For a kit: the places of each item, by its id."""
     strays: dict[Place, Diagnostic] = field(default_factory=dict)
     """Warnings of what the target has and the source lacks. They hold unless a job owns it."""
+    blocked: dict[str, Origin] = field(default_factory=dict)
+    """The paths that a file cannot move to, since another is there."""
+    receipt: bytes | None = None
+    """What a migration has to know next time, lest it edit a file twice."""

@@ -89,6 +89,7 @@ class Workspace:
                 holds_user_text=write.holds_user_text or earlier.holds_user_text,
                 displaces=write.displaces or earlier.displaces,
                 copied_from=write.copied_from or earlier.copied_from,
+                moved_from=write.moved_from or earlier.moved_from,
             )
         if write.before == write.after:
             return

@@ -14,12 +14,19 @@ class ImportRewriter:
         self._moved = moved
         self._renamed_in_code: dict[str, str] = {}
         """After `import a.b` the code says `a.b` too, and has to follow."""
+        self._split_off: set[cst.CSTNode] = set()
 
-    def rewrite(self, node: cst.CSTNode) -> cst.CSTNode:
+    def rewrite(self, node: cst.CSTNode) -> cst.CSTNode | cst.FlattenSentinel[cst.CSTNode]:
         if isinstance(node, cst.Import):
             return node.with_changes(names=[self._rewrite_alias(alias) for alias in node.names])
         if isinstance(node, cst.ImportFrom):
-            return self._rewrite_import_from(node)
+            statements = self._rewrite_import_from(node)
+            self._split_off.update(statements[1:])
+            return cst.FlattenSentinel(statements)
+        if isinstance(node, cst.SimpleStatementLine) and self._split_off.intersection(node.body):
+            first, *others = node.body
+            lines = [node.with_changes(body=[other], leading_lines=[]) for other in others]
+            return cst.FlattenSentinel([node.with_changes(body=[first]), *lines])
         if self._renamed_in_code and isinstance(node, cst.Name | cst.Attribute):
             old = cst.Module([]).code_for_node(node)
             if old in self._renamed_in_code:
@@ -39,23 +46,40 @@ class ImportRewriter:
             return renamed
         return renamed.with_changes(asname=cst.AsName(cst.Name(old)))
 
-    def _rewrite_import_from(self, node: cst.ImportFrom) -> cst.ImportFrom:
+    def _rewrite_import_from(self, node: cst.ImportFrom) -> list[cst.Import | cst.ImportFrom]:
+        """Return one statement for each module that the names now come from."""
         old = "." * len(node.relative) + _dotted_name(node.module)
         if isinstance(node.names, cst.ImportStar):
-            return _with_module(node, old, self._moved(old))
+            return [_with_module(node, old, self._moved(old))]
         # What is imported may be a module itself, and have moved on its own.
         prefix = old if old.endswith(".") else f"{old}."
-        packages = set()
-        aliases = []
+        by_package: dict[str, list[cst.ImportAlias]] = {}
         for alias in node.names:
             package, name = _split_last_name(self._moved(prefix + _dotted_name(alias.name)))
-            packages.add(package)
-            aliases.append((alias, name))
-        if len(packages) > 1 or "" in packages:
-            cause = f'what is imported from "{old}" no longer comes from one module'
-            raise user_error(cause, "import each by itself")
-        names = [_with_name(alias, name) for alias, name in aliases]
-        return _with_module(node, old, packages.pop()).with_changes(names=names)
+            by_package.setdefault(package, []).append(_with_name(alias, name))
+
+        statements: list[cst.Import | cst.ImportFrom] = []
+        for package, names in by_package.items():
+            if not package:
+                statements.append(cst.Import(_on_one_line(names)))
+            elif len(by_package) == 1:
+                statements.append(_with_module(node, old, package).with_changes(names=names))
+            else:
+                bare = cst.ImportFrom(node.module, _on_one_line(names), node.relative)
+                statements.append(_with_module(bare, old, package))
+        if any(type(each) is cst.Import for each in statements) or len(statements) > 1:
+            _refuse_inner_comments(node, old)
+        return statements
+
+
+def _on_one_line(names: list[cst.ImportAlias]) -> list[cst.ImportAlias]:
+    return [name.with_changes(comma=cst.MaybeSentinel.DEFAULT) for name in names]
+
+
+def _refuse_inner_comments(node: cst.ImportFrom, module: str) -> None:
+    if "#" in cst.Module([]).code_for_node(node):
+        cause = f'what is imported from "{module}" no longer comes from one module'
+        raise user_error(cause, "import each by itself")
 
 
 def _dotted_name(node: cst.CSTNode | None) -> str:

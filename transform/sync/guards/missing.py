@@ -57,7 +57,7 @@ def _missing_from_settings(path: str, text: str, homes: Collection[str]) -> Miss
     for _, comment in structured.comments(path, text):
         wording = comment.lstrip("#/* ").rstrip("*/ ")
         if not any(wording in home for home in homes):
-            return Missing(f"the comment {_quoted(comment)}")
+            return Missing(f"the comment {quoted(comment)}")
     return missing_value(structured.parse(path, text), homes)
 
 
@@ -68,7 +68,7 @@ def _missing_from_front_matter(path: str, text: str, homes: Collection[str]) -> 
     for number, line in enumerate(page.head.split("\n"), 1):
         is_comment = line.startswith("#") and not line.startswith("# description:")
         if is_comment and not any(line.strip() in home for home in homes):
-            return Missing(f"the comment {_quoted(line)}", number)
+            return Missing(f"the comment {quoted(line)}", number)
     try:
         return missing_value(dict(page.meta()), homes)
     except TransformError:
@@ -83,11 +83,11 @@ def _missing_line(path: str, text: str, homes: Mapping[str, str]) -> Missing | N
 
     for line in _content_lines(path, text):
         if line.text not in headings_by_text:
-            return Missing(f"the line {_quoted(line.text)}", line.number)
+            return Missing(f"the line {quoted(line.text)}", line.number)
         needed = set(line.headings)
         if not any(needed.issubset(headings) for headings in headings_by_text[line.text]):
-            heading = _quoted(line.headings[-1])
-            return Missing(f"the line {_quoted(line.text)} under {heading}", line.number)
+            heading = quoted(line.headings[-1])
+            return Missing(f"the line {quoted(line.text)} under {heading}", line.number)
     return None
 
 
@@ -145,7 +145,7 @@ def _leaves(value: Value, key: str) -> Iterator[tuple[str, str]]:
         yield key, str(value)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     text = text.strip()
     if len(text) > _MAX_QUOTE_LENGTH:
         text = text[:_MAX_QUOTE_LENGTH] + "..."

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from transform.core.diagnostics import Findings
+from transform.core.ignore import IGNORE_FILE, GitIgnore
+from transform.core.paths import basename
 from transform.core.tree import Tree
 from transform.sync.units import Output, Unit
+from transform.sync.workspace import Workspace
 
 IGNORED = "git ignores it"
 
@@ -67,3 +70,15 @@ def _allowed_by_naming(source: Tree, named: str, private: set[str]) -> set[str]:
     folder = Tree(source.locate(named))
     still_ignored = folder.ignored(path.removeprefix(prefix) for path in covered)
     return covered - {prefix + path for path in still_ignored}
+
+
+def refuse_exposure(workspace: Workspace, findings: Findings) -> None:
+    """Report what git ignores now, and would share once its ignore file has moved or changed."""
+    if not any(basename(path) == IGNORE_FILE for path in workspace.writes):
+        return
+    folders = workspace.folders
+    ignored = [path for path in folders.checkout.gitignore.listed() if path not in workspace.writes]
+    still_ignored = GitIgnore(folders.root, workspace.overlay()).ignored(ignored)
+    for path in sorted(folders.checkout.gitignore.ignored(ignored) - still_ignored):
+        cause = "stays where it is, and git would no longer ignore it there"
+        findings.error(cause, "move it by hand first, or delete it", path)

@@ -15,6 +15,7 @@ from transform.sync.guards.markers import refuse_markers_in_sources
 from transform.sync.guards.private import without_leaks
 from transform.sync.guards.seen import Unseen, held_for_errors
 from transform.sync.plan import Action, Change
+from transform.sync.planning.in_place import rewrite_in_place
 from transform.sync.planning.job_state import JobState, Policy
 from transform.sync.planning.ownership import Ownership, Protection
 from transform.sync.planning.placement import Placer
@@ -56,6 +57,8 @@ class JobOutput(NamedTuple):
     """None for a job that is being removed."""
     tenure: Tenure = Tenure.RECORDED
     allow_secrets: bool = False
+    held: Mapping[str, frozenset[Place]] = {}
+    """The groups to write nothing of, each with the places that are in conflict."""
 
 
 class Planner:
@@ -140,6 +143,18 @@ class Planner:
                 )
                 ledger.add_former_owners(place, agents)
 
+    def why_read_only(self, path: str) -> str:
+        """Return what a generator is told by `Inputs.read_only`."""
+        if why := self._ownership.protection(path):
+            return f"it is read-only: {why}"
+        for ledger in self._ledgers.values():
+            record = ledger.records.get(Place(path))
+            if record is not None and not record.is_seed:
+                return (
+                    f'{ledger.job} keeps it in sync; change its source, and run "transform apply"'
+                )
+        return ""
+
     def paths_besides(self, job: str) -> set[str]:
         """Return the files that the other jobs write to."""
         return {place.path for place in self._owners_besides(self.ledger(job))}
@@ -197,8 +212,13 @@ class Planner:
         """Decide about each unit that a job wants or owns, and return their paths."""
         placer = self._placer(job)
         ledger = placer.ledger
-        units, held = self._guarded_units(job, placer)
+        wanted = self._without_leaks(job)
+        in_place = [unit for unit in wanted if unit.replaces]
+        units, held = self._placed_units(
+            job, [unit for unit in wanted if not unit.replaces], placer
+        )
         paths = {place.path for place in (*units, *ledger.records)}
+        paths |= {unit.path for unit in in_place if unit.path != unit.replaces}
         were_personal = self._evict_personal(job, paths)
         others = self._owners_besides(ledger)
         self._refuse_foreign(units, others)
@@ -209,6 +229,8 @@ class Planner:
             ignored = paths
         state = self._state(job, ledger, others, paths, ignored, uses_prettier=placer.uses_prettier)
 
+        if in_place or job.output.blocked:
+            rewrite_in_place(state, job.output, in_place, self.why_read_only)
         take(state, job.output, placer.ownership.protection)
         self._reconcile(state, units, held, placer.ownership)
         self._note_personal_excludes(ledger, units, ignored, held)
@@ -292,8 +314,15 @@ class Planner:
         ledger.records.clear()  # those of a recorded job that has the same name
         return Placer(self._workspace, ledger, self._new_ownership(), uses_prettier=False)
 
-    def _guarded_units(
-        self, job: JobOutput, placer: Placer
+    def _without_leaks(self, job: JobOutput) -> list[Unit]:
+        if job.source is None:
+            return []
+        if job.name == PERSONAL_JOB:
+            return [unit._replace(private=True) for unit in job.output.units]
+        return without_leaks(job.output, job.source, self.ignored_targets, self._findings)
+
+    def _placed_units(
+        self, job: JobOutput, wanted: list[Unit], placer: Placer
     ) -> tuple[dict[Place, Unit], set[Place]]:
         """Return the units to bring in, and the places to leave alone as their source is unseen."""
         source = job.source
@@ -301,19 +330,16 @@ class Planner:
             return {}, set()
         self._source_modes |= source.restricted
         refuse_markers_in_sources(source, self._findings)
-        if job.name == PERSONAL_JOB:
-            wanted = [unit._replace(private=True) for unit in job.output.units]
-        else:
-            wanted = without_leaks(job.output, source, self.ignored_targets, self._findings)
         units = placer.place_units(wanted, source, job.output.taken)
         placer.ledger.restore_paths(units)
 
         unseen = Unseen(source, job.output.skips)
         held = unseen.held(placer.ledger.records, units)
         held |= held_for_errors(placer.ledger.records, units, job.output.invalid)
+        held |= _held_with_their_groups(job.held, placer.ledger, units)
         unseen.report(self._findings, must_repair=job.tenure is Tenure.RECORDED)
         units = {place: unit for place, unit in units.items() if place not in held}
-        if placer.uses_prettier:
+        if placer.uses_prettier and job.tenure is Tenure.RECORDED:
             staying = placer.ledger.records.keys() if self._policy.partial else held
             ignored = self._tools.unshared(sorted({place.path for place in units}))
             in_every_clone = set(ignored) - self._tools.gitignore.personal(ignored)
@@ -398,6 +424,16 @@ def _orphans(ledger: Ledger, units: Mapping[Place, Unit]) -> list[Place]:
             continue  # a seed is remembered for as long as the job wants anything
         orphans.append(place)
     return orphans
+
+
+def _held_with_their_groups(
+    conflicts: Mapping[str, frozenset[Place]], ledger: Ledger, units: Mapping[Place, Unit]
+) -> set[Place]:
+    if not conflicts:
+        return set()
+    held = {place for place, unit in units.items() if unit.origin.group in conflicts}
+    # Records do not say which group wrote them, so any of the orphans may belong to one.
+    return held.union(_orphans(ledger, units)).difference(*conflicts.values())
 
 
 def _pass_on_item_records(ledger: Ledger, units: Mapping[Place, Unit], held: set[Place]) -> None:

@@ -1,0 +1,65 @@
+"""Move files, and make every reference to them follow."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+
+from transform.api.arguments import Names, as_fail_on, as_paths
+from transform.api.running import StrPath, locate, path_in_target, run_request
+from transform.core.diagnostics import user_error
+from transform.core.paths import join, safe_path, slashed
+from transform.jobs.request import OneOff, Request
+from transform.references.mv import MoveCommand
+from transform.sync.plan import OnConflict, Plan
+from transform.sync.planning.job_state import Policy
+from transform.sync.target import TargetFolders
+from transform.sync.writing.journal import Journal
+
+
+def mv(
+    sources: StrPath | Iterable[StrPath],
+    destination: StrPath,
+    *,
+    target: StrPath | None = None,
+    on_conflict: OnConflict | str = OnConflict.STOP,
+    fail_on: Names = (),
+    dry_run: bool = False,
+) -> Plan:
+    """Rename a file or folder, or move several into a folder.
+
+    Relative paths start at `target` if that is given, and else at the working directory.
+    """
+    folders = locate(target)
+    from_target = target is not None
+    paths = [_in_target(source, folders, from_target=from_target) for source in as_paths(sources)]
+    if not paths or not all(paths):
+        raise user_error("the whole target cannot move", "name files or folders in it")
+    new_path = _in_target(destination, folders, from_target=from_target)
+    is_a_folder = not new_path or slashed(os.fspath(destination)).endswith("/")
+    what = paths[0] if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1:,} more"
+    command = f"mv {what} {new_path or '.'}"
+
+    @cache
+    def has_run_before() -> bool:
+        return any(run.command == command for run in Journal(folders).in_effect())
+
+    move = MoveCommand(list(dict.fromkeys(paths)), new_path, is_a_folder, has_run_before)
+    request = Request(
+        one_off=OneOff("mv", move.generate),
+        policy=Policy(OnConflict(on_conflict)),
+        fail_on=as_fail_on(fail_on),
+    )
+    return run_request(folders, request, command, dry_run=dry_run)
+
+
+def _in_target(given: StrPath, folders: TargetFolders, *, from_target: bool) -> str:
+    """Links on the way are followed, but not one that is itself named."""
+    folder, name = os.path.split(os.path.normpath(given))
+    if name in (os.curdir, os.pardir):
+        folder, name = os.fspath(given), ""
+    path = join(path_in_target(folder, folders, from_target=from_target), name)
+    if os.path.normpath(path) == os.path.normpath(folders.root):
+        return ""
+    if os.path.isabs(path):
+        raise user_error("is outside the target", "name a folder above both with --target", path)
+    return safe_path(path) if path else ""

@@ -1,0 +1,1 @@
+"""Find the references in a text, and make them follow the files that move."""
