@@ -167,3 +167,10 @@ def test_once_writes_no_list_for_prettier(project):
         project.mapping("rules: [{from: a.ts, to: b.ts}]"), source=project / "s", once=True
     )
     assert not (project / ".prettierignore").exists()
+
+
+def test_a_name_in_a_copied_program_stays(project):
+    project.write({"s/a.py": 'open(folder / "state.md")\n', "s/state.md": ""})
+    mapping = project.mapping("rules: [{from: a.py, to: src/}, {from: state.md, to: data/}]")
+    assert not project.sync(mapping, source=project / "s").unresolved
+    assert project.read("src/a.py") == 'open(folder / "state.md")\n'

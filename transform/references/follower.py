@@ -13,7 +13,7 @@ from transform.references.modules import Modules
 from transform.references.moves import MovedFiles
 from transform.references.names import NameFinder
 from transform.references.paths import PathFinder, paths_with_spaces
-from transform.references.routes import Routes
+from transform.references.routes import Router
 from transform.references.wiki import WikiLinks
 from transform.sync.guards.words import refuse_lost_words, words_of
 
@@ -68,12 +68,12 @@ class Follower:
         return Followed(edited, without_overlaps(unresolved + stuck))
 
     def _mentions(self, text: str, path: str, to: str, declared: list[Mention]) -> list[Mention]:
-        routes = Routes(self.moves, path, to)
-        found = [*link_mentions(text, routes), *self._wiki_links.mentions(text, path, to)]
+        router = Router(self.moves, path, to)
+        found = [*link_mentions(text, router), *self._wiki_links.mentions(text, path, to)]
         found = without_overlaps([*found, *declared, *self.names.commands(text)])
-        finder = PathFinder(text, routes, self._with_spaces)
+        finder = PathFinder(text, router, self._with_spaces)
         found += finder.mentions(covered=Spans([(each.start, each.end) for each in found]))
         if self._modules and not self.moves.are_copies:
             found += dotted_names(text, path, finder.words, self._modules)
-        found += self.names.words(text, routes)
+        found += self.names.words(text, router)
         return without_overlaps(found)

@@ -8,7 +8,7 @@ from transform.core.paths import basename, parent, without_suffix
 from transform.formats import markdown
 from transform.references.kinds import TextKind
 from transform.references.mentions import Mention
-from transform.references.routes import Routes
+from transform.references.routes import Router
 from transform.references.words import Word
 
 # The slash comes before the look-behind, so that the regex engine can skip ahead to each slash.
@@ -89,14 +89,14 @@ class NameFinder:
                 # Outside a code span, an unknown /word is too often something else.
                 yield Mention(start, end, None)
 
-    def words(self, text: str, routes: Routes) -> Iterator[Mention]:
+    def words(self, text: str, router: Router) -> Iterator[Mention]:
         """Yield the lone words that name a renamed item, or a file or folder that moves."""
-        paths = set() if routes.moves.are_copies else routes.moves.names
+        paths = set() if router.moves.are_copies else router.moves.names
         wanted = set(_NAME.findall(text))
         wanted = {name for name in wanted if name in paths} | (wanted & self.old_names)
         if not wanted:
             return
-        finder = _WordFinder(text, routes)
+        finder = _WordFinder(text, router)
         for found in _NAME.finditer(text):
             word = Word(found.start(), found[0])
             if word.written not in wanted:
@@ -112,18 +112,18 @@ class NameFinder:
 class _WordFinder:
     """Judges the lone words of one text."""
 
-    def __init__(self, text: str, routes: Routes) -> None:
+    def __init__(self, text: str, router: Router) -> None:
         self._text = text
-        self._routes = routes
-        self._kind = TextKind.of(routes.path)
+        self._router = router
+        self._kind = TextKind.of(router.path)
 
     def item(self, word: Word, new: str | None) -> Iterator[Mention]:
         """A name such as "review" is a plain word too, and "code-review" may be one."""
         is_distinctive = "-" in word.written or "_" in word.written
-        is_its_own_name = item_name(self._routes.path) == word.written and self._follows(
+        is_its_own_name = item_name(self._router.path) == word.written and self._follows(
             word, "name: "
         )
-        if is_its_own_name and not self._routes.moves.are_copies:
+        if is_its_own_name and not self._router.moves.are_copies:
             yield Mention(word.start, word.end, new)
         elif self._is_marked(word) or self._is_a_whole_value(word):
             is_sure = is_distinctive and self._kind in (TextKind.PROSE, TextKind.SETTINGS)
@@ -133,13 +133,13 @@ class _WordFinder:
             yield Mention(word.start, word.end, None)
 
     def path(self, word: Word) -> Iterator[Mention]:
-        routes = self._routes
-        route = routes.find(word.written, [routes.folder, ""])
+        router = self._router
+        route = router.find(word.written, [router.folder, ""])
         if route is None:
             if self._is_a_page(word):
                 yield Mention(word.start, word.end, None)
             return
-        new = routes.respelled(word.written, route._replace(is_relative=bool(route.base)))
+        new = router.respelled(word.written, route._replace(is_relative=bool(route.base)))
         if new == word.written or self._is_a_package_that_keeps_its_name(route.goal):
             return
         if word.is_a_path_setting(self._text) and self._kind is TextKind.SETTINGS:
@@ -148,7 +148,7 @@ class _WordFinder:
             yield Mention(word.start, word.end, None)
 
     def _is_a_package_that_keeps_its_name(self, path: str) -> bool:
-        moves = self._routes.moves
+        moves = self._router.moves
         is_code_or_example = self._kind is TextKind.PROGRAM or self._kind.is_prose
         keeps_its_name = basename(moves.destination(path) or "") == basename(path)
         return is_code_or_example and keeps_its_name and f"{path}/__init__.py" in moves.files
@@ -157,14 +157,14 @@ class _WordFinder:
         if self._kind is TextKind.PROGRAM:
             return self._is_marked(word)
         if self._kind.is_prose:
-            return markdown.is_markdown(self._routes.path) and word.start in self._code
+            return markdown.is_markdown(self._router.path) and word.start in self._code
         line = self._text[max(word.start - _LOOK_BACK, 0) : word.start].rpartition("\n")[2]
         return "#" not in line
 
     def _is_a_page(self, word: Word) -> bool:
         """Tell whether a word may be a page's id, as in a sidebar or a table of contents."""
-        moves = self._routes.moves
-        if markdown.is_markdown(self._routes.path):
+        moves = self._router.moves
+        if markdown.is_markdown(self._router.path):
             return self._follows(word, "_url ")
         if not self._is_marked(word) and not self._is_a_whole_value(word):
             return False
@@ -180,7 +180,7 @@ class _WordFinder:
 
     @cached_property
     def _may_list_pages(self) -> bool:
-        is_a_sidebar = "sidebar" in self._routes.path.lower()
+        is_a_sidebar = "sidebar" in self._router.path.lower()
         return self._kind in (TextKind.PROSE, TextKind.SETTINGS) or is_a_sidebar
 
     @cached_property

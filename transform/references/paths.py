@@ -16,7 +16,7 @@ from transform.references.kinds import TextKind
 from transform.references.mentions import Mention
 from transform.references.moves import MovedFiles
 from transform.references.names import item_name
-from transform.references.routes import Route, Routes, located_at
+from transform.references.routes import Route, Router, located_at
 from transform.references.words import Start, Word, path_words
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w./@+-]+")
@@ -24,7 +24,8 @@ _NEEDS_NO_ESCAPES = re.compile(r"[\w ./@+-]+")
 _IN_A_TAG = re.compile(r"\{%-?\s*\w+\s+[\"']?\Z")
 _BRANCHES_OF_A_TREE = ("─ ", "|-- ", "`-- ")
 _ROUNDABOUT = re.compile(r"//|[^./]/\.\.?(?:/|\Z)")
-_LOOK_BACK = 40
+_OWN_LOCATION = re.compile(r"__file__|__dir|__DIR__|import\.meta|include\b|url\(")
+_LOOK_BACK = 80
 
 
 def paths_with_spaces(moves: MovedFiles) -> dict[str, list[str]]:
@@ -40,11 +41,11 @@ def paths_with_spaces(moves: MovedFiles) -> dict[str, list[str]]:
 class PathFinder:
     """Follows the paths in one text."""
 
-    def __init__(self, text: str, routes: Routes, with_spaces: dict[str, list[str]]) -> None:
+    def __init__(self, text: str, router: Router, with_spaces: dict[str, list[str]]) -> None:
         self._text = text
-        self._routes = routes
-        self._moves = routes.moves
-        self._kind = TextKind.of(routes.path)
+        self._router = router
+        self._moves = router.moves
+        self._kind = TextKind.of(router.path)
         self.words = list(path_words(text, with_spaces))
 
     def mentions(self, covered: markdown.Spans) -> Iterator[Mention]:
@@ -52,11 +53,11 @@ class PathFinder:
         names = self._moves.names
         for word in self.words:
             segments = without_suffix(word.written).split("/")
-            is_concerned = self._routes.changes_folder or not names.isdisjoint(segments)
+            is_concerned = self._router.changes_folder or not names.isdisjoint(segments)
             if not is_concerned or word.start in covered:
                 continue
             route = self._route(word)
-            if route and self._is_a_common_word(word, route):
+            if route and self._is_about_the_target(word, route):
                 continue
             if route:
                 yield Mention(word.start, word.end, self._followed(word, route))
@@ -64,32 +65,39 @@ class PathFinder:
                 yield Mention(word.start, word.end, None)
 
     def _route(self, word: Word) -> Route | None:
-        routes = self._routes
+        router = self._router
         written = word.written
         if word.origin is Start.UNKNOWN or self._is_code(word):
             return None
         if self._moves.are_copies and self._text.endswith("](", 0, word.start):
             return None  # a link that the parser did not find is an example
         if written.startswith("/"):
-            return routes.find(written, routes.site_roots, relative=False)
+            return router.find(written, router.site_roots, relative=False)
         if written.startswith(("./", "../")):
-            beside = [routes.folder]
-            route = routes.find(written, beside) or routes.find_abridged(written, beside)
-            return route or routes.find(written, self._bases if written[1] == "/" else ())
-        return routes.find(written, self._bases) or self._route_into_a_moved_folder(written)
+            beside = [router.folder]
+            route = router.find(written, beside) or router.find_abridged(written, beside)
+            return route or router.find(written, self._bases if written[1] == "/" else ())
+        return router.find(written, self._bases) or self._route_into_a_moved_folder(written)
 
-    def _is_a_common_word(self, word: Word, route: Route) -> bool:
-        """A source has folders such as `rules/`, but so has the project that its texts speak of."""
-        is_copied = route.goal in self._moves.files
-        return self._moves.are_copies and not is_copied and not word.written.startswith("../")
+    def _is_about_the_target(self, word: Word, route: Route) -> bool:
+        """Tell whether a word in a copy only happens to lead to something in the source.
+
+        The project has folders such as `rules/` too, and a program may join a name to any folder.
+        """
+        if not self._moves.are_copies or word.written.startswith("../"):
+            return False
+        if route.goal not in self._moves.files:
+            return True
+        is_whole = "/" in word.written and (route.base == "" or word.written.startswith("./"))
+        return self._kind is TextKind.PROGRAM and not is_whole
 
     def _route_into_a_moved_folder(self, written: str) -> Route | None:
         """Find the folder of a pattern such as `docs/build/`, which need match nothing today."""
         if self._kind is not TextKind.PATTERNS:
             return None
-        goal = located_at(self._routes.folder, written)
+        goal = located_at(self._router.folder, written)
         return (
-            Route(self._routes.folder, goal, True)
+            Route(self._router.folder, goal, True)
             if self._moves.destination(goal) != goal
             else None
         )
@@ -97,8 +105,8 @@ class PathFinder:
     @cached_property
     def _bases(self) -> list[str]:
         if self._kind is not TextKind.SETTINGS:
-            return self._routes.enclosing
-        return settings_bases(self._text, (word.written for word in self.words), self._routes)
+            return self._router.enclosing
+        return settings_bases(self._text, (word.written for word in self.words), self._router)
 
     def _is_code(self, word: Word) -> bool:
         """Tell whether a word such as `response.json` is an expression."""
@@ -111,11 +119,11 @@ class PathFinder:
         written = word.written
         has_moved = self._moves.destination(route.goal) != route.goal
         if route.base == "" and route.is_relative and not self._moves_with_the_text(word):
-            if not has_moved and not self._kind.is_prose and self._routes.changes_folder:
+            if not has_moved and not self._kind.is_prose and self._router.changes_folder:
                 return None  # only the program that reads it knows where it starts
             route = route._replace(is_relative=False)
 
-        new = self._routes.respelled(written, route)
+        new = self._router.respelled(written, route)
         if new == written or self._is_still_right(word, route):
             return written
         if not self._is_surely_a_path(word, route):
@@ -132,7 +140,7 @@ class PathFinder:
         if self._kind is TextKind.PATTERNS and "/" not in written.rstrip("/"):
             return basename(self._moves.destination(route.goal) or "") == written.rstrip("/")
         is_for_a_reader = self._kind.is_prose and not written.startswith(("/", "."))
-        return is_for_a_reader and self._routes.is_still_right(written, route)
+        return is_for_a_reader and self._router.is_still_right(written, route)
 
     def _is_surely_a_path(self, word: Word, route: Route) -> bool:
         written = word.written
@@ -151,7 +159,9 @@ class PathFinder:
             # A command is called by its name. Its "plan.md" is more likely a file that it writes.
             is_a_plain_file = not self._moves.are_copies and not item_name(route.goal)
             return is_a_plain_file and self._is_unique(written)
-        return route.base == self._routes.folder or kind is TextKind.SETTINGS
+        if kind is TextKind.PROGRAM and not _OWN_LOCATION.search(self._line_before(word)):
+            return False
+        return route.base == self._router.folder or kind is TextKind.SETTINGS
 
     def _is_in_a_tag(self, word: Word) -> bool:
         """Tell whether a word is the argument of a tag such as {% include a.md %}."""
@@ -171,9 +181,9 @@ class PathFinder:
     def _looks_moved(self, word: Word) -> bool:
         """Tell whether a word that leads to no file may still mean something that moves."""
         written = word.written
-        if self._is_code(word) or self._routes.leads_somewhere(written):
+        if self._is_code(word) or self._router.leads_somewhere(written):
             return False
-        if self._text.startswith("..", word.start) and self._routes.changes_folder:
+        if self._text.startswith("..", word.start) and self._router.changes_folder:
             return not self._moves.are_copies and written.startswith("../")
         tail = written.strip("/").removeprefix("./")
         if word.origin is not Start.UNKNOWN and self._is_below_a_moved_folder(tail):
@@ -204,13 +214,12 @@ class PathFinder:
             is_only_a_name = self._kind.is_prose and word.origin is Start.NOTHING
             if keeps_its_name and (is_only_a_name or moves.folders.get(parent(old))):
                 continue
-            if moves.are_copies and is_only_a_name:
+            if moves.are_copies and self._kind is not TextKind.SETTINGS:
                 continue  # a source's README.md is not the only one in the world
-            if self._is_unique(name) or self._line_names(word, basename(parent(old))):
+            folder = basename(parent(old))  # as in join("docs", "index.md")
+            if self._is_unique(name) or (folder and folder in self._line_before(word)):
                 return True
         return False
 
-    def _line_names(self, word: Word, folder: str) -> bool:
-        """Tell whether a folder's name stands before a word, as in join("docs", "index.md")."""
-        before = self._text[max(word.start - _LOOK_BACK, 0) : word.start]
-        return bool(folder) and folder in before.rpartition("\n")[2]
+    def _line_before(self, word: Word) -> str:
+        return self._text[max(word.start - _LOOK_BACK, 0) : word.start].rpartition("\n")[2]

@@ -39,7 +39,7 @@ class ProjectFiles:
         return sorted(self.files)
 
     def real_path(self, path: str) -> str:
-        """Return a new path with the links among its folders followed, as far as they stay inside."""
+        """Return a new path with the links among its folders followed, if they stay inside."""
         if self.links.isdisjoint(ancestors(parent(path))):
             return path
         folder = self.link_goal(parent(path))

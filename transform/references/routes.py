@@ -41,7 +41,7 @@ class Route(NamedTuple):
     """Whether the base is the text's own address on a site, which serves it as a folder."""
 
 
-class Routes:
+class Router:
     """Reads and spells the paths in the text of the file `path`, which goes to `to`."""
 
     def __init__(self, moves: MovedFiles, path: str, to: str) -> None:
