@@ -1,5 +1,7 @@
 """Rules that move files or edit them where they stand, and the checks on a mapping's results."""
 
+import json
+
 import pytest
 
 import transform
@@ -48,7 +50,7 @@ def test_what_would_act_twice_leaves_a_receipt(project, rules):
     mapping = project.mapping(f"rules: {rules}")
     before = project.snapshot()
     assert project.sync(mapping).changes
-    assert (project / ".transform/.done/kit.json").exists()
+    assert (project / ".transform/.done.json").exists()
     assert not (project / "transform.yaml").exists()
     transform.undo(target=project.root)
     assert project.snapshot() == before
@@ -84,6 +86,11 @@ def test_a_recorded_copy_does_not_turn_into_a_move(project):
     [
         ("{from: docs/typo.md, to: x/, move: true}", '"docs/typo.md" matched no files'),
         ('{from: "docs/*", to: x.md, move: true}', "docs/a.md and docs/b.md both go to x.md"),
+        (
+            "{from: docs/a.md, to: x.md, move: true}, {from: docs/b.md, to: x.md}",
+            "changes in place",
+        ),
+        ('{from: docs/a.md, to: x/, move: true}, {from: "dcos/*", to: docs/, move: true}', "dcos"),
         ("{from: docs/a.md, move: true}", "moves files to nowhere"),
         ("{from: docs/a.md, to: x.md, move: true, write: block}", "one whole file to one path"),
         ("{from: docs/a.md, write: block}", 'the key "to" is missing'),
@@ -174,3 +181,60 @@ def test_a_name_in_a_copied_program_stays(project):
     mapping = project.mapping("rules: [{from: a.py, to: src/}, {from: state.md, to: data/}]")
     assert not project.sync(mapping, source=project / "s").unresolved
     assert project.read("src/a.py") == 'open(folder / "state.md")\n'
+
+
+SHIFT = '{from: "docs/*.md", steps: [headings: {shift: 1}]}'
+
+
+def test_a_blocked_move_does_not_repeat_the_edits(project):
+    project.write(DOCS | {"x/a.md": "Mine\n"})
+    mapping = project.mapping(f'rules: [{{from: "docs/*", to: x/, move: true}}, {SHIFT}]')
+    project.sync(mapping, on_conflict="skip")
+    project.write({"x/a.md": None}).sync(mapping)
+    assert project.read("x/a.md").startswith("## A\n")
+
+
+def test_a_receipt_follows_its_file_and_switches_no_check_off(project):
+    forbid = "forbid: [{pattern: TODO, why: unfinished}]"
+    mapping = project.write(DOCS).mapping(f"vars: {{x: y}}\n{forbid}\nrules: [{SHIFT}]")
+    project.sync(mapping)
+    transform.mv("docs/a.md", "docs/c.md", target=project.root)
+    assert not project.sync(mapping, job="other", vars={"x": "y"}).changes
+    assert "unfinished" in project.edit("docs/c.md", "A", "TODO").refused(mapping)
+
+
+@pytest.mark.parametrize("old", ["    y()\n", "x/y.sh\n", "Twice\n"])
+def test_a_template_keeps_each_line(project, old):
+    project.write({"a.md": "Twice\nx/y.sh\nTwice\n```\n    y()\n```\n"})
+    template = json.dumps("{{ body | replace(" + json.dumps(old) + ", 'y()\\n', 1) }}")
+    rules = f"rules: [{{from: a.md, steps: [template: {template}]}}]"
+    assert "would lose the line" in project.refused(project.mapping(rules))
+
+
+def test_a_file_stays_private_although_its_ignore_file_moves(project):
+    project.write({"d/.gitignore": "secret.md\n", "d/secret.md": "S\n"}).commit()
+    mapping = project.mapping('rules: [{from: "d/**", to: x/, move: true}]')
+    assert project.refused(mapping).startswith("d/secret.md: stays where it is")
+
+
+def test_the_home_folder_is_no_project(home):
+    with pytest.raises(transform.TransformError, match="home folder"):
+        transform.plan("commands-to-skills", user=True)
+
+
+def test_a_copy_can_be_finished_as_a_move(project):
+    mapping = project.write({"kit/a.md": "A\n"}).mapping('rules: [{from: "kit/*", to: out/}]')
+    project.sync(mapping)
+    assert "remove kit --keep" in project.write({"kit/a.md": None}).refused()
+    project.write({"kit/a.md": "A\n"}).commit()
+    transform.remove("kit", keep=True, target=project.root)
+    project.edit("kit.yaml", "to: out/", "to: out/, move: true").sync(mapping)
+    assert sorted(project.snapshot()) == ["kit.yaml", "out/a.md"]
+
+
+def test_a_second_folder_that_would_do_as_the_source_is_named(project):
+    project.write({"s/.a/x.md": "Read .b/x.md\n", "s/.b/x.md": ""})
+    mapping = project.mapping("root: [.a, .b]\nrequires: x.md\nrules: [{from: x.md, to: y.md}]")
+    plan = project.sync(mapping, source=project / "s")
+    assert [(each.code, each.file) for each in plan.diagnostics] == [("ambiguous", "s/.b")]
+    assert project.read("y.md") == "Read y.md\n"

@@ -126,7 +126,7 @@ def test_it_follows(project, move, path, text, expected):
         (("docs", "site"), "docs/a.md", "[s](./img/../setup.md), `img/logo.png` and [[setup]]"),
         (("docs/setup.md", "x/"), "a.md", "[[setup]], `setup.md` and the setup"),
         (("docs/index.md", "x/"), "other/a.md", "[i](index.md) and index.md"),
-        (SETUP, "a.md", "~/docs/setup.mdx, $HOME/docs/setup.md, other/setup.md, mydocs/setup.md"),
+        (SETUP, "a.md", "~/setup.md, $HOME/setup.md, other/setup.md, mydocs/setup.md"),
         (SETUP, "docs/a.py", "setup.md() or setup.md"),
         (("docs/img", "img"), "docs/a.html", "<img></img>"),
     ],
@@ -146,6 +146,17 @@ def test_what_is_still_right_or_is_something_else_stays(project, move, path, tex
         (SETUP, "a.md", "└── setup.md", "setup.md"),
         (SETUP, "docs/setup.md", "[gone](gone.md)", "gone.md"),
         (("docs/setup.md", "a.md"), "mkdocs.yml", "nav: [setup.md]", "setup.md"),
+        (("docs", "site"), "mkdocs.yml", "nav: [setup.md]", "setup.md"),
+        (SETUP, "a.go", 'import "host.invalid/m/docs/setup/x"', "docs/setup"),
+        (SETUP, "a.php", r"use Docs\Setup;", r"Docs\Setup"),
+        (("src/util.ts", "src/u.ts"), "a.ts", 'import "~/src/util"', "src/util"),
+        (CHECK, "a.yml", "paths: ['scripts/*.sh']", "scripts/*.sh"),
+        (CHECK, "a.yml", "run: cd web && scripts/check.sh", "scripts/check.sh"),
+        (CHECK, "Dockerfile", "RUN scripts/check.sh", "scripts/check.sh"),
+        (CHECK, "a.yml", "- x:/scripts/check.sh", "/scripts/check.sh"),
+        (("src", "lib"), "package.json", '{"exports": {"./src": 1}}', "./src"),
+        (("docs", "site"), "a.yml", 'branches: ["docs/**"]', "docs/"),
+        (("src/util.ts", "x/y/"), "src/util.ts", 'import a from "."', '"."'),
         (("docs", "site"), "Makefile", "\tcd docs && make", "docs"),
         (("scripts/check.sh", "a b;c.sh"), "Makefile", "\tsh scripts/check.sh", "scripts/check.sh"),
     ],
@@ -210,3 +221,35 @@ def test_an_import_that_cannot_follow_is_listed(project):
     assert [str(each).split(" may ")[0] for each in plan.unresolved] == [
         'tools/a.py:2: "import helper"'
     ]
+
+
+@pytest.mark.parametrize(
+    ("move", "expected"),
+    [
+        (("src/a.ts", "src/b.ts"), "./b ./a/ ./c"),
+        (("src/a", "src/b"), "./a ./b/ ./c"),
+        (("src/a.md", "docs/"), "./a ./a/ ./c"),
+        (("src/c/index.ts", "src/c/main.tsx"), "./a ./a/ ./c/main"),
+    ],
+)
+def test_an_import_means_the_module_first(project, move, expected):
+    files = ["src/a.ts", "src/a.md", "src/a.css", "src/a/x.ts", "src/c/index.ts"]
+    project.write(dict.fromkeys(files, "") | {"src/m.tsx": "./a ./a/ ./c"})
+    project.sync(*move, run=transform.mv)
+    assert project.read("src/m.tsx") == expected
+
+
+def test_a_plain_name_of_a_skill_is_no_route(project):
+    project.write({"skills/pricing/SKILL.md": "", "a.js": 'get("/pricing")', "a.md": "/pricing"})
+    plan = project.sync("skills/pricing", "skills/plans", run=transform.mv)
+    assert (project.read("a.js"), project.read("a.md")) == ('get("/pricing")', "/pricing")
+    assert [each.file for each in plan.unresolved] == ["a.md"]
+
+
+def test_python_keeps_what_has_not_moved_and_may_be_newer_than_ours(project):
+    unrelated = {"b/__init__.py": "", "b/x/v/__init__.py": "", "b/x/m.py": "from v import V  # a\n"}
+    text = 'from p.{0} import x\ntype T = int\n"""\nimport p.{0}\n"""\nopen("p.a.json")\n'
+    project.write(unrelated | {"p/__init__.py": "", "p/a.py": "", "m.py": text.format("a")})
+    plan = project.sync("p/a.py", "p/b.py", run=transform.mv)
+    assert [change.place.path for change in plan.changes] == ["p/b.py", "m.py"]
+    assert project.read("m.py") == text.format("b")

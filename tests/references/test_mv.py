@@ -116,6 +116,7 @@ def test_a_file_in_the_way_is_a_conflict(project):
         (["a.md", "d/a.md/x"], "is needed both as a file and as a folder"),
         (["a.md", "what?.md"], "cannot be checked out on Windows"),
         (["secret.env", "shared.txt"], "secret.env: git ignores it"),
+        (["a.md", "a.env"], "a.md: would drop out of git, which ignores a.env"),
         (["link.md", "x.md"], "link.md: is a symbolic link"),
         (["typo", "d"], "typo: is not there"),
     ],
@@ -135,10 +136,15 @@ def test_ignored_files_stay_behind_and_are_not_edited(project):
     assert [(each.code, each.file) for each in plan.diagnostics] == [("private", "d/x.local")]
 
 
-@pytest.mark.parametrize("rules", [{"d/.gitignore": "*.key\n"}, {".gitignore": "d/*.key\n"}])
-def test_no_ignored_file_is_exposed(project, rules):
-    project.write({"d/a.md": "A\n", "d/my.key": "S\n", **rules}).commit()
+def test_no_ignored_file_is_exposed(project):
+    project.write({"d/a.md": "A\n", "d/my.key": "S\n", "d/.gitignore": "*.key\n"}).commit()
     assert refused(project, "d", "e").startswith("d/my.key: stays where it is, and git would no")
+
+
+def test_what_stays_behind_is_ignored_in_both_places(project):
+    project.write({"d/a.md": "A\n", "d/.env": "S\n", ".gitignore": "d/.env\n/d/keys\n"}).commit()
+    mv(project, "d", "e")
+    assert project.read(".gitignore") == "d/.env\ne/.env\n/d/keys\n/e/keys\n"
 
 
 def test_a_link_to_a_moved_file_and_a_text_in_another_encoding_are_listed(project):
@@ -180,3 +186,21 @@ def test_a_folder_of_the_destination_may_be_a_link(project):
     (project / "link").symlink_to("x/real")
     mv(project, "a.md", "link")
     assert project.read("x/real/a.md") == "[b](../../b.md)\n"
+
+
+def test_a_recorded_job_follows_its_mapping_and_its_source(project):
+    project.write({"src/a.md": "A\n"})
+    project.sync(project.mapping("rules: [{from: a.md, to: out/}]"), source=project / "src")
+    mv(project, "kit.yaml", "src", "parts")
+    assert transform.check(target=project.root)
+
+
+def test_a_reference_from_outside_the_target_is_listed(project):
+    project.write({"d/a.md": "A\n", "README.md": "\n[a](d/a.md)\n"}).commit()
+    plan = transform.mv("a.md", "x/", target=project / "d")
+    assert [each.location for each in plan.unresolved] == ["../README.md:2"]
+
+
+def test_an_equal_file_in_the_way_keeps_its_links(project):
+    project.write({"a.md": "[c](c.md)\n", "c.md": "", "x/a.md": "[c](c.md)\n", "x/c.md": ""})
+    assert "cannot move to x/a.md" in refused(project, "a.md", "x")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from transform.api.arguments import Names, as_fail_on, as_paths
 from transform.api.running import StrPath, locate, path_in_target, run_request
@@ -39,10 +39,7 @@ def mv(
     what = paths[0] if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1:,} more"
     command = f"mv {what} {new_path or '.'}"
 
-    @cache
-    def has_run_before() -> bool:
-        return any(run.command == command for run in Journal(folders).in_effect())
-
+    has_run_before = cache(partial(Journal(folders).has_run, command))
     move = MoveCommand(list(dict.fromkeys(paths)), new_path, is_a_folder, has_run_before)
     request = Request(
         one_off=OneOff("mv", move.generate),

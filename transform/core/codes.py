@@ -18,6 +18,7 @@ DiagnosticCode = Literal[
     "unknown",
     "untracked",
     # Mappings and the port
+    "ambiguous",
     "clash",
     "duplicate",
     "encoding",

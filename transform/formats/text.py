@@ -58,6 +58,10 @@ class Text(NamedTuple):
 
         old_ends.append(usual)  # for a last line without one
         lines = split_lines(content)
+        if content.count("\n") == self.content.count("\n"):  # lines were only reworded
+            return "".join(
+                line.replace("\n", end) for line, end in zip(lines, old_ends, strict=False)
+            )
         ends = [usual] * len(lines)
         for old_start, new_start, length in matching_runs(split_lines(self.content), lines):
             ends[new_start : new_start + length] = old_ends[old_start : old_start + length]

@@ -17,7 +17,7 @@ from transform.core.tree import Overlay, Tree
 from transform.jobs.generators import Generator
 from transform.jobs.sources import Source
 from transform.sync.guards.private import IgnoredTargets, list_as_skipped, private_sources
-from transform.sync.units import Inputs, Output, Place
+from transform.sync.units import Inputs, Output, Place, Receipts
 
 
 class Generated(NamedTuple):
@@ -45,7 +45,8 @@ class Generation(NamedTuple):
     may_be_empty: bool
     read_only: Callable[[str], str]
     held: Collection[str]
-    receipt: bytes
+    receipts: Receipts
+    has_run_before: Callable[[], bool]
 
     def run(self, ignored_targets: IgnoredTargets) -> tuple[Generated, list[Tree]]:
         """Return what was generated, and every tree that was read for it."""
@@ -97,7 +98,9 @@ class Generation(NamedTuple):
             may_be_empty=self.may_be_empty,
             read_only=self.read_only,
             held=self.held,
-            receipt=self.receipt,
+            receipts=self.receipts,
+            has_run_before=self.has_run_before,
+            given=given,
         )
         with findings.collecting():
             output = self.generator.generate(inputs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 
 from transform.core.diagnostics import Diagnostic, Findings, suggest, user_error
@@ -23,14 +23,15 @@ from transform.sync.guards.missing import Missing
 from transform.sync.guards.private import IGNORED
 from transform.sync.guards.tracked import report_untracked
 from transform.sync.plan import Action, JobSummary, OnConflict, Plan
-from transform.sync.planning.in_place import read_receipt
 from transform.sync.planning.ownership import Protection
 from transform.sync.planning.planner import JobOutput, Planner, Tenure
 from transform.sync.planning.project_tools import PlannedSettings, ProjectTools, planned_settings
 from transform.sync.review import Outcome
+from transform.sync.state.receipts import read_receipts
 from transform.sync.target import CONFIG, PERSONAL_JOB, TargetFolders
 from transform.sync.units import Inputs, Output, Place
 from transform.sync.workspace import Workspace
+from transform.sync.writing.journal import Journal
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,7 +227,10 @@ class _Attempt:
             may_be_empty=self._request.shrinks or bool(self._findings.errors),
             read_only=planner.why_read_only,
             held=held,
-            receipt=read_receipt(self._workspace, name) if task.generator.is_in_place else b"",
+            receipts=read_receipts(self._workspace) if task.generator.is_in_place else {},
+            has_run_before=cache(
+                partial(Journal(self._workspace.folders).has_run, f"apply {name}")
+            ),
         )
         generated, task.read = generation.run(planner.ignored_targets)
         self._findings.add(*generated.findings)
@@ -238,7 +242,7 @@ class _Attempt:
         if self._request.shrinks and not generated.output.coverage.mapped:
             self._removed.append(name)
             job = JobOutput(name, Output())
-        elif not self._findings.errors:
+        elif not self._findings.errors and not task.generator.is_in_place:
             _refuse_emptiness(name, generated, owns_anything=name in planner.owners())
         if task.job.is_added:
             refuse_invisible_text(generated.output.units, generated.source, self._findings)

@@ -1,13 +1,16 @@
 """The parts of a mapping, each with the file and line at which errors about it are reported."""
 
+import json
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from transform.core.diagnostics import Findings, located
+from transform.core.models import Model
 from transform.core.nodes import Node
 from transform.mapping.schema import Mapping, Rule, Skip
 from transform.mapping.step_schema import Step
+from transform.sync.units import digest
 
 T = TypeVar("T", covariant=True)
 Part = TypeVar("Part")
@@ -52,6 +55,12 @@ class LoadedMapping:
     """The folders in which .j2 files are looked up, starting with the mapping's own."""
     findings: Findings
     named_steps: dict[str, Declared[tuple[Step, ...]]] = field(default_factory=dict)
+
+    def receipt_key(self, part: Model) -> str:
+        """Name a rule, or the `references`, by its wording. One that is reworded is a new one."""
+        wording = part.model_dump(exclude_defaults=True, by_alias=True)
+        checksum = digest(json.dumps(wording, sort_keys=True, default=str).encode())
+        return f"{self.settings.value.name}/{checksum}"
 
     @property
     def is_in_place(self) -> bool:

@@ -57,7 +57,7 @@ class DeliveryPlanner:
         self._matcher = matcher
         self._arrivals: dict[str, str] = {}
         """The old path of each file that moves, by its new one."""
-        self._has_run_before = False
+        self._seems_done = False
 
     def deliveries(self, values: Values) -> list[Delivery]:
         """Return the deliveries of all rules, in the order of the rules."""
@@ -147,15 +147,19 @@ class DeliveryPlanner:
         return list(deliveries.values())
 
     def _is_done(self, rule: Declared[Rule], glob: Pattern) -> bool:
-        """Tell whether a pattern matches nothing because an earlier run has moved its files."""
-        if self._has_run_before or not rule.value.move:
-            return self._has_run_before
+        """Tell whether a pattern may match nothing because an earlier run has moved its files."""
+        if rule.value.optional or not self._mapping.is_in_place:
+            return False
+        if self._seems_done or self._inputs.has_run_before():
+            return True
+        if not rule.value.move:
+            return False
         to = _EXPRESSION.sub("**", rule.value.to)
         if to.endswith("/"):
             to += "**" if "**" in glob.segments[-1] else glob.segments[-1]
         with suppress(TransformError):  # a template need not make a pattern
             if self._inputs.source.glob(pattern(to)):
-                self._has_run_before = True
+                self._seems_done = True
                 return True
         return False
 

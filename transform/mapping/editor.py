@@ -19,7 +19,7 @@ from transform.mapping.searches import Searches
 from transform.mapping.steps import AFTER_REFERENCES, StepContext, run_step
 from transform.references.mentions import report_unresolved
 from transform.references.migration import CANNOT_FOLLOW
-from transform.sync.guards.words import refuse_lost_words
+from transform.sync.guards.words import refuse_lost_lines
 from transform.sync.units import Inputs
 
 GENERATED = ""
@@ -110,7 +110,8 @@ class PageEditor:
                     references_pending = False
                 edited = run_step(rule.part(step, "steps", index), page, context)
                 if step.name == "template" and not self._are_copies:
-                    _refuse_lost_text(page, edited, context.shown)
+                    with located(context.shown):  # no original is left to make up for a slip
+                        refuse_lost_lines(page, edited)
                 page = edited
         return with_references(page) if references_pending else page
 
@@ -177,10 +178,3 @@ class PageEditor:
         shown = self._documents.shown(path)
         cause = "has no counterpart in the target" if self._are_copies else CANNOT_FOLLOW
         report_unresolved(original, unresolved, shown, cause, self._findings)
-
-
-def _refuse_lost_text(before: Page, after: Page, shown: str) -> None:
-    """A template may drop text by a slip, and a file that changes in place has no original."""
-    fix = 'have the template use all of "body", and take text out with "sections" or "replace"'
-    with located(shown):
-        refuse_lost_words("\n" * before.head.count("\n") + before.body, after.text, fix=fix)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from transform.core.diagnostics import Findings
 from transform.core.patterns import pattern
 from transform.core.regexes import Regexes
-from transform.formats.text import as_text, line_at, line_end
+from transform.formats.text import canonical, line_at, line_end
 from transform.mapping import schema
 from transform.mapping.declared import Declared
 from transform.mapping.documents import page_of
@@ -25,9 +25,9 @@ def refuse_forbidden(
         with findings.collecting(settings.file, settings.line("forbid", index)):
             globs = [pattern(glob) for glob in forbid.path]
             for path, content in results:
-                text = as_text(content)
-                if text is not None and (not globs or matches_any(globs, path)):
-                    _check(forbid, path, text.content, regexes, findings)
+                data = canonical(content)
+                if b"\0" not in data and (not globs or matches_any(globs, path)):
+                    _check(forbid, path, data.decode(errors="replace"), regexes, findings)
 
 
 def _check(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from transform.core.files import File
 from transform.core.progress import track
+from transform.formats.text import as_text
 from transform.mapping.declared import LoadedMapping
 from transform.mapping.deliveries import Delivery
 from transform.mapping.editor import PageEditor
@@ -27,11 +28,12 @@ class InPlaceRules:
         self._mapping = mapping
         self._inputs = inputs
         self._migration = Migration(inputs, planned)
-        self._deliveries = deliveries
+        self._deliveries = [each for each in deliveries if each.rule.value.is_in_place]
         self.blocked: dict[str, Origin] = {}
-        self.staying: set[str] = set()
-        """The files that a rule would move or edit, were it not for a conflict."""
+        self.undone: set[tuple[str, str]] = set()
+        """The receipt's key of each rule that a conflict holds back, with the file."""
         self._chains = self._chains_that_go_ahead()
+        self._refuse_other_writers([each for each in deliveries if not each.rule.value.is_in_place])
 
     @property
     def destinations(self) -> dict[str, str]:
@@ -46,7 +48,7 @@ class InPlaceRules:
             real_path = self._inputs.source.real_path(path)
             if real_path != path and real_path in matched:
                 continue  # a link leads to it a second time
-            if path in own_files:
+            if path in own_files or (not delivery.rule.value.move and self._is_binary(path)):
                 continue
             if delivery.rule.value.move:
                 delivery.to = self._migration.project.real_path(delivery.to)
@@ -66,8 +68,26 @@ class InPlaceRules:
             move = _main(going_ahead[path])
             self.blocked[move.to] = move.origin
             going_ahead[path].remove(move)
-        self.staying = {path for path in chains if len(going_ahead[path]) < len(chains[path])}
+        for path, chain in chains.items():
+            for delivery in chain:
+                if delivery not in going_ahead[path]:
+                    self.undone.add((self._mapping.receipt_key(delivery.rule.value), path))
         return {path: chain for path, chain in going_ahead.items() if chain}
+
+    def _is_binary(self, path: str) -> bool:
+        data = self._inputs.source.read(path).data
+        return b"\0" in data and as_text(data) is None
+
+    def _refuse_other_writers(self, others: list[Delivery]) -> None:
+        changing = {}
+        for path, chain in self._chains.items():
+            if any(each.rule.value.move or each.rule.value.steps for each in chain):
+                changing[path] = changing[_main(chain).to] = _main(chain).origin
+        for other in others:
+            if other.to in changing:
+                cause = f"writes to {other.to}, which {changing[other.to]} changes in place"
+                fix = "choose another path, or make two mappings"
+                self._inputs.findings.error(cause, fix, other.rule.file, other.rule.line())
 
     def _blocked(self, chains: Mapping[str, list[Delivery]]) -> list[str]:
         wanted = {path: _main(chain).to for path, chain in chains.items() if chain}
@@ -93,10 +113,10 @@ class InPlaceRules:
         output.units += self._migration.units(edits, follow, search, self._own_files())
         output.blocked = self.blocked
 
-    def unchanged(self, output: Output) -> list[tuple[str, bytes]]:
+    def unchanged(self, output: Output, done: Collection[str]) -> list[tuple[str, bytes]]:
         """Return the files that rules match and leave as they are, with their content."""
         changed = {unit.replaces for unit in output.units}
-        paths = [path for path in self._chains if path not in changed]
+        paths = [path for path in sorted({*self._chains, *done}) if path not in changed]
         return [(path, self._inputs.source.read(path).data) for path in paths]
 
     def _own_files(self) -> Collection[str]:

@@ -1,17 +1,17 @@
 """Find the source files that a rule or a catalog asks for, and those that none asks for."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings, located, user_error
+from transform.core.ignore import GitIgnore
 from transform.core.paths import inside
 from transform.core.patterns import Pattern, pattern
 from transform.core.templates import Templates
 from transform.mapping.declared import Declared, LoadedMapping
 from transform.mapping.documents import SOURCE_PATH, Documents, Values, path_values
 from transform.mapping.globs import matches_any
-from transform.mapping.receipts import Receipt
 from transform.mapping.schema import Rule, Selection
 from transform.mapping.skips import SkipList
 from transform.sync.guards.private import IGNORED
@@ -36,14 +36,17 @@ class Matcher:
         inputs: Inputs,
         templates: Templates,
         documents: Documents,
-        receipt: Receipt,
     ) -> None:
         self.matched: list[tuple[Rule, list[str]]] = []
         """Each rule with the files that its patterns take, whatever its `when` says."""
-        self._receipt = receipt
+        self.done: set[str] = set()
+        """The files that a rule has passed over, since it has a receipt for them."""
+        self.maybe_done = Findings()
+        """The patterns that match nothing, perhaps because their files have moved."""
+        self._mapping = mapping
+        self._skipped: set[str] = set()
         self.skips = SkipList(mapping, inputs)
         self._settings = mapping.settings.value
-        self._is_in_place = mapping.is_in_place
         self._inputs = inputs
         self._source = inputs.source
         self._templates = templates
@@ -65,14 +68,7 @@ class Matcher:
         """
         matches = self._glob(selection, values, arrivals, partial(self._miss, misses, is_done))
         if isinstance(selection.value, Rule):
-            done = self._receipt.of(selection.value) if self._receipt.done else set()
-            ignored = self._source.ignored(matches) if selection.value.is_in_place else set()
-            if matches and len(ignored) == len(matches):
-                cause = f"{IGNORED}, so it is neither moved nor edited"
-                misses.error(cause, "track it, or change it by hand", min(ignored))
-            left_out = done | ignored
-            matches = {path: matches[path] for path in matches if path not in left_out}
-            self.matched.append((selection.value, list(matches)))
+            matches = self._for_a_rule(selection.value, matches, misses)
         selected = []
         for path, captures in matches.items():
             file_values = path_values(path) | values | captures
@@ -80,6 +76,27 @@ class Matcher:
                 if self.is_true(selection.value.when, file_values):
                     selected.append(MatchedFile(path, captures, file_values))
         return selected
+
+    def _for_a_rule(
+        self, rule: Rule, matches: dict[str, Captures], misses: Findings
+    ) -> dict[str, Captures]:
+        """Leave out what an in-place mapping must not take: ignored files, and finished ones."""
+        if not self._mapping.is_in_place:
+            return matches
+        ignored = self._ignored_today.ignored(matches) if rule.is_in_place else set()
+        if matches and len(ignored) == len(matches):
+            cause = f"{IGNORED}, so it is neither moved nor edited"
+            misses.error(cause, "track it, or change it by hand", min(ignored))
+        done = matches.keys() & self._inputs.receipts.get(self._mapping.receipt_key(rule), ())
+        self.done |= done
+        paths = [path for path in matches if path not in done and path not in ignored]
+        self.matched.append((rule, paths))
+        return {path: matches[path] for path in paths}
+
+    @cached_property
+    def _ignored_today(self) -> GitIgnore:
+        """The source's own rules are those of the plan, in which a .gitignore may have moved."""
+        return GitIgnore(self._source.root)
 
     def is_true(self, condition: str, values: Values) -> bool:
         """Evaluate a `when` expression. An empty one is true."""
@@ -115,8 +132,9 @@ class Matcher:
             for glob in self._settings.scope:
                 yield from (path for path, _ in self._source.glob(pattern(glob)))
             return
-        if self._is_in_place:
-            return  # a file that no rule takes stays where it is, and so is not left behind
+        if self._mapping.is_in_place:
+            yield from self._skipped  # any other stays where it is, and so is not left behind
+            return
 
         holds_target = inside(self._source.root, self._inputs.target.root) is not None
         if not holds_target:
@@ -157,7 +175,11 @@ class Matcher:
 
             named_in = selection.file if glob.regex is None else ""
             for path, captures in found:
-                if not matches_any(excluded, path) and not self.skips.reason(path, named_in):
+                if matches_any(excluded, path):
+                    continue
+                if self.skips.reason(path, named_in):
+                    self._skipped.add(path)
+                else:
                     matches.setdefault(path, captures)
         return matches
 
@@ -176,13 +198,16 @@ class Matcher:
         line: int,
     ) -> None:
         if is_done(glob):
-            cause = f'"{glob.text}" matches no files, which seem to have moved already'
-            misses.note("moved", cause, file=file, line=line, subject=glob.text)
-        elif self._settings.missing == "warn":
+            misses = self.maybe_done
+        if self._settings.missing == "warn":
             cause = f'the source has no "{glob.text}"'
             misses.warn("missing", cause, file=file, line=line, subject=glob.text)
         else:
             fix = "fix the pattern or set optional: true"
+            is_in_the_target = inside(self._inputs.target.root, self._source.root) is not None
+            if is_in_the_target and self._inputs.is_recorded and self._inputs.has_run_before():
+                keep = f"transform remove {self._settings.name} --keep"
+                fix += f'; if they are gone because they were migrated, run "{keep}"'
             misses.error(f'"{glob.text}" matched no files', fix, file, line)
 
 

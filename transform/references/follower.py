@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import located
 from transform.formats.markdown import Spans
-from transform.references.imports import dotted_names, with_new_imports
+from transform.references.imports import dotted_names, statements_about, with_new_imports
 from transform.references.links import link_mentions
+from transform.references.lookalikes import Lookalikes
 from transform.references.mentions import Mention, replaced, without_overlaps
 from transform.references.modules import Modules
 from transform.references.moves import MovedFiles
 from transform.references.names import NameFinder
 from transform.references.paths import PathFinder, paths_with_spaces
-from transform.references.routes import Router
+from transform.references.routes import Navigator
 from transform.references.wiki import WikiLinks
 from transform.sync.guards.words import refuse_lost_words, words_of
 
@@ -35,6 +36,7 @@ class Follower:
         self.moves = moves
         self.names = NameFinder(moves.files, commands, renamed)
         self._wiki_links = WikiLinks(moves)
+        self._lookalikes = Lookalikes(moves)
         self._modules = Modules(moves)
         self._with_spaces = paths_with_spaces(moves)
 
@@ -64,16 +66,23 @@ class Follower:
             return Followed(replaced(text, mentions), unresolved)
         edited, stuck = with_new_imports(replaced(text, mentions), path, to, self._modules)
         if stuck:
-            _, stuck = with_new_imports(text, path, to, self._modules)
-        return Followed(edited, without_overlaps(unresolved + stuck))
+            unresolved = without_overlaps(unresolved + statements_about(text, stuck))
+        return Followed(edited, unresolved)
 
     def _mentions(self, text: str, path: str, to: str, declared: list[Mention]) -> list[Mention]:
-        router = Router(self.moves, path, to)
-        found = [*link_mentions(text, router), *self._wiki_links.mentions(text, path, to)]
-        found = without_overlaps([*found, *declared, *self.names.commands(text)])
-        finder = PathFinder(text, router, self._with_spaces)
-        found += finder.mentions(covered=Spans([(each.start, each.end) for each in found]))
+        navigator = Navigator(self.moves, path, to)
+        found = [*link_mentions(text, navigator), *self._wiki_links.mentions(text, path, to)]
+        found = without_overlaps([*found, *declared, *self.names.commands(text, navigator)])
+        finder = PathFinder(text, navigator, self._with_spaces)
+        found += finder.mentions(covered=_spans(found))
         if self._modules and not self.moves.are_copies:
             found += dotted_names(text, path, finder.words, self._modules)
-        found += self.names.words(text, router)
-        return without_overlaps(found)
+        found = without_overlaps([*found, *self.names.words(text, navigator)])
+        covered = _spans(found)
+        lookalikes = self._lookalikes.mentions(text, navigator)
+        left = without_overlaps(each for each in lookalikes if each.end - 1 not in covered)
+        return sorted(found + left, key=lambda mention: mention.start)
+
+
+def _spans(mentions: list[Mention]) -> Spans:
+    return Spans([(mention.start, mention.end) for mention in mentions])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from transform.core.paths import basename, parent, without_suffix
+from transform.core.paths import basename, parent
 
 
 class FileIndex:
@@ -33,10 +33,6 @@ class FileIndex:
         """Return the files whose paths end in these whole names."""
         return self._by_ending.get(names, [])
 
-    def with_stem(self, path: str) -> list[str]:
-        """Return the files that have this path, apart from their extensions."""
-        return self._by_stem.get(path, [])
-
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:
         by_ending: dict[str, list[str]] = {}
@@ -44,13 +40,6 @@ class FileIndex:
             for ending in endings(path):
                 by_ending.setdefault(ending, []).append(path)
         return by_ending
-
-    @cached_property
-    def _by_stem(self) -> dict[str, list[str]]:
-        by_stem: dict[str, list[str]] = {}
-        for path in self.files:
-            by_stem.setdefault(without_suffix(path), []).append(path)
-        return by_stem
 
 
 def endings(path: str) -> list[str]:

@@ -1,12 +1,18 @@
 """Turn moves and edits within a project into units, with every reference following."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from transform.core.checkout import Checkout
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.files import File
-from transform.core.paths import ancestors
+from transform.core.git import git, git_root
+from transform.core.home import home_folder
+from transform.core.ignore import IGNORE_FILE
+from transform.core.paths import ancestors, basename
 from transform.core.progress import track
+from transform.core.tree import Tree
 from transform.formats.text import as_text
 from transform.references.follower import Followed
 from transform.references.mentions import Mention, report_unresolved
@@ -14,7 +20,7 @@ from transform.references.moves import MovedFiles
 from transform.references.project import ProjectFiles
 from transform.references.search import NameSearch
 from transform.sync.guards.private import IGNORED
-from transform.sync.target import STATE
+from transform.sync.target import CONFIG, STATE
 from transform.sync.units import Inputs, Origin, Unit
 
 Follow = Callable[[str, str, str], Followed]
@@ -35,13 +41,22 @@ class FileEdit(NamedTuple):
     """Whether the references in the file are to be rewritten."""
 
 
+def refuse_a_home(target: Tree) -> None:
+    is_a_home = target.root == os.path.realpath(home_folder())
+    if target.is_home or (is_a_home and git_root(target.root) is None):
+        cause = "files change in place only within a project, and this is the home folder"
+        raise user_error(cause, "name a folder, such as ~/.claude, with --target")
+
+
 class Migration:
     def __init__(self, inputs: Inputs, planned: Mapping[str, File | None] = {}) -> None:
         """If there are `planned` files, they stand for those on disk, and no others are edited."""
         self._planned = planned
+        self._leaves_ignored_files = False
         self._inputs = inputs
         self._findings = inputs.findings
-        self._checkout = inputs.target.checkout
+        # The target's own checkout goes by the plan, in which a .gitignore may have moved.
+        self._checkout = Checkout(inputs.target.root)
         self.project = ProjectFiles(self._checkout, STATE)
         if planned:
             self.project.files = {path for path, file in planned.items() if file}
@@ -85,15 +100,36 @@ class Migration:
         others = (*project.files, *project.links, *project.repositories)
         moves = MovedFiles(moving, others, project.exists)
         self._report_broken_links(moves)
+        self._report_references_from_outside(moves)
         if moves.folders:
             self._report_ignored_files(moves)
         return moves
+
+    def _report_references_from_outside(self, moves: MovedFiles) -> None:
+        """A target may be only a part of its repository, and we write nowhere else."""
+        root = self._checkout.root
+        top = git_root(root)
+        if (
+            top is None
+            or top == root
+            or not moves.files
+            or not self._checkout.gitignore.has_repository
+        ):
+            return
+        paths = "\n".join(f"{basename(root)}/{path}" for path in (*moves.files, *moves.folders))
+        search = "grep", "-z", "-I", "-n", "-o", "--fixed-strings", "-f", "-", "--", ":/", ":!."
+        for row in git(root, *search, stdin=paths, ok_codes=(0, 1)).split("\n")[:-1]:
+            file, line, written = row.split("\0")
+            cause = f'"{written}" moves, but this file is outside the target'
+            fix = "name the repository with --target"
+            self._findings.warn("unresolved", cause, fix, file, int(line), subject=written)
 
     def _report_ignored_files(self, moves: MovedFiles) -> None:
         for path in self._checkout.gitignore.listed():
             if path not in moves.files and not moves.folders.keys().isdisjoint(ancestors(path)):
                 cause = f"{IGNORED}, so it stays behind when its folder moves"
                 self._findings.warn("private", cause, "move it by hand", path)
+                self._leaves_ignored_files = True
 
     def _report_broken_links(self, moves: MovedFiles) -> None:
         for link in sorted(self.project.links):
@@ -122,9 +158,8 @@ class Migration:
                     yield from self._referring(path, file, follow)
 
     def _edited(self, path: str, edit: FileEdit, follow: Follow) -> Iterator[Unit]:
-        file = self._read(path)
-        if file is None:
-            raise user_error("vanished while it was being read", "run again")
+        # After an interrupted run, only the target's overlay may have it.
+        file = self._read(path) or self._inputs.target.read(path)
         original = as_text(file.data)
         data = file.data
         if original is not None and edit.text is not None:
@@ -146,11 +181,13 @@ class Migration:
             return
         text, unresolved = follow(original.content, path, path)
         why_read_only = self._inputs.read_only(path) if text != original.content else ""
-        if why_read_only:
+        if why_read_only and path != CONFIG:
             cause = f"refers to something that moves, but {why_read_only}"
             self._findings.warn("stale", cause, file=path)
             return
         self._report(original.content, unresolved, path)
+        if self._leaves_ignored_files and basename(path) == IGNORE_FILE:
+            text = _with_both_versions(original.content, text)
         if text != original.content:
             yield Unit(path, original.encode(text), mode=file.mode, replaces=path)
 
@@ -179,3 +216,9 @@ class Migration:
         if path in self._planned:
             return self._planned[path]
         return self._checkout.read(self._checkout.locate(path), path)
+
+
+def _with_both_versions(old: str, new: str) -> str:
+    """Keep each line above its new version, so that what stays behind is still ignored."""
+    pairs = zip(old.split("\n"), new.split("\n"), strict=True)
+    return "\n".join(line for pair in pairs for line in dict.fromkeys(pair))

@@ -1,6 +1,5 @@
 """The dotted names of Python modules, before and after their files move."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from transform.core.paths import ancestors, basename, join, parent, path_from
@@ -45,6 +44,8 @@ class Modules:
             # The last parts may name something inside a module, so the longest prefix counts.
             for length in range(len(parts), -1 if level else 0, -1):
                 if module := self._module_at(join(base, "/".join(parts[:length]))):
+                    if self._moves.destination(module) == module and parent(to) == parent(path):
+                        return name
                     if level:
                         new = self._relative(module, path, to)
                     else:
@@ -87,11 +88,21 @@ class Modules:
         new = self._moves.destination(module)
         if new is None:
             return None
-        was_packaged = _import_root(module, self._moves.before) == base != parent(module)
-        root = _import_root(new, self._moves.after)
-        if root != parent(new) and (was_packaged or not root.startswith(base)):
-            return _dotted(root, new)
-        return _dotted(self._moves.destination(base) or base, new)
+        if new == module:
+            return _dotted(base, new)
+        top = join(base, path_from(base, module).partition("/")[0])
+        heir = self._moves.folders.get(top)
+        if heir and _is_package(top, self._moves.before):
+            return _dotted(_import_root(join(heir, _PACKAGE_FILE), self._moves.after), new)
+        new_base = self._moves.destination(base) or base
+        source_folder = join(new_base, _SOURCE_FOLDER)
+        if new.startswith(f"{source_folder}/") and not module.startswith(f"{source_folder}/"):
+            return _dotted(source_folder, new)
+        return _dotted(new_base, new) or self._in_its_package(new)
+
+    def _in_its_package(self, path: str) -> str | None:
+        root = _import_root(path, self._moves.after)
+        return _dotted(root, path) if root != parent(path) else None
 
     def _relative(self, module: str, path: str, to: str) -> str | None:
         new = self._moves.destination(module)
@@ -116,11 +127,12 @@ def _is_package(folder: str, index: FileIndex) -> bool:
 
 def _import_root(path: str, index: FileIndex) -> str:
     """Return the folder that holds a file's outermost package, or else the file's own."""
-    return parent(next(_packages(path, index), path))
-
-
-def _packages(path: str, index: FileIndex) -> Iterator[str]:
-    return (each for each in ancestors(parent(path))[-2::-1] if _is_package(each, index))
+    root = parent(path)
+    if root and not _is_package(root, index) and _is_package(parent(root), index):
+        root = parent(root)  # a package's subfolder needs no file of its own
+    while root and _is_package(root, index):
+        root = parent(root)
+    return root
 
 
 def _without_ending(path: str) -> str:

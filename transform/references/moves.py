@@ -74,6 +74,9 @@ class MovedFiles:
     def names(self) -> set[str]:
         """The names of all that moves, with and without extensions."""
         names = {basename(path) for path in (*self.files, *self.folders)}
+        names |= {
+            basename(parent(path)) for path in self.files if basename(path).startswith("index.")
+        }
         return names | {without_suffix(name) for name in names}
 
     def ending_in(self, written: str) -> list[str]:

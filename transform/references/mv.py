@@ -6,7 +6,7 @@ from typing import NamedTuple
 from transform.core.diagnostics import suggest, user_error
 from transform.core.paths import basename, join, parent
 from transform.references.follower import Follower
-from transform.references.migration import FileEdit, Migration
+from transform.references.migration import FileEdit, Migration, refuse_a_home
 from transform.references.project import ProjectFiles
 from transform.references.search import NameSearch
 from transform.sync.guards.private import IGNORED
@@ -23,6 +23,7 @@ class MoveCommand(NamedTuple):
     has_run_before: Callable[[], bool]
 
     def generate(self, inputs: Inputs) -> Output:
+        refuse_a_home(inputs.target)
         migration = Migration(inputs)
         wanted: dict[str, str] = {}
         for source in self.sources:

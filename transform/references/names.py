@@ -8,7 +8,7 @@ from transform.core.paths import basename, parent, without_suffix
 from transform.formats import markdown
 from transform.references.kinds import TextKind
 from transform.references.mentions import Mention
-from transform.references.routes import Router
+from transform.references.routes import Navigator
 from transform.references.words import Word
 
 # The slash comes before the look-behind, so that the regex engine can skip ahead to each slash.
@@ -71,7 +71,12 @@ class NameFinder:
                 items[old] = new if items.get(old, new) == new else None
         return {old: new for old, new in items.items() if new != old}
 
-    def commands(self, text: str) -> Iterator[Mention]:
+    @cached_property
+    def _called(self) -> set[str]:
+        """The names of the moved commands, which unlike skills are always called with a slash."""
+        return {item_name(path) for path in self._moved if basename(path) != _SKILL_FILE}
+
+    def commands(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         if not self._commands and not self._items:
             return
         for match in _SLASH_COMMAND.finditer(text):
@@ -82,21 +87,30 @@ class NameFinder:
                 continue  # it is part of a glob or a path
             if before == "*" and not text.startswith("*", text.find("*", end)):
                 continue
-            if name in self._commands or name in self._items:
-                new = self._commands.get(name, self._items.get(name))
+            if name in self._commands:
+                new = self._commands[name]
                 yield Mention(start, end, new and "/" + new.lstrip("/"))
+            elif name in self._items:
+                # "/pricing" is as likely a server's route as a skill.
+                is_distinctive = not name.isalnum()
+                is_sure = navigator.kind is TextKind.PROSE and (
+                    is_distinctive or name in self._called
+                )
+                new = self._items[name]
+                if is_distinctive or navigator.kind.is_prose:
+                    yield Mention(start, end, f"/{new}" if new and is_sure else None)
             elif before == "`" and self._commands and name not in self._new_commands:
                 # Outside a code span, an unknown /word is too often something else.
                 yield Mention(start, end, None)
 
-    def words(self, text: str, router: Router) -> Iterator[Mention]:
+    def words(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         """Yield the lone words that name a renamed item, or a file or folder that moves."""
-        paths = set() if router.moves.are_copies else router.moves.names
+        paths = set() if navigator.moves.are_copies else navigator.moves.names
         wanted = set(_NAME.findall(text))
         wanted = {name for name in wanted if name in paths} | (wanted & self.old_names)
         if not wanted:
             return
-        finder = _WordFinder(text, router)
+        finder = _WordFinder(text, navigator)
         for found in _NAME.finditer(text):
             word = Word(found.start(), found[0])
             if word.written not in wanted:
@@ -112,34 +126,34 @@ class NameFinder:
 class _WordFinder:
     """Judges the lone words of one text."""
 
-    def __init__(self, text: str, router: Router) -> None:
+    def __init__(self, text: str, navigator: Navigator) -> None:
         self._text = text
-        self._router = router
-        self._kind = TextKind.of(router.path)
+        self._navigator = navigator
+        self._kind = navigator.kind
 
     def item(self, word: Word, new: str | None) -> Iterator[Mention]:
         """A name such as "review" is a plain word too, and "code-review" may be one."""
         is_distinctive = "-" in word.written or "_" in word.written
-        is_its_own_name = item_name(self._router.path) == word.written and self._follows(
+        is_its_own_name = item_name(self._navigator.path) == word.written and self._follows(
             word, "name: "
         )
-        if is_its_own_name and not self._router.moves.are_copies:
+        if is_its_own_name and not self._navigator.moves.are_copies:
             yield Mention(word.start, word.end, new)
         elif self._is_marked(word) or self._is_a_whole_value(word):
             is_sure = is_distinctive and self._kind in (TextKind.PROSE, TextKind.SETTINGS)
-            if is_sure or is_distinctive or self._follows(word, "`"):
+            if is_distinctive or self._follows(word, "`") or self._follows(word, "*"):
                 yield Mention(word.start, word.end, new if is_sure else None)
         elif is_distinctive:
             yield Mention(word.start, word.end, None)
 
     def path(self, word: Word) -> Iterator[Mention]:
-        router = self._router
-        route = router.find(word.written, [router.folder, ""])
+        navigator = self._navigator
+        route = navigator.find(word.written, [navigator.folder, ""])
         if route is None:
             if self._is_a_page(word):
                 yield Mention(word.start, word.end, None)
             return
-        new = router.respelled(word.written, route._replace(is_relative=bool(route.base)))
+        new = navigator.respelled(word.written, route._replace(is_relative=bool(route.base)))
         if new == word.written or self._is_a_package_that_keeps_its_name(route.goal):
             return
         if word.is_a_path_setting(self._text) and self._kind is TextKind.SETTINGS:
@@ -148,7 +162,7 @@ class _WordFinder:
             yield Mention(word.start, word.end, None)
 
     def _is_a_package_that_keeps_its_name(self, path: str) -> bool:
-        moves = self._router.moves
+        moves = self._navigator.moves
         is_code_or_example = self._kind is TextKind.PROGRAM or self._kind.is_prose
         keeps_its_name = basename(moves.destination(path) or "") == basename(path)
         return is_code_or_example and keeps_its_name and f"{path}/__init__.py" in moves.files
@@ -157,14 +171,15 @@ class _WordFinder:
         if self._kind is TextKind.PROGRAM:
             return self._is_marked(word)
         if self._kind.is_prose:
-            return markdown.is_markdown(self._router.path) and word.start in self._code
-        line = self._text[max(word.start - _LOOK_BACK, 0) : word.start].rpartition("\n")[2]
-        return "#" not in line
+            return self._follows(word, "cd ") or (
+                self._follows(word, "`") and self._is_marked(word)
+            )
+        return "#" not in word.line_before(self._text)
 
     def _is_a_page(self, word: Word) -> bool:
         """Tell whether a word may be a page's id, as in a sidebar or a table of contents."""
-        moves = self._router.moves
-        if markdown.is_markdown(self._router.path):
+        moves = self._navigator.moves
+        if markdown.is_markdown(self._navigator.path):
             return self._follows(word, "_url ")
         if not self._is_marked(word) and not self._is_a_whole_value(word):
             return False
@@ -180,12 +195,8 @@ class _WordFinder:
 
     @cached_property
     def _may_list_pages(self) -> bool:
-        is_a_sidebar = "sidebar" in self._router.path.lower()
+        is_a_sidebar = "sidebar" in self._navigator.path.lower()
         return self._kind in (TextKind.PROSE, TextKind.SETTINGS) or is_a_sidebar
-
-    @cached_property
-    def _code(self) -> markdown.Spans:
-        return markdown.code(self._text)
 
     def _follows(self, word: Word, text: str) -> bool:
         return self._text.endswith(text, 0, word.start)

@@ -15,6 +15,7 @@ from transform.core.paths import (
     without_suffix,
 )
 from transform.formats import markdown
+from transform.references.kinds import TextKind
 from transform.references.moves import MovedFiles
 
 _SERVED_FOLDERS = ("static", "public")
@@ -25,6 +26,7 @@ _BUILT_FROM = {
     ".mjs": (".mts",),
     ".cjs": (".cts",),
 }
+_JAVASCRIPT = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro", ".json")
 _INDEX = "index"
 
 
@@ -41,13 +43,14 @@ class Route(NamedTuple):
     """Whether the base is the text's own address on a site, which serves it as a folder."""
 
 
-class Router:
+class Navigator:
     """Reads and spells the paths in the text of the file `path`, which goes to `to`."""
 
     def __init__(self, moves: MovedFiles, path: str, to: str) -> None:
         self.moves = moves
         self.path = path
         self.to = to
+        self.kind = TextKind.of(path)
         self.folder = parent(path)
         self.changes_folder = self.folder != parent(to) or moves.are_copies
 
@@ -70,20 +73,43 @@ class Router:
                 return Route(base, goal, is_relative=relative and base == self.folder)
         return None
 
-    def find_abridged(
+    def find_page_or_module(
         self, written: str, bases: Iterable[str], *, relative: bool = True
     ) -> Route | None:
-        """Find the file that "./util" or "page.html" stands for."""
-        extensions = _BUILT_FROM.get(suffix(written))
+        """Also find the file that "./util" or "page.html" stands for."""
         for base in bases:
             goal = located_at(base, written)
-            files = self.moves.before.with_stem(without_suffix(goal) if extensions else goal)
-            files = [path for path in files if not extensions or suffix(path) in extensions]
-            if len(files) > 1:
-                files = [path for path in files if markdown.is_markdown(path)]
-            if len(files) == 1:
-                return Route(base, files[0], relative and base == self.folder, is_abridged=True)
+            route = Route(base, goal, is_relative=relative and base == self.folder)
+            # A program that imports "./a" gets a.ts, even beside a folder of that name.
+            is_a_module = self.kind is TextKind.PROGRAM and not written.endswith("/")
+            is_exact = goal in self.moves.before.files if is_a_module else self.moves.had(goal)
+            if not is_exact and (file := self._abridged_as(goal)):
+                return route._replace(goal=file, is_abridged=True)
+            if self.moves.had(goal):
+                return route
         return None
+
+    def _abridged_as(self, path: str) -> str | None:
+        if suffix(path) in _BUILT_FROM:
+            return self._first_with_stem(without_suffix(path), _BUILT_FROM[suffix(path)])
+        return self._first_with_stem(path, self._implied_suffixes)
+
+    @cached_property
+    def _implied_suffixes(self) -> tuple[str, ...]:
+        if self.kind.is_prose:
+            return (*_BUILT_FROM[".html"], ".html")
+        if self.kind is TextKind.PROGRAM and suffix(self.path) not in _JAVASCRIPT:
+            return (suffix(self.path),)
+        return _JAVASCRIPT
+
+    def _first_with_stem(self, stem: str, suffixes: Iterable[str]) -> str | None:
+        paths = (stem + each for each in suffixes)
+        return next((path for path in paths if path in self.moves.before.files), None)
+
+    def would_lead_elsewhere(self, written: str) -> bool:
+        """Tell whether a relative path to nothing that we know ends somewhere else afterwards."""
+        goal = self.moves.destination(located_at(self.folder, written))
+        return goal != located_at(parent(self.to), written)
 
     def leads_somewhere(self, written: str) -> bool:
         """Tell whether a path will lead to anything, as one that was written for the new place."""
@@ -138,12 +164,10 @@ class Router:
 
     def _page_of(self, folder: str) -> str | None:
         """Return the index file that a folder stands for, if that file moves on its own."""
-        if self.moves.folders.get(folder) is not None or folder not in self.moves.moved.folders:
+        if self.kind is not TextKind.PROGRAM or self.moves.folders.get(folder) is not None:
             return None
-        for path in self.moves.moved.with_stem(join(folder, _INDEX)):
-            if suffix(path) == suffix(self.path) and not markdown.is_markdown(path):
-                return path
-        return None
+        index = self._first_with_stem(join(folder, _INDEX), self._implied_suffixes)
+        return index if index in self.moves.files else None
 
     def _new_base(self, route: Route) -> str | None:
         if route.is_from_the_page:

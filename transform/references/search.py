@@ -28,6 +28,8 @@ class NameSearch:
         self._is_selective = len(names) <= _MOST_NAMES
         runs = (_ALPHANUMERIC.findall(name.lower().encode()) for name in names)
         self._runs_of_names = [sorted(each, key=len, reverse=True) for each in runs]
+        folders = {basename(parent(path)) for path in (*moves.files, *moves.folders)}
+        self._runs_of_names += [[f"{folder}/*".lower().encode()] for folder in folders if folder]
 
     def may_be_in(self, data: bytes) -> bool:
         if not self._is_selective:

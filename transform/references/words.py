@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 _WORD = re.compile(r"(?<![\w.@~+%/-])[\w@~+%-]*+(?:/|\.(?=[\w./]))[\w.@~+%/-]*+")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
-_ENDS_A_VARIABLE = re.compile(r"""[})>%]["']?\Z|\$\w+["']\Z""")
+_ENDS_A_VARIABLE = re.compile(r"""[})>%]\\?["']?\Z|\$\w+\\?["']\Z""")
 _HOME = re.compile(r"""HOME\}?["']?\Z""")
 _SCHEME = re.compile(r"[a-z]+:\Z")
 _LOOK_BACK = 40
+_LONGEST_LINE = 200
 _QUOTES = "\"'`"
 # The keys of settings, and the options of commands, whose values are paths.
-_PATH_KEY = r"(?i:dir|director(?:y|ie)|path|root|folder|src|cwd)s?"
+_PATH_KEY = r"(?i:dir|director(?:y|ie)|path|root|folder|src|source|cwd)s?"
 PATH_SETTING = re.compile(rf"""{_PATH_KEY}["']?[ \t]*+[:=][ \t]*+["']?(?P<path>[\w./-]++)""")
 _AFTER_A_PATH_KEY = re.compile(rf"""{_PATH_KEY}["']?[ \t]*+[:=][ \t]*+["']?\Z""")
 
@@ -39,6 +40,13 @@ class Word(NamedTuple):
 
     def is_quoted(self, text: str) -> bool:
         return self.start > 0 and text[self.start - 1] in _QUOTES
+
+    def line_before(self, text: str) -> str:
+        return text[max(self.start - _LONGEST_LINE, 0) : self.start].rpartition("\n")[2]
+
+    def is_in_a_drawing(self, text: str) -> bool:
+        """Tell whether it is a branch of a drawn tree, whose indentation says where it is."""
+        return text.endswith(("─ ", "|-- ", "`-- "), 0, self.start)
 
     def is_a_path_setting(self, text: str) -> bool:
         start = max(self.start - _LOOK_BACK, 0)

@@ -166,7 +166,10 @@ def _ways_out_of_conflicts(plan: Plan) -> Iterator[str]:
     with_markers = [change for change in conflicts if _has_markers(change)]
     if with_markers:
         yield "Keep what you want of each side, take the markers out, and apply again."
-    if len(with_markers) < len(conflicts):
+    in_the_way = [change for change in conflicts if change.why is Reason.IN_THE_WAY]
+    if in_the_way:
+        yield "Choose another path, or first move the file that is in the way."
+    if len(with_markers) + len(in_the_way) < len(conflicts):
         yield "Edit the file until it agrees with the source, or change the source."
     for item in _clashing_items(plan):
         yield f"To keep yours, add its kit with --rename {item}=NAME, or with --without {item}."
@@ -293,7 +296,8 @@ def _unresolved_references(plan: Plan) -> Topic:
     if occurrences > len(items):
         title += f", in {occurrences:,} places"
     advice = 'Correct each where it stands, or give its new path under "references" in a mapping.'
-    return Topic(title, items, [advice])
+    in_full = "--fail-on unresolved lists every place."
+    return Topic(title, items, [advice, in_full] if occurrences > len(items) else [advice])
 
 
 def _follow_ups(plan: Plan) -> Topic:

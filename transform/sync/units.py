@@ -161,6 +161,10 @@ class Handover(NamedTuple):
     source: str
 
 
+Receipts = Mapping[str, frozenset[str]]
+"""For each rule that would change a file in place a second time, the files that it is done with."""
+
+
 def _no_owner(place: Place) -> str:
     return ""
 
@@ -206,8 +210,12 @@ class Inputs(NamedTuple):
     """Returns why a file of the target cannot be moved or edited in place."""
     held: Collection[str] = ()
     """The groups of which nothing is written, because of a conflict."""
-    receipt: bytes = b""
-    """What the last run of a migration left as its `Output.receipt`."""
+    receipts: Mapping[str, frozenset[str]] = {}
+    """The `Receipts` of earlier runs."""
+    has_run_before: Callable[[], bool] = bool
+    """Whether this checkout's journal has a run of the job."""
+    given: Tree | None = None
+    """The folder that was named as the source, which `source` may lie in."""
 
 
 @dataclass(slots=True)
@@ -261,5 +269,5 @@ class Output:
     """Warnings of what the target has and the source lacks. They hold unless a job owns it."""
     blocked: dict[str, Origin] = field(default_factory=dict)
     """The paths that a file cannot move to, since another is there."""
-    receipt: bytes | None = None
-    """What a migration has to know next time, lest it edit a file twice."""
+    receipts: Receipts = field(default_factory=dict)
+    """More of those that `Inputs` has."""

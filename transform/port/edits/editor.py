@@ -43,6 +43,14 @@ def edited(text: str, shown: str, edits: Edits) -> tuple[str, set[str]]:
     return new_text, editor.found
 
 
+def with_moved_imports(text: str, moved_module: Callable[[str], str]) -> str:
+    """Edit only imports. Unlike `edited`, this takes syntax that is newer than our Python."""
+    try:
+        return cst.parse_module(text).visit(_ImportEditor(Edits({}, (), moved_module, str))).code
+    except (cst.ParserSyntaxError, RecursionError):
+        raise user_error("cannot be edited as Python", "simplify it") from None
+
+
 def _parse_losslessly(text: str, shown: str) -> cst.Module:
     parse(text, shown)  # for Python's own error messages, and the limit on nesting
     try:
@@ -101,6 +109,14 @@ class _Editor(cst.CSTTransformer):
 
     def on_leave_attribute(self, original_node: cst.CSTNode, attribute: str) -> None:
         """Skip the default, which is as slow as that of `on_visit_attribute`."""
+
+
+class _ImportEditor(_Editor):
+    def on_visit(self, node: cst.CSTNode) -> bool:
+        # Expressions are most of a module, and change only after a statement such as `import a.b`.
+        if isinstance(node, cst.BaseExpression) and not self._imports.renames_in_code:
+            return False
+        return super().on_visit(node)
 
 
 def _parenthesized_to_replace(

@@ -16,6 +16,10 @@ class ImportRewriter:
         """After `import a.b` the code says `a.b` too, and has to follow."""
         self._split_off: set[cst.CSTNode] = set()
 
+    @property
+    def renames_in_code(self) -> bool:
+        return bool(self._renamed_in_code)
+
     def rewrite(self, node: cst.CSTNode) -> cst.CSTNode | cst.FlattenSentinel[cst.CSTNode]:
         if isinstance(node, cst.Import):
             return node.with_changes(names=[self._rewrite_alias(alias) for alias in node.names])

@@ -1,4 +1,4 @@
-"""The Kept guard for a text that is rewritten in place: no word of it gets lost on the way.
+"""The Kept guard for a text that is rewritten in place: nothing of it gets lost on the way.
 
 It knows nothing of references or templates, and only compares the text before and after.
 """
@@ -8,7 +8,8 @@ from collections.abc import Set
 from urllib.parse import unquote
 
 from transform.core.diagnostics import user_error
-from transform.sync.guards.missing import quoted
+from transform.formats.front_matter import Page
+from transform.sync.guards.missing import missing_value, quoted
 
 _WORD = re.compile(r"[^\W_]+")
 _PATH = re.compile(r"(?<![\w.%-])[\w.%-]*+/[\w./%-]*+")
@@ -18,9 +19,7 @@ def words_of(text: str) -> set[str]:
     return set(_WORD.findall(unquote(text).lower()))
 
 
-def refuse_lost_words(
-    before: str, after: str, *retired: Set[str], fix: str = "move it by hand"
-) -> None:
+def refuse_lost_words(before: str, after: str, *retired: Set[str]) -> None:
     """Raise for the first line with a word that is gone, unless that is `retired` or in a path."""
     if before == after:
         return
@@ -32,4 +31,19 @@ def refuse_lost_words(
             continue
         lost = words_of(_PATH.sub("", line)) - successors
         if any(all(word not in words for words in retired) for word in lost):
+            raise user_error(f"would lose the line {quoted(line)}", "move it by hand", line=number)
+
+
+def refuse_lost_lines(before: Page, after: Page) -> None:
+    """Raise unless a template keeps each value, and each line in its order.
+
+    A line may get a prefix, and a heading another level.
+    """
+    fix = 'have the template use all of "body", and take text out with "sections" or "replace"'
+    if after.head != before.head and (missing := missing_value(dict(before.meta()), [after.text])):
+        raise user_error(f"would lose {missing.what}", 'drop keys with "front_matter"', line=1)
+    new_lines = iter(after.body.split("\n"))
+    for number, line in enumerate(before.body.split("\n"), before.head.count("\n") + 1):
+        kept = line.lstrip("#").rstrip()
+        if kept and not any(kept in new for new in new_lines):
             raise user_error(f"would lose the line {quoted(line)}", fix, line=number)

@@ -5,13 +5,12 @@ from collections.abc import Callable, Collection, Mapping
 from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.paths import safe_path
-from transform.formats.text import canonical
 from transform.sync.guards.private import refuse_exposure
 from transform.sync.plan import Action, Change, OnConflict, Write
 from transform.sync.planning.job_state import JobState
 from transform.sync.reasons import Reason
+from transform.sync.state.receipts import update_receipts
 from transform.sync.units import Output, Place, Unit
-from transform.sync.workspace import Workspace
 
 WhyReadOnly = Callable[[str], str]
 """Such a function returns why a file cannot be edited in place, or "" if it can."""
@@ -34,25 +33,14 @@ def rewrite_in_place(job: JobState, output: Output, units: list[Unit], why: WhyR
     # All leave before any arrives, so that two files can swap their names.
     for unit in units:
         if unit.path != unit.replaces:
-            leaving = Write(unit.replaces, originals[unit.replaces], None, displaces=True)
-            workspace.write(leaving._replace(ignored=unit.private, private=unit.private))
+            workspace.write(Write(unit.replaces, originals[unit.replaces], None, displaces=True))
     for unit in units:
         with job.findings.collecting(unit.replaces):
             _arrive(job, unit, originals)
 
     refuse_exposure(workspace, job.findings)
     _report_jobs_that_read(job, originals)
-    if output.receipt is not None:
-        workspace.write_state(_receipt_path(workspace, job.ledger.job), output.receipt)
-
-
-def read_receipt(workspace: Workspace, job: str) -> bytes:
-    file = workspace.read_own(_receipt_path(workspace, job))
-    return canonical(file.data) if file else b""
-
-
-def _receipt_path(workspace: Workspace, job: str) -> str:
-    return f"{workspace.folders.state}/.done/{job}.json"  # no job's name starts with a dot
+    update_receipts(workspace, {unit.replaces: unit.path for unit in units}, output.receipts)
 
 
 def _report_jobs_that_read(job: JobState, changed: Collection[str]) -> None:
@@ -66,8 +54,10 @@ def _report_jobs_that_read(job: JobState, changed: Collection[str]) -> None:
 def _original(
     job: JobState, unit: Unit, why_read_only: WhyReadOnly, owners: Mapping[str, str]
 ) -> File:
+    # The paths in transform.yaml follow like any others, but no rule edits it.
+    only_follows = unit.path == job.workspace.folders.config and not unit.origin.sources
     for path in dict.fromkeys([unit.replaces, unit.path]):
-        if why := why_read_only(safe_path(path)):
+        if not only_follows and (why := why_read_only(safe_path(path))):
             raise user_error(f"cannot be moved or edited, since {why}", "", path)
         if job.workspace.is_behind_link(path):
             real_path = job.workspace.resolve(path)
@@ -82,24 +72,24 @@ def _original(
 
 
 def _arrive(job: JobState, unit: Unit, originals: Mapping[str, File]) -> None:
-    original = originals[unit.replaces]
     is_moved = unit.path != unit.replaces
     before = job.workspace.read(unit.path)
-    overwrites = is_moved and before is not None and before.data != original.data
+    overwrites = is_moved and before is not None and before.data != unit.content
     if overwrites and job.policy.on_conflict is not OnConflict.OVERWRITE:
         raise user_error(f"cannot move to {unit.path}, which is taken", "choose another path")
 
     is_a_new_file = before is None and unit.path not in originals
-    is_ignored = unit.path in job.ignored
+    if is_moved and unit.path in job.ignored:
+        cause = f"would drop out of git, which ignores {unit.path}"
+        raise user_error(cause, "choose another path, or change .gitignore first")
     job.workspace.write(
         Write(
             unit.path,
             before,
             File(unit.content, unit.mode),
-            ignored=is_ignored,
+            role=job.workspace.folders.role_of(unit.path),
             holds_user_text=True,
             displaces=overwrites,
-            private=unit.private,
             moved_from=unit.replaces if is_a_new_file else "",
         )
     )
@@ -108,5 +98,5 @@ def _arrive(job: JobState, unit: Unit, originals: Mapping[str, File]) -> None:
         action = Action.OVERWRITE if overwrites else Action.MOVE
     origin = unit.origin if is_moved else unit.origin._replace(sources=())
     why = Reason.NONE if unit.origin.sources else Reason.REFERENCES_FOLLOW
-    change = Change(job.ledger.job, Place(unit.path), action, origin, why, ignored=is_ignored)
+    change = Change(job.ledger.job, Place(unit.path), action, origin, why)
     job.changes.append(change)

@@ -149,7 +149,7 @@ class Planner:
             return f"it is read-only: {why}"
         for ledger in self._ledgers.values():
             record = ledger.records.get(Place(path))
-            if record is not None and not record.is_seed:
+            if record is not None and not record.is_seed and Place(path) not in self._on_loan:
                 return (
                     f'{ledger.job} keeps it in sync; change its source, and run "transform apply"'
                 )

@@ -122,6 +122,9 @@ class Journal:
         undone_numbers = {run.undoes for run in runs}
         return [run for run in runs if not run.undoes and run.number not in undone_numbers]
 
+    def has_run(self, command: str) -> bool:
+        return any(run.command == command for run in self.in_effect())
+
     def undone(self) -> list[Run]:
         """Return the runs that were undone, newest first."""
         runs = self.runs()

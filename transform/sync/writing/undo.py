@@ -67,5 +67,5 @@ def _refuse(step: JournalStep, current: File | None, run: Run) -> NoReturn:
         fix = "go back to the branch or stash of that run, or use transform remove"
     else:
         cause = f'was edited after "{run.command}", and undoing would discard that'
-        fix = "revert the edit, or use transform remove"
+        fix = "revert the edit, or for a job use transform remove"
     raise user_error(cause, fix)
