@@ -60,6 +60,7 @@ conformance: setup
 	$(BIN)/python -m conformance check $(if $(RECORD),--record) $(ONLY)
 	$(BIN)/python -m conformance init $(ONLY)
 	$(BIN)/python -m conformance kits
+	$(BIN)/python -m conformance axiom
 	$(BIN)/python -m conformance permissions $(ONLY)
 	$(BIN)/python -m conformance scopes $(ONLY)
 

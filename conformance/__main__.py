@@ -17,7 +17,7 @@ from conformance.errors import HarnessError
 from conformance.harness import PROMPT, run, scratch_copy
 from conformance.install import install
 from conformance.program import load_program, program_names
-from conformance.suite import init, kits, observations, permissions, report, scopes
+from conformance.suite import axiom, init, kits, observations, permissions, report, scopes
 from conformance.suite.judge import Verdict
 from conformance.suite.projects import MAIN_AGENTS
 from conformance.suite.run import Suite, judged_programs
@@ -60,6 +60,9 @@ def _parser() -> argparse.ArgumentParser:
     adding = commands.add_parser("kits", help="run them after a skill was added from a kit")
     adding.add_argument("names", nargs="*", metavar="NAME")
     adding.set_defaults(function=_kits)
+
+    migrating = commands.add_parser("axiom", help="run Claude Code with a migrated ultrapower")
+    migrating.set_defaults(function=_axiom)
 
     installing = commands.add_parser("install", help="install the programs named, or all")
     installing.add_argument("names", nargs="*", metavar="NAME")
@@ -160,6 +163,16 @@ def _kits(options: argparse.Namespace) -> int:
         print(f"{name}: lists the added skill {added} times, and the other {other}", flush=True)
         is_faulty |= (added, other) != (1, 0)
     return 1 if is_faulty else 0
+
+
+def _axiom(options: argparse.Namespace) -> int:
+    program = load_program("claude")
+    install(program)
+    with axiom.migrated_fixtures() as plugin:
+        faults = axiom.faults(program, plugin)
+    passed = f"claude: loads {len(axiom.SKILLS)} skills, and stops an edit only while CONFIRMING"
+    print(*faults or [passed], sep="\n")
+    return 1 if faults else 0
 
 
 def _install(options: argparse.Namespace) -> int:

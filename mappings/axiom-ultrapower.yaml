@@ -9,20 +9,7 @@ missing: warn  # forks lack some of the files
 groups:
   typescript:
     all_or_none: true
-    requires:
-      - config/config_loader.py
-      - memory/context_manager.py
-      - evolution/confidence.py
-      - evolution/harvester.py
-      - evolution/index_manager.py
-      - evolution/learning_queue.py
-      - evolution/metrics.py
-      - evolution/orchestrator.py
-      - evolution/pattern_detector.py
-      - evolution/reflection.py
-      - evolution/seed_knowledge.py
-      - guards/session_watchdog.py
-      - guards/status_dashboard.py
+    requires: ["{config,evolution,guards,memory}/*.py"]
 
 references:
   names: true
@@ -240,21 +227,62 @@ rules:
     from: knowledge/{**place}
     to: ".omc/knowledge/axiom-patterns/{{ place }}"
 
-  # Memory is live state, which agents rewrite as they work.
+  # Memory is live state, which agents rewrite as they work. So all of it is seeded.
+  - name: active-context
+    group: memory
+    from: memory/active_context.md
+    to: &context .omc/axiom/active_context.md
+    write: once
+
+  - name: task-status
+    group: memory
+    generate: axiom-ultrapower/state.yaml.j2
+    to: *context
+    write: keys
+    seed: true
+
+  - name: archived-context
+    group: memory
+    from: memory/active_context.md
+    to: .omc/axiom/archive/
+    optional: true
+
+  # These are about Axiom's own project, and would contradict yours: "the language is Dart".
   - name: memory
     group: memory
     from: "memory/{{ place }}"
     to: ".omc/axiom/{{ place }}"
-    each:
-      - {place: project_decisions.md}
-      - {place: user_preferences.md}
-      - {place: active_context.md}
-      - {place: reflection_log.md}
-      - {place: state_machine.md}
-      - {place: evolution/knowledge_base.md}
-      - {place: evolution/pattern_library.md}
+    each: [{place: project_decisions.md}, {place: user_preferences.md}, {place: reflection_log.md}]
     write: once
-    otherwise: ".omc/axiom/imported/{{ place }}"
+    otherwise: ".omc/axiom/archive/{{ place }}"
+
+  - name: states
+    group: memory
+    from: memory/state_machine.md
+    to: .omc/axiom/state_machine.md
+    write: block
+    id: engine
+    seed: true
+    steps:
+      - template: axiom-ultrapower/states.md.j2
+
+  - name: indexes
+    group: memory
+    from: "memory/evolution/{{ index }}.md"
+    to: ".omc/axiom/evolution/{{ index }}.md"
+    each: [{index: knowledge_base}, {index: pattern_library}]
+    write: block
+    id: engine
+    seed: true
+
+  - name: metrics-log
+    group: memory
+    generate: axiom-ultrapower/metrics.md.j2
+    to: .omc/axiom/evolution/workflow_metrics.md
+    references: false  # the engine knows the workflows by their old names
+    write: block
+    id: engine
+    seed: true
 
   - name: config
     group: memory
@@ -276,6 +304,14 @@ rules:
       # The hooks pick Axiom's files out of a commit by their folder.
       - replace: {pattern: '\.agents?/(?![\w.])', new: .omc/, optional: true}
 
+  - name: memory-files
+    group: typescript
+    generate: "{% include 'axiom-ultrapower/typescript/' ~ module ~ '.py.j2' %}"
+    to: "src/hooks/memory/{{ module | kebab }}.ts"
+    each: [{module: memory_files}, {module: task_state}]
+    steps:
+      - &port {port: {runtime: &runtime src/lib/python-runtime.ts}}
+
   # Axiom's memory/ becomes two folders, so code that joins paths has to learn of both.
   - name: learner
     group: typescript
@@ -284,50 +320,101 @@ rules:
     each:
       - {module: confidence}
       - {module: harvester}
-      - {module: index_manager}
-      - {module: learning_queue}
-      - {module: metrics}
       - {module: orchestrator}
-      - {module: pattern_detector}
-      - {module: reflection}
       - {module: seed_knowledge}
     steps:
-      # So that the average is a float on every path, and is printed as one.
-      - replace: {pattern: '(if durations else 0)$', new: '\1.0', optional: true}
-      - python:
-          add_imports: &helper [from memory_files import memory_file]
+      - &knowledge-folder
+        python:
+          optional: true
           expressions:
             self.base_dir / "knowledge": self.base_dir.parent / "knowledge"
             self.base_dir / KNOWLEDGE_DIR: self.base_dir.parent / KNOWLEDGE_DIR
-            self.base_dir / "active_context.md": memory_file(self.base_dir, "active_context.md")
-            self.base_dir / "evolution" / "knowledge_base.md":
-              memory_file(self.base_dir, "evolution/knowledge_base.md")
-            self.base_dir / "evolution" / "learning_queue.md":
-              memory_file(self.base_dir, "evolution/learning_queue.md")
-            self.base_dir / "evolution" / "pattern_library.md":
-              memory_file(self.base_dir, "evolution/pattern_library.md")
-            self.base_dir / "evolution" / "workflow_metrics.md":
-              memory_file(self.base_dir, "evolution/workflow_metrics.md")
-      - &port {port: {runtime: &runtime src/lib/python-runtime.ts}}
+      - *port
 
-  - name: memory-files
-    group: typescript
-    generate: axiom-ultrapower/typescript/memory_files.py.j2
-    to: src/hooks/memory/memory-files.ts
-    steps: [*port]
-
+  # Each module that writes a shared file has a rule of its own. So if a fork spells the path in
+  # another way, the run stops, and no code is written that would overwrite the user's part.
   - name: context-manager
     group: typescript
     from: memory/context_manager.py
     to: src/hooks/memory/context-manager.ts
     steps:
       - python:
-          add_imports: *helper
+          add_imports: &helpers
+            - from memory_files import EngineBlock
+            - from memory_files import MemoryFile
+            - from task_state import ActiveContext, all_states, states_after
           expressions:
-            self.memory_dir / "active_context.md": memory_file(self.memory_dir, "active_context.md")
-            self.memory_dir / "state_machine.md": memory_file(self.memory_dir, "state_machine.md")
+            self.memory_dir / "active_context.md":
+              ActiveContext(self.memory_dir / "active_context.md")
             self.memory_dir / "project_decisions.md":
-              memory_file(self.memory_dir, "project_decisions.md")
+              MemoryFile(self.memory_dir / "project_decisions.md")
+            _extract_states(self.state_machine_path):
+              all_states() | _extract_states(self.state_machine_path)
+            allowed.get(old_state, set()): states_after(old_state, allowed)
+      - *port
+
+  - name: index-manager
+    group: typescript
+    from: evolution/index_manager.py
+    to: src/hooks/learner/index-manager.ts
+    steps:
+      - *knowledge-folder
+      - python:
+          add_imports: *helpers
+          expressions:
+            self.base_dir / "evolution" / "knowledge_base.md":
+              EngineBlock(self.base_dir / "evolution" / "knowledge_base.md")
+      - *port
+
+  - name: learning-queue
+    group: typescript
+    from: evolution/learning_queue.py
+    to: src/hooks/learner/learning-queue.ts
+    steps:
+      - python:
+          add_imports: *helpers
+          expressions:
+            self.base_dir / "evolution" / "learning_queue.md":
+              EngineBlock(self.base_dir / "evolution" / "learning_queue.md")
+      - *port
+
+  - name: pattern-detector
+    group: typescript
+    from: evolution/pattern_detector.py
+    to: src/hooks/learner/pattern-detector.ts
+    steps:
+      - python:
+          add_imports: *helpers
+          expressions:
+            self.base_dir / "evolution" / "pattern_library.md":
+              EngineBlock(self.base_dir / "evolution" / "pattern_library.md")
+      - *port
+
+  - name: metrics
+    group: typescript
+    from: evolution/metrics.py
+    to: src/hooks/learner/metrics.ts
+    steps:
+      # So that the average is a float on every path, and is printed as one.
+      - replace: {pattern: '(if durations else 0)$', new: '\1.0', optional: true}
+      - python:
+          add_imports: *helpers
+          expressions:
+            self.base_dir / "evolution" / "workflow_metrics.md":
+              EngineBlock(self.base_dir / "evolution" / "workflow_metrics.md")
+      - *port
+
+  - name: reflection
+    group: typescript
+    from: evolution/reflection.py
+    to: src/hooks/learner/reflection.ts
+    steps:
+      - python:
+          add_imports: *helpers
+          expressions:
+            # The prompts keep the log one folder up.
+            self.base_dir / "evolution" / "reflection_log.md":
+              MemoryFile(self.base_dir / "reflection_log.md")
       - *port
 
   - name: config-loader
@@ -372,20 +459,11 @@ rules:
       - *run-with-node
       - replace: {pattern: '\.agents?(?![\w/])', new: .omc/axiom}
       - python:
-          add_imports: *helper
           expressions:
             self.base_dir / "memory": self.base_dir
             self.base_dir / "config": self.base_dir
             self.memory_dir / "knowledge": self.base_dir.parent / "knowledge"
-            self.memory_dir / "active_context.md": memory_file(self.memory_dir, "active_context.md")
-            self.evolution_dir / "knowledge_base.md":
-              memory_file(self.memory_dir, "evolution/knowledge_base.md")
-            self.evolution_dir / "learning_queue.md":
-              memory_file(self.memory_dir, "evolution/learning_queue.md")
-            self.evolution_dir / "pattern_library.md":
-              memory_file(self.memory_dir, "evolution/pattern_library.md")
-            self.evolution_dir / "workflow_metrics.md":
-              memory_file(self.memory_dir, "evolution/workflow_metrics.md")
+            self.evolution_dir / "reflection_log.md": self.memory_dir / "reflection_log.md"
       - port:
           runtime: *runtime
           override:  # the rest of it works around Python's console encodings
@@ -410,6 +488,21 @@ rules:
       - {template: stop.ts, place: src/hooks/guards/stop.ts}
       - {template: axiom-guard.mjs, place: hooks/axiom-guard.mjs}
 
+  # A block for each, so that a fork without one module still exports the others.
+  - name: exports
+    group: typescript
+    generate: "export * as {{ name }} from './{{ module }}.js';"
+    to: "src/{{ folder }}/index.ts"
+    each:
+      - {folder: config, module: axiom-config, name: axiomConfig}
+      - {folder: hooks, module: memory/index, name: axiomMemory}
+      - {folder: hooks, module: memory/context-manager, name: axiomContext}
+      - {folder: hooks, module: learner/orchestrator, name: axiomEvolution}
+      - {folder: hooks, module: learner/seed-knowledge, name: axiomSeeds}
+      - {folder: hooks, module: guards/status-dashboard, name: axiomDashboard}
+    write: block
+    id: "{{ name | kebab }}"
+
   - name: hook-registration
     group: typescript
     generate: axiom-ultrapower/typescript/hooks.yaml.j2
@@ -433,6 +526,16 @@ skip:
   - {path: "**/.gitkeep", why: a placeholder}
 
 follow_ups:
+  - >-
+    {% if source.exists("evolution/orchestrator.py") %}
+    No hook or skill calls Axiom's evolution engine, dashboard, settings or state changes. They are
+    exported from src/hooks/index.ts and src/config/index.ts; call them where you want them to run.
+    {% endif %}
+  - >-
+    {% if paths(".omc/axiom/imported/**") %}
+    Nothing reads .omc/axiom/imported/. Move what you need from it to the files of the same name in
+    .omc/axiom/, between their "engine" markers if they have any, and delete it.
+    {% endif %}
   - src/__tests__/skills.test.ts hard-codes the number and names of the skills. Add the new ax-* ones.
   - agents.codex/ holds twins of the six role agents, which Codex prefers. They are unchanged.
   - Axiom's texts and pre-commit hook assume Flutter. Replace the flutter commands with your own.

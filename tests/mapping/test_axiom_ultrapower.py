@@ -109,8 +109,9 @@ def test_each_part_lands_where_ultrapower_reads_it(project, source):
     assert project.read("agents/critic.md").rstrip().endswith("</Agent_Prompt>")
     assert "**Triggers:**" in project.read("skills/ax-reflect/SKILL.md")
     assert "| project-specific |" in project.read(".omc/knowledge/index.md")
-    assert project.read(".omc/axiom/active_context.md") == memory
-    assert (project / ".omc/axiom/imported/active_context.md").exists()
+    assert project.read(".omc/axiom/active_context.md").endswith(memory)
+    state = Page.split(project.read(".omc/axiom/active_context.md")).meta()["task_status"]
+    assert f"当前状态: {state}" in memory
     assert (project / ".omc/axiom/agent_config.md").exists()
 
 

@@ -16,10 +16,12 @@ from transform.port.pins import pins
 
 JOB = "axiom-ultrapower"
 CONTEXT = ".omc/axiom/active_context.md"
+INDEX = ".omc/axiom/evolution/knowledge_base.md"
+QUEUE = ".omc/axiom/evolution/learning_queue.md"
 THEIRS = {
     CONTEXT: "# 上下文\r\n- 当前状态: EXECUTING\r\n- 上次更新: 2020-01-01\r\n- 上次检查点: 无\r\n",
-    ".omc/axiom/evolution/knowledge_base.md": "### K-001: ours\n",
-    ".omc/axiom/evolution/learning_queue.md": "### LQ-001: ours\n",
+    INDEX: "### K-001: ours\n",
+    QUEUE: "### LQ-001: ours\n",
 }
 
 
@@ -66,27 +68,104 @@ def edit_of(project, path):
     return hook(project, "PreToolUse", tool_input={"file_path": str(project / path)})
 
 
-def test_without_all_of_the_python_none_of_the_group_arrives(project):
-    mapping = with_engine(project)
-    hooks = project.read("hooks/hooks.json")
-    plan = project.write({".agent/evolution/metrics.py": None}).sync(mapping)
-
-    assert not (project / "src").exists()
-    assert project.read("hooks/hooks.json") == hooks
-    assert any("the source lacks evolution/metrics.py" in d.cause for d in plan.diagnostics)
-
-
-def test_the_engine_finds_the_moved_entries_and_spares_files_of_another_format(plugin):
-    code = """
-        import { evolve } from "./dist/hooks/learner/orchestrator.js";
-        import { ContextManager } from "./dist/hooks/memory/context-manager.js";
-        new ContextManager().updateState("DRAFTING");
-        console.log(evolve());
+def set_states(project, *states):
+    """Have the ported code go through these states."""
+    code = f"""
+        import {{ axiomContext }} from "./dist/hooks/index.js";
+        const manager = new axiomContext.ContextManager();
+        for (const state of {json.dumps(states)}) manager.updateState(state);
     """
-    assert script(plugin.root, code) == "3\n"
-    assert {path: plugin.read(path) for path in THEIRS} == THEIRS
-    assert "k-001-small-steps" in plugin.read(".omc/axiom/imported/evolution/knowledge_base.md")
-    assert "DRAFTING" in plugin.read(".omc/axiom/imported/active_context.md")
+    script(project.root, code)
+
+
+def evolve(project):
+    code = """
+        import { axiomEvolution } from "./dist/hooks/index.js";
+        console.log(axiomEvolution.evolve());
+    """
+    return script(project.root, code)
+
+
+def context(status, own, synced):
+    head = f"---\n# mine\ntask_status: {status}\nsynced_status: {synced}\ntags:\n  - a\n---\n"
+    return f"{head}# 上下文\n- 当前状态: {own}\n"
+
+
+@pytest.mark.parametrize(
+    ("module", "gone"),
+    [
+        ("memory/context_manager.py", {"context-manager"}),
+        ("evolution/learning_queue.py", {"learning-queue", "orchestrator"}),
+        ("config/config_loader.py", {"config-loader", "axiom-config"}),
+        ("guards/session_watchdog.py", {"session-watchdog", "stop"}),
+    ],
+)
+def test_a_missing_module_drops_only_what_imports_it(tool, plugin, tmp_path_factory, module, gone):
+    fork = Project(tmp_path_factory.mktemp("fork"))
+    mapping = with_engine(fork)
+    plan = fork.write({f".agent/{module}": None}).sync(mapping)
+
+    whole, rest = ({path.stem for path in (each / "src").rglob("*.ts")} for each in (plugin, fork))
+    assert whole - rest == gone
+    assert any(f"it needs {module}" in d.cause for d in plan.diagnostics)
+    compile_folder(tool("tsc"), fork.root)
+
+
+def test_the_engine_indexes_the_moved_entries_beside_those_of_the_user(plugin):
+    assert evolve(plugin) == "3\n"
+    once = plugin.snapshot()
+    evolve(plugin)
+
+    assert plugin.snapshot() == once
+    assert plugin.read(INDEX).startswith(THEIRS[INDEX])
+    assert "| k-002-flutter-keys |" in plugin.read(INDEX)
+    assert plugin.read(QUEUE).startswith(THEIRS[QUEUE])
+    assert "| ID | Source Type |" in plugin.read(QUEUE)
+
+
+def test_the_state_that_the_ported_code_sets_stops_an_edit(plugin):
+    set_states(plugin, "ARCHIVING", "IDLE", "DRAFTING")
+    assert edit_of(plugin, "src/a.ts") == {}
+    assert "当前状态: PLANNING" in plugin.read(CONTEXT)
+    set_states(plugin, "CONFIRMING")
+    assert edit_of(plugin, "src/a.ts")["hookSpecificOutput"]["permissionDecision"] == "ask"
+
+
+@pytest.mark.parametrize(("bom", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_round_through_the_states_of_both_sides_changes_no_byte(plugin, bom, line_end):
+    text = bom + context("IDLE", "IDLE", "IDLE").replace("\n", line_end)
+    plugin.write({CONTEXT: text.encode()})
+    set_states(plugin, "PLANNING", "CONFIRMING", "EXECUTING", "AUTO_FIX", "BLOCKED", "IDLE")
+    set_states(plugin, "DRAFTING", "CONFIRMING", "EXECUTING", "REFLECTING", "IDLE")
+    assert (plugin / CONTEXT).read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("edited", "status", "own"),
+    [
+        (context("IMPLEMENTING", "CONFIRMING", "CONFIRMING"), "IMPLEMENTING", "EXECUTING"),
+        (context("CONFIRMING", "EXECUTING", "CONFIRMING"), "EXECUTING", "EXECUTING"),
+        (context("DRAFTING", "CONFIRMING", "IDLE"), "CONFIRMING", "CONFIRMING"),
+    ],
+)
+def test_an_edit_of_either_field_reaches_the_other(plugin, edited, status, own):
+    hook(plugin.write({CONTEXT: edited}), "PostToolUse")
+    assert plugin.read(CONTEXT) == context(status, own, status)
+
+
+def test_a_sync_leaves_live_state_alone(plugin):
+    set_states(plugin, "BLOCKED")
+    evolve(plugin)
+    live = {path: plugin.read(path) for path in THEIRS}
+    plugin.write({".agent/memory/evolution/knowledge_base.md": "# Changed\n"})
+    plugin.sync(plugin / "mapping.yaml")
+    assert {path: plugin.read(path) for path in THEIRS} == live
+
+
+def test_the_guard_says_in_a_line_that_its_input_is_missing(plugin):
+    command = ["node", "hooks/axiom-guard.mjs", "pre-tool"]
+    done = subprocess.run(command, input="", capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +190,7 @@ def test_the_configuration_has_the_defaults_of_the_source(plugin, name, provider
 def test_the_seven_operations(plugin):
     plugin.write({".omc/axiom/reflection_log.md": b"GBK \xd6\xd0"})
     before = plugin.snapshot()
+    active = plugin.read(CONTEXT)
     code = """
         import { createContextManager } from "./dist/hooks/memory/index.js";
         const memory = createContextManager(".", "session");
@@ -125,7 +205,7 @@ def test_the_seven_operations(plugin):
     """
     status, decisions, reflection, error = json.loads(script(plugin.root, code))
 
-    assert status["activeContext"] == THEIRS[CONTEXT] + "a\r\nb\r\n"
+    assert status["activeContext"] == active + "a\r\nb\r\n"
     assert (status["lastCheckpoint"], status["sessionId"]) == ("../label", "session")
     assert (decisions, reflection, error) == ("new", "", 'Error: There is no checkpoint "absent".')
     after = plugin.snapshot()
@@ -173,7 +253,7 @@ def test_a_stale_context_is_reported_at_a_stop_and_by_the_watchdog(plugin):
 
 def test_the_dashboard_runs_from_a_subfolder(plugin):
     command = ["node", "../dist/hooks/guards/status-dashboard.js"]
-    assert subprocess.check_output(command, cwd=plugin / "src", text=True) == "4 of 7 found\n"
+    assert subprocess.check_output(command, cwd=plugin / "src", text=True) == "8 of 8 found\n"
 
 
 def test_the_hooks_do_nothing_until_the_plugin_is_built(plugin):

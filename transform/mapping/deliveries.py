@@ -11,7 +11,7 @@ from transform.core.paths import basename, safe_path, without_suffix
 from transform.core.patterns import Pattern, pattern
 from transform.core.templates import Templates
 from transform.mapping.declared import Declared, LoadedMapping
-from transform.mapping.documents import Values
+from transform.mapping.documents import Values, path_values
 from transform.mapping.globs import unmatched
 from transform.mapping.match import Matcher
 from transform.mapping.schema import Rule
@@ -51,6 +51,8 @@ class DeliveryPlanner:
     def __init__(
         self, mapping: LoadedMapping, inputs: Inputs, templates: Templates, matcher: Matcher
     ) -> None:
+        self.lacking: dict[str, str] = {}
+        """The target path of each module that a rule would port, and that the source lacks."""
         self._mapping = mapping
         self._inputs = inputs
         self._templates = templates
@@ -102,9 +104,19 @@ class DeliveryPlanner:
                 for iteration in iterations:
                     if rule.value.sources:
                         deliveries += self._deliver_sources(rule, iteration, findings)
+                        self._note_lacking_modules(rule, iteration)
                     else:
                         deliveries += self._deliver_without_sources(rule, iteration)
         return deliveries
+
+    def _note_lacking_modules(self, rule: Declared[Rule], values: Values) -> None:
+        if not rule.value.port:
+            return
+        for template in rule.value.sources:
+            path = self._templates.inline(template, values)
+            is_one_file = pattern(path).regex is None
+            if is_one_file and not self._inputs.source.find(path):
+                self.lacking[path] = self._target_path(rule, path_values(path) | values, path)
 
     def _deliver_without_sources(self, rule: Declared[Rule], values: Values) -> list[Delivery]:
         with rule.located("when"):

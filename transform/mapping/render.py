@@ -95,6 +95,7 @@ class Renderer:
             kind=UnitKind.BLOCK,
             part=delivery.block,
             mode=self._mode(delivery),
+            once=delivery.rule.value.seed,
             placement=self._placement(delivery),
         )
 

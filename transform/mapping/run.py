@@ -91,7 +91,7 @@ class MappingRun:
             if copies:
                 rewriter = self._copy_rewriter(references, deliveries)
                 renderer = Renderer(self._inputs, self._templates, self._editor(rewriter))
-                output.units += self._units(copies, renderer)
+                output.units += self._units(copies, renderer, planner.lacking)
             self._report_misses(output)
             if not self._findings.errors:  # or some results lack their edits
                 results = [(unit.path, unit.content) for unit in output.units if unit.origin.file]
@@ -183,19 +183,22 @@ class MappingRun:
             self._findings.warn("ambiguous", cause, fix, given.shown(root))
         return rivals
 
-    def _units(self, deliveries: list[Delivery], renderer: Renderer) -> list[Unit]:
-        units: list[Unit] = []
-        to_port: list[tuple[Delivery, Unit]] = []
+    def _units(
+        self, deliveries: list[Delivery], renderer: Renderer, lacking: Mapping[str, str]
+    ) -> list[Unit]:
+        rendered: list[tuple[Delivery, Unit]] = []
         for delivery in track(deliveries, "Reading"):
             rule = delivery.rule
-            if not is_enabled(rule.value, self._inputs):
-                continue
-            with self._findings.collecting(rule.file, rule.line()):
-                for unit in renderer.units(delivery):
-                    if rule.value.port:
-                        to_port.append((delivery, unit))
-                    else:
-                        units.append(unit)
+            if is_enabled(rule.value, self._inputs):
+                with self._findings.collecting(rule.file, rule.line()):
+                    rendered += [(delivery, unit) for unit in renderer.units(delivery)]
+        if lacking:
+            from transform.mapping.dependents import without_dependents  # it loads live/
+
+            rendered = without_dependents(rendered, lacking, self._inputs.source, self._findings)
+
+        units = [unit for delivery, unit in rendered if not delivery.rule.value.port]
+        to_port = [(delivery, unit) for delivery, unit in rendered if delivery.rule.value.port]
         if to_port:
             units += self._port(to_port)
         return units

@@ -11,11 +11,11 @@ from transform.mapping.step_schema import Port, Step
 from transform.sync.units import EditPolicy
 
 _KEYS_BY_WRITE = {
-    "block": ("id", "before", "after", "header"),
+    "block": ("id", "before", "after", "header", "seed"),
     "keys": ("at", "select", "own", "seed"),
     "once": ("otherwise",),
 }
-"""The keys of a rule that only have an effect with one value of `write`."""
+"""The keys of a rule that only have an effect with some values of `write`."""
 
 
 def _check_mode(mode: str) -> str:
@@ -118,16 +118,16 @@ class Rule(Selection):
         description="With items, the job owns single items of lists, and not whole lists.",
     )
     seed: bool = Field(
-        default=False, description="Write each key once, and then leave it to the user."
+        default=False,
+        description="Write the block or each key once, and then leave it to the user.",
     )
 
     @model_validator(mode="after")
     def _keys_suit_write(self) -> Self:
+        suitable = _KEYS_BY_WRITE.get(self.write, ())
         for write, keys in _KEYS_BY_WRITE.items():
-            if write == self.write:
-                continue
             for key in keys:
-                if key in self.model_fields_set:
+                if key in self.model_fields_set and key not in suitable:
                     raise InvalidValue(f'"{key}" has no effect here', f"add write: {write}")
         return self
 

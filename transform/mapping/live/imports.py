@@ -6,7 +6,7 @@ still has imports.
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 
 from transform.core.paths import basename, join, parent, suffix
 from transform.core.tree import Tree
@@ -59,21 +59,26 @@ def import_graph(paths: Collection[str], tree: Tree) -> ImportGraph:
     known = set(paths)
     graph = ImportGraph()
     for path in sorted(known):
-        if suffix(path) == ".py":
-            imports = _python_imports(_read(tree, path), path, tree)
-        elif suffix(path) in _SCRIPT_SUFFIXES:
-            imports = _script_imports(_read(tree, path), path)
-        else:
-            continue
-        graph[path] = sorted(_resolve(imports, known) - {path})
+        if suffix(path) in (".py", *_SCRIPT_SUFFIXES):
+            graph[path] = sorted(imported_files(path, _read(tree, path), known, tree))
     return graph
+
+
+def imported_files(path: str, text: str, known: Container[str], tree: Tree) -> set[str]:
+    """Return those of the `known` files that a module imports. `tree` shows Python's packages."""
+    imports: Iterable[Candidates] = ()
+    if suffix(path) == ".py":
+        imports = _python_imports(text, path, tree)
+    elif suffix(path) in _SCRIPT_SUFFIXES:
+        imports = _script_imports(text, path)
+    return _resolve(imports, known) - {path}
 
 
 def _read(tree: Tree, path: str) -> str:
     return canonical(tree.read(path).data).decode(errors="replace")
 
 
-def _resolve(imports: Iterable[Candidates], known: set[str]) -> set[str]:
+def _resolve(imports: Iterable[Candidates], known: Container[str]) -> set[str]:
     """Return the first known candidate of each import."""
     resolved = set()
     for candidates in imports:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from transform.core.files import File
+from transform.formats.markdown import is_markdown
 from transform.sync.editors.base import FileEditor, Scaffolds
 from transform.sync.editors.blocks import BlockEditor
+from transform.sync.editors.front_matter import FrontMatterEditor
 from transform.sync.editors.keys import KeyEditor
 from transform.sync.editors.whole import WholeFileEditor
 from transform.sync.units import KEYED, Place, UnitKind
@@ -17,6 +19,8 @@ def open_editor(
         return WholeFileEditor(place.path, file)
     if place.kind is UnitKind.BLOCK:
         return BlockEditor(place.path, file, scaffolds, uses_prettier=uses_prettier)
+    if is_markdown(place.path):
+        return FrontMatterEditor(file, scaffolds)
     return KeyEditor(place.path, file, scaffolds)
 
 

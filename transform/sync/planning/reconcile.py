@@ -336,6 +336,7 @@ class Reconciler:
                 refuse_credentials(
                     place, unit, job.source, job.workspace.folders.root, job.findings
                 )
+            editor.claim(place, desired)  # a block's text may be there already, without markers
             editor.put(place, unit, None, NO_FLAGS)
             action = Action.CREATE
             if place.kind in KEYED:
