@@ -56,7 +56,7 @@ agents: setup
 	$(BIN)/python -m conformance install $(ONLY)
 
 # make conformance ONLY="claude codex" RECORD=1
-conformance: setup
+conformance: setup .tools/.ready
 	$(BIN)/python -m conformance check $(if $(RECORD),--record) $(ONLY)
 	$(BIN)/python -m conformance init $(ONLY)
 	$(BIN)/python -m conformance kits

@@ -19,7 +19,9 @@ from conformance.transcript import Transcript
 
 SKILLS = ("ax-export", "ax-knowledge", "ax-reflect", "ax-rollback", "ax-status", "ax-suspend")
 
-_FIXTURES = Path(__file__).parents[2] / "fixtures"
+_ROOT = Path(__file__).parents[2]
+_FIXTURES = _ROOT / "fixtures"
+_TSC = _ROOT / ".tools/node_modules/.bin/tsc"
 _BLOCK = re.compile(r"<!-- transform:begin \S+ -->(.*?)<!-- transform:end", re.DOTALL)
 _UPDATE_STATE = """
     const { ContextManager } = await import(process.argv[1]);
@@ -44,7 +46,7 @@ def migrated_fixtures() -> Iterator[Path]:
         transform.apply("axiom-ultrapower", source=source, target=plugin, once=True)
 
         options = "--noCheck --target es2022 --module nodenext --rootDir src --outDir dist"
-        _call(["tsc", *options.split(), *(plugin / "src").rglob("*.ts")], plugin)
+        _call([_TSC, *options.split(), *(plugin / "src").rglob("*.ts")], plugin)
         yield plugin
 
 
@@ -84,7 +86,7 @@ def _play(program: Program, plugin: Path, project: Path, actions: Sequence[Actio
 
 def _call(command: Sequence[str | Path], folder: Path) -> None:
     if shutil.which(command[0]) is None:
-        raise HarnessError(f"{command[0]} is not on the PATH; install it")
+        raise HarnessError(f"{command[0]} is missing; run `make conformance`")
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         raise HarnessError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
