@@ -20,6 +20,7 @@ DiagnosticCode = Literal[
     # Mappings and the port
     "ambiguous",
     "clash",
+    "contradiction",
     "duplicate",
     "encoding",
     "excluded",

@@ -1,5 +1,6 @@
 """Read source files, and present them to steps and templates."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any
@@ -24,6 +25,11 @@ Values = dict[str, Any]
 SOURCE_PATH = "source file"
 """The key of a source file's path in its values. With its space, no variable can shadow it."""
 
+# Markdown would take this for a heading that is underlined.
+_LACKS_ITS_OPENING_LINE = re.compile(
+    r"(?=name:|description:|title:)(?:[\w-]+: .*\n(?:[ \t].*\n)*){2,}---[ \t]*\n"
+)
+
 
 def page_of(path: str, text: str) -> Page:
     """Split a text into front matter and body. Only Markdown has front matter."""
@@ -31,6 +37,8 @@ def page_of(path: str, text: str) -> Page:
         return Page("", text)
     if head := find_head(path, text):
         return Page(head, text[len(head) :])
+    if _LACKS_ITS_OPENING_LINE.match(text):
+        return Page.split(f"---\n{text}")
     return Page.split(text)
 
 

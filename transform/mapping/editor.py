@@ -1,5 +1,6 @@
 """Produce the texts of a delivery: read or generate them, run the steps, rewrite references."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,20 +11,25 @@ from transform.formats import markdown, structured
 from transform.formats.blocks import BlockSyntax
 from transform.formats.front_matter import Page
 from transform.formats.text import decode
+from transform.mapping.declared import Declared
 from transform.mapping.deliveries import Delivery
 from transform.mapping.documents import Documents, SourceFile, Values, page_of
+from transform.mapping.left_out import Cut, LineTracker
 from transform.mapping.python_edits import ModuleMove
 from transform.mapping.references import Rewriter
 from transform.mapping.renames import Renames
 from transform.mapping.searches import Searches
-from transform.mapping.steps import AFTER_REFERENCES, StepContext, run_step
+from transform.mapping.step_context import StepContext
+from transform.mapping.step_schema import Step
+from transform.mapping.steps import AFTER_REFERENCES, run_step
 from transform.references.mentions import report_unresolved
 from transform.references.migration import CANNOT_FOLLOW
 from transform.sync.guards.words import refuse_lost_lines
-from transform.sync.units import Inputs
+from transform.sync.units import Inputs, LeftOut
 
 GENERATED = ""
 """The path that stands for the text of a rule's `generate`, which is no source file."""
+_NO_PLACE_FOR_FRONT_MATTER = "front matter, which has no place in the middle of a file"
 
 
 class PageEditor:
@@ -36,7 +42,9 @@ class PageEditor:
         rewriter: Rewriter,
         renames: Renames,
         searches: Searches,
+        left_out: list[LeftOut],
     ) -> None:
+        """`left_out` is added to."""
         self._target = inputs.target
         self._findings = inputs.findings
         self._templates = templates
@@ -46,7 +54,8 @@ class PageEditor:
         self._renames = renames
         self._searches = searches
         self._regexes = Regexes()
-        self._user_texts: dict[str, str] = {}
+        self._user_pages: dict[str, Page] = {}
+        self._left_out = left_out
 
     def pages(self, delivery: Delivery) -> dict[str, Page]:
         """Return the edited text of each source file by its path, or the `GENERATED` text."""
@@ -87,18 +96,24 @@ class PageEditor:
         followed = self._rewriter.follow(text, path, delivery.to)
         if followed.unresolved and report:
             left = {text[start:end] for start, end, _ in followed.unresolved}
-            self._report_unresolved(left, path, delivery.to)
+            self._report_unresolved(left, path, delivery.to, lambda line: False)
         return followed.text
 
     def _edit(self, path: str, text: str, deliveries: list[Delivery]) -> Page:
-        contexts = [self._step_context(delivery, path) for delivery in deliveries]
+        lines = LineTracker(path, text)
+        contexts = [self._step_context(delivery, path, lines) for delivery in deliveries]
         format_path = contexts[0].format_path
         page = page_of(format_path, text)
         if page.is_unreadable and markdown.is_markdown(format_path):
             self._report_unreadable_front_matter(page, contexts[0].shown)
+        lines.follow(page.text, "")
+        unresolved: set[str] = set()
 
         def with_references(page: Page) -> Page:
-            return page_of(format_path, self.rewrite_references(deliveries[0], path, page.text))
+            followed = self._rewriter.follow(page.text, path, deliveries[0].to)
+            unresolved.update(page.text[start:end] for start, end, _ in followed.unresolved)
+            lines.follow(followed.text, "")
+            return page_of(format_path, followed.text)
 
         references_pending = path != GENERATED
         references_pending &= all(delivery.rule.value.references for delivery in deliveries)
@@ -108,15 +123,30 @@ class PageEditor:
                 if references_pending and step.name in AFTER_REFERENCES:
                     page = with_references(page)
                     references_pending = False
-                edited = run_step(rule.part(step, "steps", index), page, context)
-                if step.name == "template" and not self._are_copies:
-                    with located(context.shown):  # no original is left to make up for a slip
-                        refuse_lost_lines(page, edited)
-                page = edited
-        return with_references(page) if references_pending else page
+                page = self._run_step(rule.part(step, "steps", index), page, context)
+        if references_pending:
+            page = with_references(page)
 
-    def _step_context(self, delivery: Delivery, path: str) -> StepContext:
+        if path != GENERATED:
+            if page.head and not _takes_the_front_matter(deliveries[0], path):
+                lines.cut(page.text, [Cut(0, len(page.head), _NO_PLACE_FOR_FRONT_MATTER)])
+            self._left_out += lines.left_out()
+        if unresolved:
+            self._report_unresolved(unresolved, path, deliveries[0].to, lines.is_left_out)
+        return page
+
+    def _run_step(self, step: Declared[Step], page: Page, context: StepContext) -> Page:
+        edited = run_step(step, page, context)
+        if step.value.name == "template" and not self._are_copies:
+            with located(context.shown):  # no original is left to make up for a slip
+                refuse_lost_lines(page, edited)
+        why = f"taken out by the {step.value.name} step at {step.file}:{step.line()}"
+        context.lines.follow(edited.text, why)
+        return edited
+
+    def _step_context(self, delivery: Delivery, path: str, lines: LineTracker) -> StepContext:
         values = delivery.sources.get(path, delivery.values) | {"to": delivery.to}
+        values["target_meta"] = lambda: self._user_page(delivery.to).meta()
         if path == GENERATED:
             shown = delivery.rule.file
         else:
@@ -137,7 +167,8 @@ class PageEditor:
             shown=shown,
             values=values,
             move=move,
-            user_text=partial(self._user_text, delivery.to),
+            user_text=lambda: self._user_page(delivery.to).body,
+            lines=lines,
             templates=self._templates,
             regexes=self._regexes,
             renames=self._renames,
@@ -152,14 +183,14 @@ class PageEditor:
 
         return self._documents.file(delivery.sources[path], read, self._rewriter.moved.get(path))
 
-    def _user_text(self, to: str) -> str:
-        """Return the body of a target file without its managed blocks, or "" if it is missing."""
-        if to not in self._user_texts:
+    def _user_page(self, to: str) -> Page:
+        """Return a target file without its managed blocks. It is empty if the file is missing."""
+        if to not in self._user_pages:
             path = self._target.find(to)
             with located(to):
                 text = decode(self._target.read(path).data) if path else ""
-                self._user_texts[to] = Page.split(BlockSyntax(to).outside(text)).body
-        return self._user_texts[to]
+                self._user_pages[to] = Page.split(BlockSyntax(to).outside(text))
+        return self._user_pages[to]
 
     def _report_unreadable_front_matter(self, page: Page, shown: str) -> None:
         with located(shown):
@@ -167,7 +198,9 @@ class PageEditor:
         cause = "starts with ---, but what follows is not keys, so it is kept as text"
         self._findings.warn("front-matter", cause, "write key: value lines", shown, line=1)
 
-    def _report_unresolved(self, left: set[str], path: str, to: str) -> None:
+    def _report_unresolved(
+        self, left: set[str], path: str, to: str, is_left_out: Callable[[int], bool]
+    ) -> None:
         # Steps may have moved lines, so the line numbers are taken from the original text.
         original = self._documents.read(path)
         unresolved = [
@@ -177,4 +210,10 @@ class PageEditor:
         ]
         shown = self._documents.shown(path)
         cause = "has no counterpart in the target" if self._are_copies else CANNOT_FOLLOW
-        report_unresolved(original, unresolved, shown, cause, self._findings)
+        found = Findings()
+        report_unresolved(original, unresolved, shown, cause, found)
+        self._findings.add(*(each for each in found if not is_left_out(each.line)))
+
+
+def _takes_the_front_matter(delivery: Delivery, path: str) -> bool:
+    return delivery.rule.value.write != "block" and path == next(iter(delivery.sources))

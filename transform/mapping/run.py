@@ -26,7 +26,7 @@ from transform.mapping.render import Renderer
 from transform.mapping.schema import References
 from transform.mapping.searches import Searches
 from transform.mapping.variables import read_data, resolve_vars
-from transform.sync.units import Inputs, Output, Unit
+from transform.sync.units import Inputs, LeftOut, Output, Unit
 
 # By whether the mapping is known to have run here before, and whether it has work to do now.
 _SEVERITY_OF_A_MISS = {
@@ -63,6 +63,7 @@ class MappingRun:
             self._documents = Documents(inputs.source, self._settings.value.shapes)
         self._renames = Renames()
         self._searches = Searches()
+        self._left_out: list[LeftOut] = []
         self.matcher = Matcher(mapping, inputs, self._templates, self._documents)
 
     def output(self) -> Output:
@@ -92,6 +93,7 @@ class MappingRun:
                 rewriter = self._copy_rewriter(references, deliveries)
                 renderer = Renderer(self._inputs, self._templates, self._editor(rewriter))
                 output.units += self._units(copies, renderer, planner.lacking)
+            output.coverage.left_out = sorted(set(self._left_out))
             self._report_misses(output)
             if not self._findings.errors:  # or some results lack their edits
                 results = [(unit.path, unit.content) for unit in output.units if unit.origin.file]
@@ -145,6 +147,7 @@ class MappingRun:
             rewriter=rewriter,
             renames=self._renames,
             searches=self._searches,
+            left_out=self._left_out,
         )
 
     def _references(self, values: Values) -> References:

@@ -43,6 +43,18 @@ class Sections(Model):
     optional: bool = Field(
         default=False, description="Allow a heading that is in none of the rule's files."
     )
+    why: str = Field(default="", description="The reason, which the report gives for these lines.")
+
+
+class DropLines(Model):
+    pattern: Regex = Field(description="A regular expression. Each line that a match touches goes.")
+    why: str = Field(description="The reason, which the report gives for these lines.")
+    within: Literal["prose", "code"] | None = Field(
+        default=None, alias="in", description="Match only outside or only inside Markdown code."
+    )
+    optional: bool = Field(
+        default=False, description="Allow the pattern to match in none of the rule's files."
+    )
 
 
 class Headings(Model):
@@ -157,6 +169,7 @@ class Step(Model):
     """A step makes one edit, and has exactly one of these keys."""
 
     sections: Sections | None = Field(default=None, description="Keep or drop sections.")
+    drop_lines: DropLines | None = Field(default=None, description="Drop lines of the body.")
     headings: Headings | None = Field(default=None, description="Change the level of headings.")
     front_matter: FrontMatter | None = Field(default=None, description="Edit the front matter.")
     replace: Replace | None = Field(default=None, description="Find and replace text.")
@@ -176,8 +189,9 @@ class Step(Model):
     port: Port | None = Field(
         default=None, description="Translate Python to TypeScript. This must be the last step."
     )
-    drop_existing: Literal[True] | None = Field(
-        default=None, description="Drop the sections that the target file already has."
+    drop_existing: Literal[True, "near"] | None = Field(
+        default=None,
+        description="Drop the sections that the target file already has; with near, in any words.",
     )
     use: str | None = Field(
         default=None, description="Run the steps that the mapping lists under this name."

@@ -2,27 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from transform.core.dates import date_or_text
-from transform.core.diagnostics import Findings, located, user_error
+from transform.core.diagnostics import located, user_error
 from transform.core.nodes import Value
-from transform.core.regexes import Regexes
-from transform.core.templates import Templates
 from transform.core.yaml_nodes import Timestamp
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.markdown import Section
-from transform.formats.text import spliced, trimmed
-from transform.mapping import python_edits
+from transform.mapping import cutting, python_edits
 from transform.mapping.comments import lift_comments
 from transform.mapping.declared import Declared
-from transform.mapping.documents import Values, meta_of, page_of
-from transform.mapping.duplicates import find_duplicates
+from transform.mapping.documents import Values, page_of
 from transform.mapping.regions import fill_regions, find_regions
-from transform.mapping.renames import Renames
 from transform.mapping.replacing import find_matches, replace_matches
-from transform.mapping.searches import Searches
+from transform.mapping.step_context import StepContext
 from transform.mapping.step_schema import (
     Fill,
     FrontMatter,
@@ -31,7 +25,6 @@ from transform.mapping.step_schema import (
     Port,
     Python,
     Replace,
-    Sections,
     Step,
 )
 
@@ -39,81 +32,11 @@ from transform.mapping.step_schema import (
 AFTER_REFERENCES = frozenset({"template", "fill", "drop_existing"})
 
 
-class StepContext(NamedTuple):
-    """A step's context is what it knows about the text that it edits, and the tools it may use."""
-
-    path: str
-    """The path of the source file, or "" for generated text."""
-    format_path: str
-    """The source or target path, whichever tells the format of the text."""
-    shown: str
-    """The file that messages about the text name."""
-    values: Values
-    move: python_edits.ModuleMove
-    user_text: Callable[[], str]
-    """Returns the target file's text outside managed blocks."""
-    templates: Templates
-    regexes: Regexes
-    renames: Renames
-    searches: Searches
-    findings: Findings
-
-    def values_with_page(self, page: Page) -> Values:
-        """Return the variables, with `body` and `meta` as the earlier steps have left them."""
-        with located(self.shown):
-            return self.values | {"body": page.body, "meta": meta_of(self.format_path, page)}
-
-    def record_search(
-        self, step: Declared[Sections | Replace | Fill | Python], subject: str, *, found: bool
-    ) -> None:
-        """Record whether this text has something that some file of the rule must have."""
-        if not step.value.optional:
-            self.searches.record(step.file, step.line(), subject, found=found, shared=step.shared)
-
-
 def run_step(step: Declared[Step], page: Page, context: StepContext) -> Page:
     name = step.value.name
     options = step.part(getattr(step.value, name))
     with step.located():
         return _STEPS[name](page, options, context)
-
-
-def _sections(page: Page, step: Declared[Sections], context: StepContext) -> Page:
-    sections = markdown.sections(page.body)
-
-    def select(titles: Sequence[str]) -> list[Section]:
-        selected = []
-        for title in titles:
-            matches = markdown.titled(sections, context.templates.inline(title, context.values))
-            context.record_search(step, f'the heading "{title}"', found=bool(matches))
-            selected += matches
-        return sorted(selected, key=lambda section: section.start)
-
-    cuts = [(section.start, section.end) for section in select(step.value.drop)]
-    if step.value.keep:
-        cuts += _spans_outside(select(step.value.keep), len(page.body))
-
-    left_out = [section for section in sections if _is_within(section.start, cuts)]
-    if left_out:
-        cause = f"left out by the mapping: {_quoted_titles(left_out)}"
-        context.findings.note("excluded", cause, file=context.shown)
-    return _cut(page, cuts)
-
-
-def _spans_outside(sections: list[Section], length: int) -> list[tuple[int, int]]:
-    """Return the spans of a text that none of the sorted sections covers."""
-    spans = []
-    covered_to = 0
-    for section in sections:
-        if covered_to < section.start:
-            spans.append((covered_to, section.start))
-        covered_to = max(covered_to, section.end)
-    spans.append((covered_to, length))
-    return spans
-
-
-def _is_within(offset: int, spans: list[tuple[int, int]]) -> bool:
-    return any(start <= offset < end for start, end in spans)
 
 
 def _headings(page: Page, step: Declared[Headings], context: StepContext) -> Page:
@@ -210,33 +133,9 @@ def _port(page: Page, step: Declared[Port], context: StepContext) -> Page:
     return page
 
 
-def _drop_existing(page: Page, step: Declared[bool], context: StepContext) -> Page:
-    duplicates = find_duplicates(page.body, context.user_text())
-    if duplicates.exact:
-        cause = f"not repeated, as the target has them: {_quoted_titles(duplicates.exact)}"
-        context.findings.note("duplicate", cause, file=context.shown)
-    if duplicates.near:
-        cause = f"kept, though the target has nearly the same: {_quoted_titles(duplicates.near)}"
-        context.findings.note("near-duplicate", cause, "compare them", context.shown)
-    return _cut(page, [(section.start, section.end) for section in duplicates.exact])
-
-
-def _cut(page: Page, spans: list[tuple[int, int]]) -> Page:
-    """Remove spans from the body, and the blank lines that this leaves at its ends."""
-    if not spans:
-        return page
-    body = trimmed(spliced(page.body, [(start, end, "") for start, end in spans]))
-    if page.head and body:
-        body = "\n" + body
-    return Page(page.head, body)
-
-
-def _quoted_titles(sections: list[Section]) -> str:
-    return ", ".join(f'"{section.title}"' for section in sections)
-
-
 _STEPS: dict[str, Callable[[Page, Declared[Any], StepContext], Page]] = {
-    "sections": _sections,
+    "sections": cutting.keep_or_drop_sections,
+    "drop_lines": cutting.drop_lines,
     "headings": _headings,
     "front_matter": _front_matter,
     "replace": _replace,
@@ -246,5 +145,5 @@ _STEPS: dict[str, Callable[[Page, Declared[Any], StepContext], Page]] = {
     "rename": _rename,
     "python": _python,
     "port": _port,
-    "drop_existing": _drop_existing,
+    "drop_existing": cutting.drop_existing,
 }

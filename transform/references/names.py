@@ -115,10 +115,13 @@ class NameFinder:
             word = Word(found.start(), found[0])
             if word.written not in wanted:
                 continue
-            if word.written in self._declared:
-                yield Mention(word.start, word.end, self._declared[word.written])
+            declared = self._declared.get(word.written)
+            if declared is not None and declared != word.written:
+                yield Mention(word.start, word.end, declared)
             elif word.written in self._items:
-                yield from finder.item(word, self._items[word.written])
+                # A name that is declared as itself is right wherever it is not plainly the item.
+                mentions = finder.item(word, self._items[word.written])
+                yield from (each for each in mentions if each.new or declared is None)
             elif word.written in paths:
                 yield from finder.path(word)
 

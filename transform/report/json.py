@@ -88,6 +88,7 @@ def _job(job: JobSummary) -> Value:
         "mapped": sorted(job.coverage.mapped),
         "skipped": [{"path": path, "why": why} for path, why in job.coverage.skipped.items()],
         "unmapped": job.coverage.unmapped,
+        "left_out": [each._asdict() | {"why": mask(each.why)} for each in job.coverage.left_out],
         "follow_ups": [mask(text) for text in job.follow_ups],
     }
 

@@ -120,4 +120,6 @@ def coverage(job: JobSummary, quote: Callable[[str], str] = str) -> str:
     if job.source != ".":
         files += f" in {quote(job.source)}"
     breakdown = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
+    if lines := sum(each.end_line - each.start_line + 1 for each in job.coverage.left_out):
+        breakdown += f"; {plural(lines, 'line')} left out"
     return f"{quote(job.name)}: {files}; {breakdown}"

@@ -218,6 +218,15 @@ class Inputs(NamedTuple):
     """The folder that was named as the source, which `source` may lie in."""
 
 
+class LeftOut(NamedTuple):
+    """Lines of a mapped source file that do not arrive."""
+
+    path: str
+    start_line: int
+    end_line: int
+    why: str
+
+
 @dataclass(slots=True)
 class Coverage:
     """What became of each source file."""
@@ -225,6 +234,7 @@ class Coverage:
     mapped: set[str] = field(default_factory=set)
     skipped: dict[str, str] = field(default_factory=dict)
     unmapped: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
 
 def _no_trigger(path: str, text: str) -> Hashable:
