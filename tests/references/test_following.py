@@ -128,6 +128,7 @@ def test_it_follows(project, move, path, text, expected):
         (("docs/index.md", "x/"), "other/a.md", "[i](index.md) and index.md"),
         (SETUP, "a.md", "~/setup.md, $HOME/setup.md, other/setup.md, mydocs/setup.md"),
         (SETUP, "docs/a.py", "setup.md() or setup.md"),
+        (("scripts", "tools"), "docs/.gitignore", "/scripts/*/"),
         (("docs/img", "img"), "docs/a.html", "<img></img>"),
     ],
 )
@@ -157,6 +158,10 @@ def test_what_is_still_right_or_is_something_else_stays(project, move, path, tex
         (("src", "lib"), "package.json", '{"exports": {"./src": 1}}', "./src"),
         (("docs", "site"), "a.yml", 'branches: ["docs/**"]', "docs/"),
         (("src/util.ts", "x/y/"), "src/util.ts", 'import a from "."', '"."'),
+        (CHECK, "t.sh", 'echo > "$repo/scripts/check.sh"', "scripts/check.sh"),
+        (SETUP, "a.go", 'Join("docs", "setup")', 'docs", "setup'),
+        (("src/util.ts", "src/u.ts"), "src/lib.rs", "pub mod util;", "util"),
+        (SETUP, "a.py", 'patch("x.docs.setup.f")', "docs.setup"),
         (("docs", "site"), "Makefile", "\tcd docs && make", "docs"),
         (("scripts/check.sh", "a b;c.sh"), "Makefile", "\tsh scripts/check.sh", "scripts/check.sh"),
     ],
@@ -253,3 +258,15 @@ def test_python_keeps_what_has_not_moved_and_may_be_newer_than_ours(project):
     plan = project.sync("p/a.py", "p/b.py", run=transform.mv)
     assert [change.place.path for change in plan.changes] == ["p/b.py", "m.py"]
     assert project.read("m.py") == text.format("b")
+
+
+def test_a_command_may_have_a_dot_in_its_name(project):
+    project.write({"commands/kit.plan.md": "", "a.md": "Run /kit.plan."})
+    project.sync("commands/kit.plan.md", "commands/kit.design.md", run=transform.mv)
+    assert project.read("a.md") == "Run /kit.design."
+
+
+def test_a_path_that_fits_two_files_is_listed(project):
+    project.write({"x/a.md": "", "docs/x/a.md": "", "docs/r.md": "See x/a.md"})
+    plan = project.sync("docs/x", "docs/y", run=transform.mv)
+    assert (project.read("docs/r.md"), len(plan.unresolved)) == ("See x/a.md", 1)

@@ -14,6 +14,7 @@ _OWN_LOCATION = re.compile(r"__file__|__dir|__DIR__|import\.meta|include\b|url\(
 # After these, a path starts in a folder that we cannot see, or is the name of a branch.
 _ELSEWHERE = re.compile(r"\bcd\s+\S+\s*(?:&&|;)|\bbranch(?:es)?\b[\w-]*[\"']?\s*[:=]")
 _COPIES_INTO_AN_IMAGE = re.compile(r"\s*(?:COPY|ADD)\s(?!.*--from)", re.IGNORECASE)
+_LOCAL_VARIABLE = re.compile(r"""\$\{?(?!\w*(?:root|script|here))[a-z][a-z_]*\}?["']?/\Z""")
 _ANOTHER_ARGUMENT = re.compile(r"[^\s,]*,?[ \t]+[^\s#]")
 
 
@@ -34,8 +35,12 @@ def is_in_doubt(word: Word, route: Route, text: str, navigator: Navigator) -> bo
         return False
     if written.startswith("/"):
         return _is_rooted_elsewhere(word, route, text, navigator)
-    if word.origin is Start.VARIABLE or _IN_A_TAG.search(line):
+    if word.origin is Start.VARIABLE:
+        return _LOCAL_VARIABLE.search(line) is not None
+    if _IN_A_TAG.search(line):
         return False
+    if kind.is_prose and route.base and written[0] != "." and navigator.moves.had(written):
+        return True  # it fits from the root too
     return _is_only_a_name(word, route, line, navigator)
 
 

@@ -14,7 +14,11 @@ from transform.references.moves import MovedFiles
 from transform.references.routes import Navigator, located_at
 from transform.references.words import Start, Word
 
-_JOINED_NAMES = re.compile(r"(?<![\w-])[\w-]++(?:(?:[/.]|\\++|::)[\w-]++)++")
+_JOINED_NAMES = re.compile(
+    r"""(?<![\w-])[\w-]++(?:(?:[/.]|\\++/?|::|["'](?:, | / )["'])[\w-]++)++"""
+)
+_RUST_MODULE = re.compile(r"(?:\bmod |::)(?P<name>\w+)")
+_IMPORT = re.compile(r"\s*(?:from|import) ")
 _NAME = re.compile(r"[\w-]+")
 _GLOB = re.compile(r"(?<![\w.-])(?P<folder>[\w./-]*\w)/(?P<name>\*[\w.*-]*)")
 _OWN_FOLDER = re.compile(
@@ -81,6 +85,8 @@ class Lookalikes:
         yield from self._name_beside_its_folder(text, navigator.path)
         if navigator.kind.is_prose:
             return
+        if navigator.path.endswith(".rs"):
+            yield from self._rust_modules(text)
         if "/*" in text:
             yield from self._globs(text, navigator)
         if navigator.changes_folder and not self._keeps_its_surroundings(navigator):
@@ -89,9 +95,20 @@ class Lookalikes:
     def _name_beside_its_folder(self, text: str, path: str) -> Iterator[Mention]:
         for joined in _JOINED_NAMES.finditer(text):
             for folder, name in pairwise(_NAME.finditer(text, *joined.span())):
-                is_an_import = path.endswith(".py") and text[folder.end()] == "."
-                if (folder[0].lower(), name[0].lower()) in self._parted and not is_an_import:
+                if (folder[0].lower(), name[0].lower()) not in self._parted:
+                    continue
+                word = Word(joined.start(), text[joined.start() : name.end()])
+                is_imported = (
+                    _IMPORT.match(word.line_before(text)) or f"import {word.written}" in text
+                )
+                if not (path.endswith(".py") and is_imported):  # libcst has those
                     yield Mention(folder.start(), name.end(), None)
+
+    def _rust_modules(self, text: str) -> Iterator[Mention]:
+        """Rust's paths start at `crate`, and so lack the folder's name."""
+        for module in _RUST_MODULE.finditer(text):
+            if module["name"] in self._parted_names:
+                yield Mention(*module.span("name"), None)
 
     @cached_property
     def _parted(self) -> set[tuple[str, str]]:
@@ -106,6 +123,10 @@ class Lookalikes:
             _last_names(path) for path in moves.files if without_suffix(path) in moves.after
         }
         return parted - (kept - has_a_twin)
+
+    @cached_property
+    def _parted_names(self) -> set[str]:
+        return {name for _, name in self._parted}
 
     def _globs(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         """Yield patterns such as `packages/*` that will match less."""

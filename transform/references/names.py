@@ -13,7 +13,7 @@ from transform.references.words import Word
 
 # The slash comes before the look-behind, so that the regex engine can skip ahead to each slash.
 _SLASH_COMMAND = re.compile(
-    r"/(?<![A-Za-z0-9./\\:<~}\])>$-]/)(?P<name>[A-Za-z0-9][\w:-]*(?<![:_-]))"
+    r"/(?<![A-Za-z0-9./\\:<~}\])>$-]/)(?P<name>[A-Za-z0-9](?:[\w:-]|\.(?=\w))*(?<![:_-]))"
     r"(?![A-Za-z0-9/\\]|_+[A-Za-z0-9]|\.\w)",
     re.ASCII,
 )
@@ -23,6 +23,7 @@ _ITEM_FILE = re.compile(
     r"(?:^|/)(?P<kind>commands?|agents?|skills|workflows|prompts)/(?P<name>.+?)"
     r"(?:\.(?:prompt|agent))?\.(?:md|toml)"
 )
+_KIND_OF_ITEM = re.compile(r" (?:skill|command|(?:sub)?agent)\b", re.IGNORECASE)
 _SKILL_FILE = "SKILL.md"
 _MARKS = "`*\"'"
 _VALUE_OPENS = re.compile(r"(?:^|\n)[ \t]*+(?:-|[\w-]++:)?[ \t]*+\Z")
@@ -99,7 +100,12 @@ class NameFinder:
                 new = self._items[name]
                 if is_distinctive or navigator.kind.is_prose:
                     yield Mention(start, end, f"/{new}" if new and is_sure else None)
-            elif before == "`" and self._commands and name not in self._new_commands:
+            elif (
+                before == "`"
+                and self._commands
+                and "." not in name
+                and name not in self._new_commands
+            ):
                 # Outside a code span, an unknown /word is too often something else.
                 yield Mention(start, end, None)
 
@@ -146,14 +152,14 @@ class _WordFinder:
             is_sure = is_distinctive and self._kind in (TextKind.PROSE, TextKind.SETTINGS)
             if is_distinctive or self._follows(word, "`") or self._follows(word, "*"):
                 yield Mention(word.start, word.end, new if is_sure else None)
-        elif is_distinctive:
+        elif is_distinctive or _KIND_OF_ITEM.match(self._text, word.end):
             yield Mention(word.start, word.end, None)
 
     def path(self, word: Word) -> Iterator[Mention]:
         navigator = self._navigator
         route = navigator.find(word.written, [navigator.folder, ""])
         if route is None:
-            if self._is_a_page(word):
+            if self._is_a_page(word) or self._is_a_name_that_goes(word.written):
                 yield Mention(word.start, word.end, None)
             return
         new = navigator.respelled(word.written, route._replace(is_relative=bool(route.base)))
@@ -169,6 +175,15 @@ class _WordFinder:
         is_code_or_example = self._kind is TextKind.PROGRAM or self._kind.is_prose
         keeps_its_name = basename(moves.destination(path) or "") == basename(path)
         return is_code_or_example and keeps_its_name and f"{path}/__init__.py" in moves.files
+
+    def _is_a_name_that_goes(self, name: str) -> bool:
+        """Tell whether a script such as "start-server" is renamed, and nothing else is called so."""
+        moves = self._navigator.moves
+        return (
+            not name.isalnum()
+            and bool(moves.moved.ending_in(name))
+            and not moves.after.ending_in(name)
+        )
 
     def _may_be_a_path(self, word: Word) -> bool:
         if self._kind is TextKind.PROGRAM:

@@ -83,7 +83,7 @@ class PathFinder:
         if self._moves.are_copies and self._text.endswith("](", 0, word.start):
             return None  # a link that the parser did not find is an example
         if self._kind is TextKind.PATTERNS:
-            return navigator.find(written, [navigator.folder]) or navigator.find(written, [""])
+            return navigator.find(written, [navigator.folder])
         if written.startswith("/"):
             return navigator.find(written, navigator.site_roots, relative=False)
         if not written.startswith(("./", "../")):
