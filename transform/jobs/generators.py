@@ -40,7 +40,7 @@ def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
 
     if job.is_added:
         mapping = load.load_from_source(job.mapping.removeprefix(IN_THE_SOURCE), source)
-        if mapping.is_in_place:
+        if mapping.is_in_place or any(rule.value.write == "edit" for rule in mapping.rules):
             cause = "would move or edit files of the project, which a source's mapping may not"
             raise user_error(cause, "copy it in, read it and apply it", mapping.settings.file)
     else:

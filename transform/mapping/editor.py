@@ -18,6 +18,7 @@ from transform.mapping.left_out import Cut, LineTracker
 from transform.mapping.python_edits import ModuleMove
 from transform.mapping.references import Rewriter
 from transform.mapping.renames import Renames
+from transform.mapping.schema import Rule
 from transform.mapping.searches import Searches
 from transform.mapping.step_context import StepContext
 from transform.mapping.step_schema import Step
@@ -79,6 +80,10 @@ class PageEditor:
         deliveries = [replace(delivery, to=to) for delivery in deliveries]
         return self._edit(path, self._documents.read(path), deliveries)
 
+    def edit_target(self, delivery: Delivery, text: str) -> str:
+        """Run the steps on a text of the target, which loses nothing that they do not name."""
+        return self._edit(GENERATED, text, [delivery]).text
+
     def values_with_files(self, delivery: Delivery) -> Values:
         """Return the variables of a template that sees all source files of the delivery."""
         files = [self._source_file(delivery, path) for path in delivery.sources]
@@ -123,7 +128,7 @@ class PageEditor:
                 if references_pending and step.name in AFTER_REFERENCES:
                     page = with_references(page)
                     references_pending = False
-                page = self._run_step(rule.part(step, "steps", index), page, context)
+                page = self._run_step(rule.part(step, "steps", index), page, context, rule.value)
         if references_pending:
             page = with_references(page)
 
@@ -135,9 +140,10 @@ class PageEditor:
             self._report_unresolved(unresolved, path, deliveries[0].to, lines.is_left_out)
         return page
 
-    def _run_step(self, step: Declared[Step], page: Page, context: StepContext) -> Page:
+    def _run_step(self, step: Declared[Step], page: Page, context: StepContext, rule: Rule) -> Page:
+        leaves_an_original = self._are_copies and rule.write != "edit"
         edited = run_step(step, page, context)
-        if step.value.name == "template" and not self._are_copies:
+        if step.value.name == "template" and not leaves_an_original:
             with located(context.shown):  # no original is left to make up for a slip
                 refuse_lost_lines(page, edited)
         why = f"taken out by the {step.value.name} step at {step.file}:{step.line()}"

@@ -7,7 +7,7 @@ from transform.core.paths import safe_path
 from transform.core.templates import Templates
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
-from transform.formats.text import as_text, trimmed
+from transform.formats.text import Text, as_text, trimmed
 from transform.mapping.deliveries import Delivery
 from transform.mapping.editor import GENERATED, PageEditor
 from transform.mapping.keys import key_path, key_units
@@ -20,6 +20,7 @@ _EXECUTABLE_MODE = 0o755
 class Renderer:
     def __init__(self, inputs: Inputs, templates: Templates, editor: PageEditor) -> None:
         self._source = inputs.source
+        self._target = inputs.target
         self._findings = inputs.findings
         self._templates = templates
         self._editor = editor
@@ -32,8 +33,28 @@ class Renderer:
         elif rule.value.write == "block":
             if unit := self._block_unit(delivery, origin):
                 yield unit
+        elif rule.value.write == "edit":
+            yield from self._edit_units(delivery, origin)
         else:
             yield self._file_unit(delivery, origin)
+
+    def _edit_units(self, delivery: Delivery, origin: Origin) -> Iterator[Unit]:
+        """Yield the target's own file with the steps' edits, unless they have been made."""
+        path = self._target.find(delivery.to)
+        if path is None or self._target.ignored([path]):
+            if not delivery.rule.value.optional:
+                cause = f"the target has no {delivery.to} that git would track"
+                raise user_error(cause, "fix the path or set optional: true")
+            return
+        file = self._target.read(path)
+        with located(path):
+            original = Text.decode(file.data)
+        text = self._editor.edit_target(delivery, original.content)
+        if self._editor.edit_target(delivery, text) != text:
+            cause = f"the steps would edit {path} again on each run"
+            raise user_error(cause, "have them leave an edited text as it is")
+        if text != original.content:
+            yield Unit(path, original.encode(text), origin, mode=file.mode, replaces=path)
 
     def _file_unit(self, delivery: Delivery, origin: Origin) -> Unit:
         rule = delivery.rule.value

@@ -1,5 +1,6 @@
 """One run of a mapping: match files, edit them, and return units."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -79,6 +80,7 @@ class MappingRun:
         values = cataloger.with_catalogs(settings, values)
         planner = DeliveryPlanner(mapping, self._inputs, self._templates, matcher)
         deliveries = planner.deliveries(values)
+        self._prepare_edits(deliveries)
 
         output = Output(
             edits=settings.value.edits,
@@ -101,6 +103,19 @@ class MappingRun:
         with self._findings.collecting(settings.file, settings.line("follow_ups")):
             output.follow_ups = self._follow_ups(values)
         return output
+
+    def _prepare_edits(self, deliveries: list[Delivery]) -> None:
+        """Tell each `write: edit` what the run writes, and have it be the only one at its file."""
+        edits = [each for each in deliveries if each.rule.value.write == "edit"]
+        if not edits:
+            return
+        enabled = [each for each in deliveries if is_enabled(each.rule.value, self._inputs)]
+        writers = Counter(each.to for each in enabled)
+        for edit in edits:
+            edit.values = edit.values | {"written": sorted(writers)}
+            if writers[edit.to] > 1:
+                cause = f"another rule writes to {edit.to} too"
+                self._findings.error(cause, "keep one", edit.rule.file, edit.rule.line())
 
     def _mapped_files(self, deliveries: list[Delivery]) -> set[str]:
         """Return the source files that `data` or a rule reads."""

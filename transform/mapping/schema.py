@@ -77,9 +77,10 @@ class Rule(Selection):
     for_each: str = Field(
         default="", description="An expression. The rule is repeated for each `item` of its value."
     )
-    write: Literal["file", "block", "keys", "once"] = Field(
+    write: Literal["file", "block", "keys", "once", "edit"] = Field(
         default="file",
-        description="Write a whole file, a block in a file, single keys, or a file only once.",
+        description="Write a whole file, a block in a file, single keys, or a file only once. "
+        "With edit, the steps run on the file that the target has.",
     )
     optional: bool = Field(default=False, description="Allow the rule to match no files.")
     join: bool = Field(
@@ -133,7 +134,12 @@ class Rule(Selection):
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
-        if not self.sources and self.generate is None:
+        has_content = bool(self.sources) or self.generate is not None
+        if self.write == "edit":
+            if has_content or not self.steps:
+                cause = "write: edit runs steps on the target's own file"
+                raise InvalidValue(cause, 'give "to" and "steps", and no "from" or "generate"')
+        elif not has_content:
             raise InvalidValue("the rule has no content", 'add "from" or "generate"')
         return self
 

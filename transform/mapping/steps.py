@@ -84,9 +84,8 @@ def _replace(page: Page, step: Declared[Replace], context: StepContext) -> Page:
 
     matches = find_matches(options, text, context.regexes)
     context.record_search(step, f'"{options.old or options.pattern}"', found=bool(matches))
-    render = partial(
-        context.templates.replacements, options.new, context.values, source=context.shown
-    )
+    values = {"body": page.body} | context.values
+    render = partial(context.templates.replacements, options.new, values, source=context.shown)
     return page_of(context.format_path, head + replace_matches(options, text, matches, render))
 
 

@@ -177,7 +177,7 @@ class _WordFinder:
         return is_code_or_example and keeps_its_name and f"{path}/__init__.py" in moves.files
 
     def _is_a_name_that_goes(self, name: str) -> bool:
-        """Tell whether a script such as "start-server" is renamed, and nothing else is called so."""
+        """Tell whether a script such as "start-server" is renamed, and has no namesake."""
         moves = self._navigator.moves
         return (
             not name.isalnum()

@@ -90,10 +90,23 @@ def _judged(topic: Topic, *, fails: bool) -> Topic:
 def notes(plan: Plan) -> Topic:
     """Return the notes, which explain a result and ask for nothing."""
     items = _group_by_message(diagnostics_besides_losses(plan, Severity.NOTE))
+    items += _left_out(plan)
     accepted = [note for note in plan.diagnostics if note.code == "accepted"]
     if accepted:
         items.append(TopicItem(remark=f"{plural(len(accepted), 'loss')} accepted"))
     return Topic(plural(len(items), "note"), items, severity=Severity.NOTE)
+
+
+def _left_out(plan: Plan) -> list[TopicItem]:
+    locations_by_reason = defaultdict(list)
+    for job in plan.jobs:
+        for path, first, last, why in job.coverage.left_out:
+            lines = f"{first}-{last}" if last > first else first
+            locations_by_reason[why].append(f"{job.shown(path)}:{lines}")
+    return [
+        TopicItem(remark=mask(f"left out: {clipped(why, _EXCERPT_WIDTH)}"), locations=locations)
+        for why, locations in locations_by_reason.items()
+    ]
 
 
 def refusal(errors: Sequence[Diagnostic]) -> Topic:

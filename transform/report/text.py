@@ -7,6 +7,7 @@ from transform.core.diagnostics import Severity
 from transform.report import attention, outline, summary
 from transform.report.attention import Topic, TopicItem
 from transform.report.file_diff import diff_file
+from transform.report.migrated import already_migrated
 from transform.report.outline import ChangeGroup, OutlineRow
 from transform.report.style import Style
 from transform.report.terminal import (
@@ -53,6 +54,10 @@ class _TextReport:
         writes = summary.writes_to_diff(self._plan, self._style)
         groups = outline.group_changes(self._plan)
         show = self._style.show
+        if not show and (migrated := already_migrated(self._plan)):
+            yield "".join(map(self._line, migrated))
+            yield self._line(f"{summary.verdict(self._plan)}.", "bold")
+            return
 
         diffs = self._diffs(writes)
         if diffs is not None:

@@ -10,7 +10,7 @@ from transform.sync.plan import Action, Change, OnConflict, Write
 from transform.sync.planning.job_state import JobState
 from transform.sync.reasons import Reason
 from transform.sync.state.receipts import update_receipts
-from transform.sync.units import Output, Place, Unit
+from transform.sync.units import Origin, Output, Place, Unit
 
 WhyReadOnly = Callable[[str], str]
 """Such a function returns why a file cannot be edited in place, or "" if it can."""
@@ -55,7 +55,7 @@ def _original(
     job: JobState, unit: Unit, why_read_only: WhyReadOnly, owners: Mapping[str, str]
 ) -> File:
     # The paths in transform.yaml follow like any others, but no rule edits it.
-    only_follows = unit.path == job.workspace.folders.config and not unit.origin.sources
+    only_follows = unit.path == job.workspace.folders.config and unit.origin == Origin()
     for path in dict.fromkeys([unit.replaces, unit.path]):
         if not only_follows and (why := why_read_only(safe_path(path))):
             raise user_error(f"cannot be moved or edited, since {why}", "", path)
@@ -97,6 +97,6 @@ def _arrive(job: JobState, unit: Unit, originals: Mapping[str, File]) -> None:
     if is_moved:
         action = Action.OVERWRITE if overwrites else Action.MOVE
     origin = unit.origin if is_moved else unit.origin._replace(sources=())
-    why = Reason.NONE if unit.origin.sources else Reason.REFERENCES_FOLLOW
+    why = Reason.REFERENCES_FOLLOW if unit.origin == Origin() else Reason.NONE
     change = Change(job.ledger.job, Place(unit.path), action, origin, why)
     job.changes.append(change)
