@@ -10,7 +10,7 @@ from transform.formats.text import line_end, line_start, spliced, trimmed
 from transform.mapping.declared import Declared
 from transform.mapping.duplicates import find_duplicates
 from transform.mapping.left_out import Cut
-from transform.mapping.near_copies import NearCopy, find_near_copies
+from transform.mapping.near_copies import NearSection, find_near_copies
 from transform.mapping.replacing import find_within
 from transform.mapping.step_context import StepContext
 from transform.mapping.step_schema import DropLines, Sections
@@ -61,10 +61,12 @@ def drop_lines(page: Page, step: Declared[DropLines], context: StepContext) -> P
     body = page.body
     matches = find_within(options.pattern, options.within, body, context.regexes)
     context.record_search(step, f'"{options.pattern}"', found=bool(matches))
-    cuts = []
+    cuts: list[Cut] = []
     for match in matches:
         start = line_start(body, match.start())
         end = line_end(body, max(match.end() - 1, start))
+        if cuts and start <= cuts[-1].end:
+            start = cuts.pop().start
         if body.endswith("\n\n", 0, start) and body.startswith("\n", end):
             end += 1  # it was a paragraph, and one blank line will do
         if start < end:
@@ -113,7 +115,7 @@ def _near_copies(body: str, context: StepContext) -> Iterator[Cut]:
         next_start = section.start
 
 
-def _why_near(copy: NearCopy, to: str) -> str:
+def _why_near(copy: NearSection, to: str) -> str:
     relation = "contradicts" if copy.commands else "is a near copy of"
     why = f'it {relation} "{copy.counterpart}" in {to}'
     if not copy.difference:
@@ -121,10 +123,10 @@ def _why_near(copy: NearCopy, to: str) -> str:
     return f"{why}, which lacks: {' / '.join(copy.difference)}"
 
 
-def _report_contradiction(copy: NearCopy, context: StepContext) -> None:
+def _report_contradiction(copy: NearSection, context: StepContext) -> None:
     if copy.commands:
-        ours, theirs = (", ".join(f"`{each}`" for each in side) for side in copy.commands)
-        cause = f"asks for {theirs}, and the source's section of that name for {ours}"
+        ours, theirs = (side[0].split()[0] for side in copy.commands)
+        cause = f"has a section that runs {theirs}, which the source contradicts with {ours}"
         fix = "yours stays; decide which holds"
         to = context.values["to"]
         context.findings.warn("contradiction", cause, fix, to, subject=copy.counterpart)

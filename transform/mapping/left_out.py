@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from transform.formats.lines import differences
-from transform.formats.text import line_at
 from transform.sync.units import LeftOut
 
 _ADDED = 0
@@ -31,14 +30,22 @@ class LineTracker:
     def is_left_out(self, line: int) -> bool:
         return line in self._reasons
 
+    def note(self, text: str, cuts: Iterable[Cut]) -> set[int]:
+        """List the lines of the current text that the spans touch, and return their indexes."""
+        indexes = set()
+        first = 0
+        counted_to = 0
+        for cut in sorted(cuts):
+            first += text.count("\n", counted_to, cut.start)
+            counted_to = cut.start
+            for index in range(first, first + text.count("\n", cut.start, cut.end - 1) + 1):
+                indexes.add(index)
+                self._reasons.setdefault(self._origins[index], cut.why)
+        return indexes
+
     def cut(self, text: str, cuts: Iterable[Cut]) -> None:
         """Note the lines that a step is about to take out of the current text."""
-        gone = set()
-        for cut in cuts:
-            first = line_at(text, cut.start) - 1
-            for index in range(first, first + text.count("\n", cut.start, cut.end - 1) + 1):
-                gone.add(index)
-                self._reasons.setdefault(self._origins[index], cut.why)
+        gone = self.note(text, cuts)
         self._lines = [line for index, line in enumerate(self._lines) if index not in gone]
         self._origins = [line for index, line in enumerate(self._origins) if index not in gone]
 

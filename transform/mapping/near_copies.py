@@ -11,13 +11,14 @@ _NEAR_UNDER_A_HEADING_ABOVE = 0.6
 _NEAR_UNDER_ANY_HEADING = 0.8
 _LEAST_TERMS_UNDER_ANY_HEADING = 12
 _MOST_TIMES_AS_LONG = 3
+_ALIKE_NAMES_PERCENT = 75
 _NUMBERING = re.compile(r"\A[\W\d_]+")
 _NAMES_IN_A_HEADING = re.compile(r"[^()（）]+")
 _TERM = re.compile(r"[a-z0-9_]+|(?=([^\W\x00-\x7f]{2}))")
 _COMMAND = re.compile(r"`([a-z][\w-]* [^`\n]+)`")
 
 
-class NearCopy(NamedTuple):
+class NearSection(NamedTuple):
     start: int
     end: int
     title: str
@@ -36,7 +37,7 @@ class _Counterpart(NamedTuple):
     commands: list[str]
 
 
-def find_near_copies(text: str, existing: str) -> Iterator[NearCopy]:
+def find_near_copies(text: str, existing: str) -> Iterator[NearSection]:
     """Each section is judged by its own text, so that a new subsection still arrives."""
     counterparts = [_counterpart(existing, section) for section in sections(existing)]
     if not counterparts:
@@ -55,7 +56,7 @@ def find_near_copies(text: str, existing: str) -> Iterator[NearCopy]:
 
 def _near_copy(
     text: str, section: Section, end: int, names: list[set[str]], counterparts: list[_Counterpart]
-) -> NearCopy | None:
+) -> NearSection | None:
     """`names` holds those of the section's heading, and then those of the headings above it."""
     own_text = text[section.body : end]
     terms = _terms(own_text)
@@ -65,28 +66,28 @@ def _near_copy(
     def share_in(counterpart: _Counterpart) -> float:
         return len(terms & counterpart.terms) / len(terms)
 
-    def copy_of(other: _Counterpart, commands: tuple[list[str], list[str]] | None) -> NearCopy:
+    def copy_of(other: _Counterpart, commands: tuple[list[str], list[str]] | None) -> NearSection:
         lines = [line.strip() for line in own_text.split("\n")]
         difference = [line for line in lines if not _is_covered(line, other.terms)]
-        return NearCopy(section.start, end, section.title, other.title, difference, commands)
+        return NearSection(section.start, end, section.title, other.title, difference, commands)
 
     commands = _COMMAND.findall(own_text)
-    for namesake in (each for each in counterparts if each.names & names[0]):
+    namesakes = [each for each in counterparts if _share_a_name(each.names, names[0])]
+    for namesake in namesakes:
         if (
             commands
             and namesake.commands
             and not _programs(commands) & _programs(namesake.commands)
         ):
             return copy_of(namesake, (commands, namesake.commands))
-    related = [each for each in counterparts if any(each.names & name for name in names)]
-    best = max(related, key=share_in, default=None)
-    # Under a shared heading higher up, a section may well be about something else.
-    needed = (
-        _NEAR_UNDER_THE_SAME_HEADING
-        if best and best.names & names[0]
-        else _NEAR_UNDER_A_HEADING_ABOVE
-    )
-    if best and share_in(best) >= needed:
+    for namesake in namesakes:
+        # One of the two may be a summary of the other.
+        shared = len(terms & namesake.terms)
+        if shared and shared >= _NEAR_UNDER_THE_SAME_HEADING * min(len(terms), len(namesake.terms)):
+            return copy_of(namesake, None)
+    above = [each for each in counterparts if any(_share_a_name(each.names, n) for n in names[1:])]
+    best = max(above, key=share_in, default=None)
+    if best and share_in(best) >= _NEAR_UNDER_A_HEADING_ABOVE:
         return copy_of(best, None)
 
     # The smallest section that has it, since a large one has all common words.
@@ -107,6 +108,13 @@ def _names(title: str) -> set[str]:
     """Return "门禁" and "ci gate" for "4.1 门禁 (CI Gate)"."""
     parts = _NAMES_IN_A_HEADING.findall(_NUMBERING.sub("", title.lower()))
     return {part.strip() for part in parts if part.strip()}
+
+
+def _share_a_name(first: set[str], second: set[str]) -> bool:
+    """Names count as one if they differ by little, as "Boot step" and "Boot steps" do."""
+    from rapidfuzz.fuzz import ratio  # slow to import
+
+    return any(ratio(left, right) >= _ALIKE_NAMES_PERCENT for left in first for right in second)
 
 
 def _terms(text: str) -> set[str]:

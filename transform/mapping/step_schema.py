@@ -91,6 +91,9 @@ class Replace(Model):
     optional: bool = Field(
         default=False, description="Allow the text to be in none of the rule's files."
     )
+    why: str = Field(
+        default="", description="With a reason, the lines that change are listed as left out."
+    )
 
     @model_validator(mode="after")
     def _has_old_or_pattern(self) -> Self:

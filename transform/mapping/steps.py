@@ -14,6 +14,7 @@ from transform.mapping import cutting, python_edits
 from transform.mapping.comments import lift_comments
 from transform.mapping.declared import Declared
 from transform.mapping.documents import Values, page_of
+from transform.mapping.left_out import Cut
 from transform.mapping.regions import fill_regions, find_regions
 from transform.mapping.replacing import find_matches, replace_matches
 from transform.mapping.step_context import StepContext
@@ -84,6 +85,10 @@ def _replace(page: Page, step: Declared[Replace], context: StepContext) -> Page:
 
     matches = find_matches(options, text, context.regexes)
     context.record_search(step, f'"{options.old or options.pattern}"', found=bool(matches))
+    if options.why:
+        shift = len(head)
+        spans = [(shift + match.start(), shift + match.end()) for match in matches]
+        context.lines.note(page.text, [Cut(*span, options.why) for span in spans])
     values = {"body": page.body} | context.values
     render = partial(context.templates.replacements, options.new, values, source=context.shown)
     return page_of(context.format_path, head + replace_matches(options, text, matches, render))
