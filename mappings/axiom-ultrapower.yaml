@@ -531,11 +531,6 @@ follow_ups:
     No hook or skill calls Axiom's evolution engine, dashboard, settings or state changes. They are
     exported from src/hooks/index.ts and src/config/index.ts; call them where you want them to run.
     {% endif %}
-  - >-
-    {% if paths(".omc/axiom/imported/**") %}
-    Nothing reads .omc/axiom/imported/. Move what you need from it to the files of the same name in
-    .omc/axiom/, between their "engine" markers if they have any, and delete it.
-    {% endif %}
   - src/__tests__/skills.test.ts hard-codes the number and names of the skills. Add the new ax-* ones.
   - agents.codex/ holds twins of the six role agents, which Codex prefers. They are unchanged.
   - Axiom's texts and pre-commit hook assume Flutter. Replace the flutter commands with your own.

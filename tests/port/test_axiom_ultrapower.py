@@ -162,6 +162,13 @@ def test_a_sync_leaves_live_state_alone(plugin):
     assert {path: plugin.read(path) for path in THEIRS} == live
 
 
+def test_state_that_nothing_reads_stays_and_is_named(project):
+    twin = {".omc/axiom/imported/evolution/learning_queue.md": "| LQ-001 |\n"}
+    plan = project.write(twin).sync(with_engine(project))
+    assert {path: project.read(path) for path in twin} == twin
+    assert "nothing reads .omc/axiom/imported/" in [d.cause for d in plan.diagnostics]
+
+
 def test_the_guard_says_in_a_line_that_its_input_is_missing(plugin):
     command = ["node", "hooks/axiom-guard.mjs", "pre-tool"]
     done = subprocess.run(command, input="", capture_output=True, text=True)
