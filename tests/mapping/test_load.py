@@ -26,7 +26,7 @@ def test_all_errors_come_at_once_each_at_its_line(project):
               - sections: {drop: [Missing]}
     """)
     assert sorted(project.refused(mapping).split("\n")) == [
-        "kit.yaml:13: \"write\" cannot be 'blok'; use 'file', 'block', 'keys' or 'once'",
+        "kit.yaml:13: \"write\" cannot be 'blok'; use 'file', 'block', 'keys', 'once' or 'edit'",
         'kit.yaml:17: the heading "Missing" is in none of the rule\'s files;'
         " correct it, or set optional: true",
         'kit.yaml:4: unknown key "form"; did you mean "from"?',
