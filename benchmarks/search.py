@@ -109,6 +109,7 @@ def measure(folder: Path, files: int) -> None:
         "search, one rare word": lambda: search(prose.latin[5000]),
         "search, three keywords": lambda: search(" ".join([*prose.latin[90:92], prose.han[70]])),
         "search, unspaced phrase": lambda: search("".join(prose.han[40:44])),
+        "search, a miss": lambda: search(f"{prose.latin[5000]} zzzz qqqq"),
         "search, commonest words": lambda: search(f"{prose.latin[0]} {prose.han[0]}"),
     }
     edited = {"search after one edit": after_an_edit}

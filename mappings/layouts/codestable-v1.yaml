@@ -6,6 +6,7 @@ signs: &history [roadmap, features, issues, refactors, goals, compound, audits, 
 kinds: *history
 runtime: [reference, tools, gates, hooks, runtime-manifest.json]
 current: [attention.md, lessons, work, epics]
+distilled: [lessons, epics]
 
 notes: attention.md
 maintainable: requirements

@@ -3,6 +3,7 @@ root: .codestable
 
 kinds: [lessons, epics, work]
 runtime: [reference, tools, gates, hooks, runtime-manifest.json]
+distilled: [lessons, epics]
 
 epics: epics
 work: work

@@ -52,6 +52,33 @@ def test_any_folder(project):
     assert kinds(needles(project, *expected, "node_modules/a.md", ".venv/a.md")) == expected
 
 
+@pytest.mark.parametrize("in_repository", [True, False])
+def test_any_folder_honours_gitignore(project, in_repository):
+    project.write({".gitignore": "dist/\n*.log\n!kept.log\n", "docs/.gitignore": "draft.md\n"})
+    shared = {"docs/a.md", "kept.log"}
+    needles(project, *shared, "dist/a.md", "run.log", "docs/draft.md")
+    (project / "alias.md").symlink_to("dist/a.md")
+    if in_repository:
+        project.commit()
+    assert set(kinds(project)) == set(kinds(project, everything=True)) == shared
+    assert paths(project / "dist", "needle") == ["a.md"]
+
+    project.write({"docs/.gitignore": None})
+    assert set(kinds(project)) == {*shared, "docs/draft.md"}
+
+
+def test_a_tracked_file_is_searched_and_a_nested_repository_has_its_own_rules(project):
+    needles(project, "run.log").commit()
+    project.write({".gitignore": "*.log\n", "lib/.gitignore": "out/\n"})
+    needles(project, "lib/a.md", "lib/out/a.md").git("init", "lib")
+    assert set(kinds(project)) == {"run.log", "lib/a.md"}
+
+
+def test_a_tools_folder_is_searched_though_git_ignores_it(legacy):
+    legacy.write({".gitignore": ".codestable/\n"}).commit()
+    assert paths(legacy, "session lock") == [ANALYSIS]
+
+
 def test_a_layout_of_ones_own(project):
     project.write({"wiki.yaml": "root: docs/wiki\nkinds: [team/notes]\nruntime: build\n"})
     needles(project, "docs/wiki/team/notes/2026/a.md", "docs/wiki/build/a.md", "a.md")

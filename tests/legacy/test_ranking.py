@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import transform
 from tests.legacy.support import paths
 from tests.support import REPOSITORY
 
@@ -31,6 +32,21 @@ def test_a_relevant_file_comes_first(corpus, name):
         if is_relevant(found[0], case):
             relevant_first += 1
     assert relevant_first >= 0.9 * len(cases)
+
+
+def test_misses_are_flagged_and_good_keyword_hits_are_not(corpus):
+    root = corpus("codestable-v1") / ".codestable"
+    flagged_misses = []
+    for name in ("held_out", "hard_held_out"):
+        for case in labelled(name):
+            results = transform.search(case["query"], root=root)
+            if not results.hits:
+                continue
+            if not is_relevant(results.hits[0].path, case):
+                flagged_misses.append(results.doubt is not None)
+            elif name == "held_out":
+                assert results.doubt is None, case["query"]
+    assert sum(flagged_misses) >= 0.85 * len(flagged_misses) > 0
 
 
 @pytest.mark.parametrize(

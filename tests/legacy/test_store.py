@@ -6,7 +6,7 @@ import pytest
 
 import transform
 from tests.legacy.support import ANALYSIS, DESIGN, FIX_NOTE, messages, paths, search
-from transform.legacy import indexing
+from transform.legacy import reading
 
 
 def backdate(project):
@@ -25,7 +25,7 @@ def test_nothing_is_written_into_the_tree(legacy):
 
 def test_only_what_changed_is_read_again(legacy):
     backdate(legacy)
-    assert [transform.index().updated for _ in range(2)] == [5, 0]
+    assert [transform.index().updated for _ in range(2)] == [6, 0]
     legacy.edit(DESIGN, "Rows", "Cells")
     assert transform.index().updated == 1
 
@@ -48,8 +48,8 @@ def test_an_edit_that_keeps_size_and_time_is_seen(legacy):
 
 
 def test_a_change_of_layout_is_seen(project):
-    project.write({".codestable/lessons/a.md": "retry"})
-    assert paths(project, "retry") == [".codestable/lessons/a.md"]
+    project.write({".codestable/work/a.md": "retry"})
+    assert paths(project, "retry") == [".codestable/work/a.md"]
     project.write({".codestable/issues/a.md": "retry"})
     assert paths(project, "retry") == [".codestable/issues/a.md"]
 
@@ -91,7 +91,7 @@ def test_a_search_works_without_a_cache(legacy, monkeypatch):
 
 
 def test_an_unreadable_file_is_a_warning_until_it_is_mended(legacy, monkeypatch):
-    monkeypatch.setattr(indexing, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1000)
     old = ".codestable/issues/old.md"
     large = ".codestable/issues/large.md"
     backdate(legacy.write({old: "\n死锁".encode("gbk"), large: "死锁" * 200}))

@@ -30,17 +30,19 @@ def search(
     budget: int | None = None,
     layout: "StrPath" = "",
     everything: bool = False,
+    ref: str = "",
 ) -> Results:
     """Return the files that fit a query best, each with its best passage.
 
     With a `budget`, the last hits are left out until the JSON fits in that many bytes.
+    With a `ref`, the files of that commit are searched instead of those on disk.
     """
     if limit < 1:
         raise user_error("the limit is below 1", "ask for at least one hit")
     filters = Filters(
         kinds=as_tuple(kind), statuses=as_tuple(status), since=str(since), until=str(until)
     )
-    library = _open_library(root, layout, everything=everything)
+    library = _open_library(root, layout, everything=everything, ref=ref)
     results = library.search(query, filters, limit)
     return results.within(budget, Results.json)
 
@@ -62,7 +64,7 @@ def graduate(
     dry_run: bool = False,
     allow_secrets: bool = False,
 ) -> "Plan":
-    """Make a lesson or an ADR that quotes and cites `PATH[:FIRST[-LAST]]`, unless one does."""
+    """Make a lesson or an ADR that quotes and cites `[COMMIT:]PATH[:LINES]`, unless one does."""
     # These load the engine and the templates, which a search does not need.
     from transform.api.running import locate, run_request
     from transform.jobs.request import OneOff, Request
@@ -84,10 +86,14 @@ def _from_project_root(source: str, root: str) -> str:
     path = source.rsplit(":", maxsplit=1)[0]
     if not os.path.isabs(source) and os.path.exists(f"{root}/{path}"):
         return source
+    if not os.path.isabs(source) and ":" in source and not os.path.exists(path):
+        return source  # it may start with a commit
     return inside(root, os.path.realpath(source)) or source
 
 
-def _open_library(root: "StrPath | None", layout: "StrPath", *, everything: bool) -> Library:
+def _open_library(
+    root: "StrPath | None", layout: "StrPath", *, everything: bool, ref: str = ""
+) -> Library:
     if root is None:
         root = project_root(os.getcwd())
-    return Library(os.fspath(root), os.fspath(layout), everything=everything)
+    return Library(os.fspath(root), os.fspath(layout), everything=everything, ref=ref)

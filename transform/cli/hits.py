@@ -13,7 +13,12 @@ def results_text(results: Results, *, color: bool) -> str:
     if results.omitted:
         paragraphs.append(f"{results.omitted} more beyond the budget.\n")
     if not paragraphs:
-        return "No hits.\n"
+        paragraphs.append("No hits.\n")
+    if results.doubt:
+        warning = paint(results.doubt.message, "yellow", enabled=color)
+        paragraphs.insert(0, f"{warning}\n")
+    if results.try_ref:
+        paragraphs.append(f"Git has documents that were deleted. Try --ref {results.try_ref}\n")
     return escape_log_commands("\n".join(paragraphs))
 
 

@@ -30,9 +30,8 @@ Root = Annotated[
 LayoutName = Annotated[
     str, Option(metavar="NAME", help="A built-in layout or a file, instead of those detected.")
 ]
-Everything = Annotated[
-    bool, Option("--all", help="Also cover legacy runtime and current documents.")
-]
+Everything = Annotated[bool, Option("--all", help="Also cover runtime files and work in progress.")]
+Ref = Annotated[str, Option(metavar="COMMIT", help="Search this commit, not the files on disk.")]
 Kinds = Annotated[list[str] | None, Option(metavar="K,K", help="Only these folders or types.")]
 Statuses = Annotated[list[str] | None, Option(metavar="S,S", help="Only these statuses.")]
 Since = Annotated[str, Option(metavar="DATE", help="Only from this day, month or year on.")]
@@ -55,6 +54,7 @@ def search(
     budget: ByteBudget = None,
     layout: LayoutName = "",
     everything: Everything = False,
+    ref: Ref = "",
 ) -> None:
     """Find passages in legacy documents, and cite them."""
     from transform.cli.hits import results_text
@@ -70,6 +70,7 @@ def search(
         until=until,
         layout=layout,
         everything=everything,
+        ref=ref,
     )
     print_diagnostics(results.diagnostics)
     as_text = partial(results_text, color=has_color(sys.stdout))
@@ -94,7 +95,7 @@ def index(
 
 @app.command(epilog=examples("graduate notes/outage.md:12-30 --as lesson --dry-run"))
 def graduate(
-    source: Annotated[str, Argument(metavar="PATH[:LINES]", help="As a search cites it.")],
+    source: Annotated[str, Argument(metavar="[COMMIT:]PATH[:LINES]", help="As a search cites it.")],
     form: Annotated[GraduationForm, Option("--as", help="What to make.")] = GraduationForm.LESSON,
     root: Root = None,
     title: Annotated[str, Option(help="Default: the source's title and heading.")] = "",

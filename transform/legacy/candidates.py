@@ -1,5 +1,6 @@
 """Ask the index for the files that are worth ranking."""
 
+from transform.legacy.filters import Filters
 from transform.legacy.query import Query
 from transform.legacy.store import Condition, Store
 
@@ -7,8 +8,13 @@ from transform.legacy.store import Condition, Store
 _SPARE_CANDIDATES = 20
 
 
-def find_candidates(store: Store, query: Query, condition: Condition, limit: int) -> set[int]:
-    """Return the ids of the files among which the best `limit` hits are expected."""
+def find_candidates(
+    store: Store, query: Query, condition: Condition, limit: int, distilled: set[str]
+) -> set[int]:
+    """Return the ids of the files among which the best `limit` hits are expected.
+
+    Files of the `distilled` kinds can move up, so they are not left to compete with the rest.
+    """
     wanted = limit + _SPARE_CANDIDATES
     if not query.terms:
         is_only_punctuation = bool(query.literals) and not query.unmatched
@@ -21,6 +27,9 @@ def find_candidates(store: Store, query: Query, condition: Condition, limit: int
         # To the index `c++` is `c`, so the files that spell it out may not be among its best.
         for symbol in query.symbols:
             candidates |= store.containing(symbol, condition, wanted)
+        if distilled:
+            is_distilled = Filters(kinds=tuple(distilled)).condition()
+            candidates |= store.matching(query.expression(), condition.both(is_distilled), limit)
     return candidates
 
 

@@ -24,6 +24,7 @@ FORMS = ("lesson", "adr")
 _MAX_SLUG_LENGTH = 30
 # `0009-queue.md` and `ADR-7-queue.md` are numbered, but `2026-01-01-queue.md` is not.
 _NUMBERED_NAME = re.compile(r"(?P<prefix>(?i:adr-)?)(?P<digits>\d{1,6})-(?!\d\d-\d\d)")
+_COMMIT_PREFIX = re.compile(r"^[0-9a-f]{7,}:")
 _SECTION_NUMBER = re.compile(r"^\d[\d.]*\s+")
 
 
@@ -36,7 +37,7 @@ class Graduation(NamedTuple):
     """A graduation is a request for one new document that quotes its source."""
 
     source: str
-    """The source is `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`."""
+    """The source is `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, with or without `COMMIT:` first."""
     form: str
     date: str
     title: str = ""
@@ -57,12 +58,13 @@ class Graduation(NamedTuple):
         number = _next_number(siblings)
         path = self.to or _unused_path(tree, f"{folder}/{self._file_stem(title, number)}")
         content = self._render(lines, folder, title, number)
-        origin = Origin("graduate", sources=(lines.path,))
+        files_read = () if lines.commit else (lines.path,)
+        origin = Origin("graduate", sources=files_read)
         return Output(
             [Unit(path, content.encode(), origin)],
-            coverage=Coverage(mapped={lines.path}),
+            coverage=Coverage(mapped=set(files_read)),
             follow_ups=[f"Write the conclusion in {path}."],
-            named=(lines.path,),
+            named=files_read,
         )
 
     def _folder(self, tree: Tree) -> str:
@@ -107,7 +109,9 @@ def _already_quotes(tree: Tree, path: str, lines: SourceLines) -> bool:
         meta = Page.split(decode(tree.read(path).data)).meta()
     except TransformError:
         return False  # a graduation writes no unreadable file
-    is_same_citation = meta.get("source") == lines.citation
+    # The same file may be cited on disk, or in any commit that has it.
+    cited = _COMMIT_PREFIX.sub("", str(meta.get("source")))
+    is_same_citation = cited == _COMMIT_PREFIX.sub("", lines.citation)
     return bool(is_same_citation and meta.get("source_sha256") == lines.sha256)
 
 

@@ -5,18 +5,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 
-from transform.core.diagnostics import TransformError, user_error
-from transform.core.limits import MIB
-from transform.core.paths import safe_path
+from transform.core.diagnostics import TransformError
 from transform.core.progress import track
 from transform.core.secrets import PRIVATE_FILE
-from transform.core.tree import Tree
 from transform.formats.text import decode
 from transform.legacy.facts import facts_of
+from transform.legacy.reading import Reader
 from transform.legacy.scan import Inventory
 from transform.legacy.tokens import TOKENIZER, indexable
-
-MAX_FILE_BYTES = 8 * MIB
 
 _BATCH_CHARACTERS = 500_000
 _SCHEMA = (
@@ -77,7 +73,7 @@ def create_tables(database: Connection) -> None:
         database.execute(statement)
 
 
-def update(database: Connection, tree: Tree, inventory: Inventory) -> int:
+def update(database: Connection, read: Reader, inventory: Inventory) -> int:
     """Bring the index in line with the inventory, and return how many files were read."""
     unchanged = set()
     stale_ids = []
@@ -95,7 +91,7 @@ def update(database: Connection, tree: Tree, inventory: Inventory) -> int:
 
     changed = inventory.stamps.keys() - unchanged
     paths = sorted(path for path in changed if not PRIVATE_FILE.search(path))
-    return _insert_batches(database, _read_batches(tree, inventory, paths, first_id=last_id + 1))
+    return _insert_batches(database, _read_batches(read, inventory, paths, first_id=last_id + 1))
 
 
 def _delete_file(database: Connection, file_id: int) -> None:
@@ -107,12 +103,12 @@ def _delete_file(database: Connection, file_id: int) -> None:
 
 
 def _read_batches(
-    tree: Tree, inventory: Inventory, paths: list[str], first_id: int
+    read: Reader, inventory: Inventory, paths: list[str], first_id: int
 ) -> Iterator[_Batch]:
     batch = _Batch()
     for file_id, path in enumerate(track(paths, "Indexing"), first_id):
         try:
-            text = _read_text(tree, path)
+            text = decode(read(path))
         except TransformError as error:
             batch.add_problem(path, error)
         else:
@@ -121,13 +117,6 @@ def _read_batches(
             yield batch
             batch = _Batch()
     yield batch
-
-
-def _read_text(tree: Tree, path: str) -> str:
-    data = tree.read(safe_path(path)).data
-    if len(data) > MAX_FILE_BYTES:
-        raise user_error(f"is larger than {MAX_FILE_BYTES // MIB} MiB", "split it")
-    return decode(data)
 
 
 def _insert_batches(database: Connection, batches: Iterator[_Batch]) -> int:

@@ -16,7 +16,7 @@ from transform.formats.text import decode
 Paths = tuple[str, ...]
 
 # Only a search takes a user's layout file, so the other keys would have no effect in one.
-_SEARCH_KEYS = ("description", "root", "signs", "kinds", "runtime", "current")
+_SEARCH_KEYS = ("description", "root", "signs", "kinds", "runtime", "current", "distilled")
 _FORM_NAMES = {tuple: "a path or a list of paths", bool: "true or false", str: "text"}
 
 
@@ -35,6 +35,8 @@ class Layout(NamedTuple):
     """These are the tool's own files. They are not searched by default."""
     current: Paths = ()
     """The tool's successor owns these. They are writable, and not searched by default."""
+    distilled: Paths = ()
+    """These top folders keep what still holds. They are searched, ahead of what they cite."""
     read_only: bool = False
     notes: str = ""
     """This file may record that a maintainable folder is canonical."""

@@ -17,7 +17,7 @@ _STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 # Chinese and Japanese particles and question words, which tell as little as stop words do.
-_FILLER = re.compile("[的了吗呢吧のをはがに]|[怎什]么|为什|如何|是否|哪[些里个]")
+FILLER = re.compile("[的了吗呢吧のをはがに]|[怎什]么|为什|如何|是否|哪[些里个]")
 _FILLER_WEIGHT = 0.25
 
 Phrase = tuple[str, ...]
@@ -62,6 +62,8 @@ class Query(NamedTuple):
     """These count for more where they stand just as typed, such as `c++` or `#45`."""
     unmatched: tuple[str, ...]
     """No file holds these keywords."""
+    keywords: dict[str, tuple[Term, ...]]
+    """This maps each keyword to all its terms, whether they occur or not."""
 
     @property
     def symbols(self) -> list[str]:
@@ -96,18 +98,20 @@ def parse_query(typed: str, count_files: CountFiles) -> Query:
     keywords = _keywords(typed)
     terms: dict[Term, int] = {}
     unmatched = []
+    terms_by_keyword = {}
     for keyword in keywords:
         if keyword.is_quoted:
             wanted = _quoted_terms(keyword.text)
         else:
             wanted = _bare_terms(keyword.text, count_files)
         file_counts = {term: count_files(term.expression) for term in wanted}
+        terms_by_keyword[keyword.text] = tuple(file_counts)
         for term, files in file_counts.items():
             if files or term.required:
                 terms[term] = files
         if _is_unmatched(keyword, file_counts):
             unmatched.append(keyword.text)
-    return Query(terms, _literals(keywords), tuple(unmatched))
+    return Query(terms, _literals(keywords), tuple(unmatched), terms_by_keyword)
 
 
 def _keywords(typed: str) -> list[_Keyword]:
@@ -179,7 +183,7 @@ def _run_terms(run: str) -> Iterator[Term]:
     share = total_weight / (len(parts) + 1)
     yield _unspaced_term(run, share)
     for bigram in parts:
-        if _FILLER.search(bigram):
+        if FILLER.search(bigram):
             yield _unspaced_term(bigram, share * _FILLER_WEIGHT)
         else:
             yield _unspaced_term(bigram, share)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from heapq import nsmallest
 from math import fsum, log
 from typing import NamedTuple
 
@@ -43,6 +42,10 @@ class Ranked(NamedTuple):
     coverage: float
     """This is the share of the query's weight that the document holds."""
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.document.status in _OUTDATED
+
 
 class Cluster(NamedTuple):
     """A cluster is a group of different needles within one window of a text."""
@@ -69,11 +72,10 @@ def rank(
     weights: Weights,
     *,
     mean_length: float,
-    limit: int,
 ) -> list[Ranked]:
-    """Return the best documents, leaving out those that hold far less than the first does."""
+    """Return the documents, best first, without those that hold far less than the first does."""
     scored = (_score(document, finder, weights, mean_length) for document in documents)
-    best = nsmallest(limit, scored, key=lambda ranked: (-ranked.score, ranked.document.path))
+    best = sorted(scored, key=lambda ranked: (-ranked.score, ranked.document.path))
     if not best:
         return []
     min_coverage = best[0].coverage * _MIN_COVERAGE

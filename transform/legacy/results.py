@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_right
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from transform.core.diagnostics import Diagnostic
 
@@ -12,6 +12,11 @@ def citation(path: str, first_line: int, last_line: int) -> str:
     if first_line == last_line:
         return f"{path}:{first_line}"
     return f"{path}:{first_line}-{last_line}"
+
+
+def in_commit(commit: str, path: str) -> str:
+    """Return the name by which git knows a file of a commit. With no commit, it is the path."""
+    return f"{commit}:{path}" if commit else path
 
 
 class Hit(NamedTuple):
@@ -31,10 +36,21 @@ class Hit(NamedTuple):
     status: str
     date: str
     score: float
+    commit: str = ""
+    """If a commit was searched, this is its hash, and the path starts at the repository's top."""
 
     @property
     def citation(self) -> str:
-        return citation(self.path, self.start_line, self.end_line)
+        return citation(in_commit(self.commit, self.path), self.start_line, self.end_line)
+
+
+class Doubt(NamedTuple):
+    """A doubt is a reason to think that the hits do not answer the query."""
+
+    reason: Literal["few-terms", "language"]
+    message: str
+    missing: tuple[str, ...]
+    """The first hit lacks these parts of the query."""
 
 
 class Results(NamedTuple):
@@ -43,10 +59,19 @@ class Results(NamedTuple):
     omitted: int = 0
     """This many more hits did not fit the budget."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    doubt: Doubt | None = None
+    try_ref: str = ""
+    """After a miss, this is a commit that has documents which were deleted since."""
 
     def json(self) -> str:
         """Return the hits as JSON, on one line, since agents pay for white space."""
-        report = {"hits": [hit._asdict() for hit in self.hits], "omitted": self.omitted}
+        report: dict[str, object] = {}
+        if self.doubt:
+            report["doubt"] = self.doubt._asdict()
+        if self.try_ref:
+            report["try_ref"] = self.try_ref
+        report["hits"] = [hit._asdict() for hit in self.hits]
+        report["omitted"] = self.omitted
         return json.dumps(report, ensure_ascii=False) + "\n"
 
     def within(self, budget: int | None, render: Callable[["Results"], str]) -> "Results":
@@ -58,6 +83,8 @@ class Results(NamedTuple):
             text = render(self._keep_first(count))
             return len(text.encode(errors="backslashreplace"))
 
+        if rendered_size(0) > budget:
+            return Results((), omitted=len(self.hits), diagnostics=self.diagnostics)
         counts = range(1, len(self.hits) + 1)
         fitting = bisect_right(counts, budget, key=rendered_size)
         return self._keep_first(fitting)

@@ -11,9 +11,9 @@ from functools import partial
 from typing import NamedTuple
 
 from transform.core.diagnostics import Findings
-from transform.core.paths import basename, inside
+from transform.core.paths import basename, inside, join
 from transform.core.tree import Tree
-from transform.legacy.layouts import ANY_FOLDER, Layout
+from transform.legacy.layouts import ANY_FOLDER, Layout, lowered
 from transform.legacy.sites import Site, detect_site
 
 _MARKDOWN_SUFFIXES = (".md", ".mdc", ".mdx", ".markdown", ".rule")
@@ -39,6 +39,10 @@ _SKIPPED_FOLDERS = frozenset(
 _CLOCK_TICK_NS = 2_000_000_000
 
 
+def is_document(path: str) -> bool:
+    return path.lower().endswith(_SUFFIXES)
+
+
 class Inventory(NamedTuple):
     """An inventory lists what a scan found."""
 
@@ -47,6 +51,8 @@ class Inventory(NamedTuple):
     """This maps the path of each document to its stamp."""
     left_out: dict[str, str]
     """This maps each path that only `--all` covers to its role, "runtime" or "current"."""
+    distilled: set[str]
+    """These kinds of document, such as lessons, are there and rank ahead of what they cite."""
 
     def site_of(self, path: str) -> Site:
         """Return the innermost site that holds a path."""
@@ -70,9 +76,23 @@ class Scanner:
             self._root_names.update(basename(root).lower() for root in layout.root)
         self._excluded_roles: dict[str, str] = {}  # by path in lower case
         self._links: list[str] = []
-        self._inventory = Inventory(sites=[], stamps={}, left_out={})
+        self._ignored: set[str] = set()
+        self._inventory = Inventory(sites=[], stamps={}, left_out={}, distilled=set())
 
     def scan(self, sites: list[Site]) -> Inventory:
+        """List the documents. A tool's folder is searched whole, since many keep it out of git."""
+        if sites[0].layout != ANY_FOLDER:
+            return self._walk(sites)
+
+        # What git lists need not be walked. It lists nothing outside a repository, inside a
+        # nested one or behind a link, so it is also asked about each document that was found.
+        self._ignored.update(self._tree.checkout.gitignore.listed())
+        inventory = self._walk(sites)
+        for path in self._tree.ignored(inventory.stamps):
+            del inventory.stamps[path]
+        return inventory
+
+    def _walk(self, sites: list[Site]) -> Inventory:
         for site in sites:
             self._add_site(site)
         pending = [site.folder for site in sites]
@@ -89,11 +109,15 @@ class Scanner:
 
     def _add_site(self, site: Site) -> None:
         self._inventory.sites.append(site)
+        distilled = lowered(site.layout.distilled)
+        self._inventory.distilled.update(
+            name for name in distilled if self._tree.has(site.path(name))
+        )
         if self._everything:
             return
         for name in site.layout.runtime:
             self._excluded_roles[site.path(name).lower()] = "runtime"
-        for name in site.layout.current:
+        for name in lowered(site.layout.current) - distilled:
             self._excluded_roles[site.path(name).lower()] = "current"
 
     def _scan_folder(self, folder: str) -> list[str]:
@@ -103,6 +127,8 @@ class Scanner:
         with os.scandir(f"{self._tree.root}/{folder}") as entries:
             for entry in entries:
                 path = prefix + entry.name
+                if path in self._ignored:
+                    continue
                 lower_path = path.lower()
                 if lower_path in self._excluded_roles:
                     self._inventory.left_out[path] = self._excluded_roles[lower_path]
@@ -113,11 +139,12 @@ class Scanner:
                     self._links.append(path)
                 elif entry.name not in _SKIPPED_FOLDERS and entry.is_dir():
                     subfolders.append(path)
-                    if entry.name.lower() in self._root_names:
-                        self._detect_nested_site(path)
+                    self._detect_nested_site(path)
         return subfolders
 
     def _detect_nested_site(self, folder: str) -> None:
+        if basename(folder).lower() not in self._root_names:
+            return
         if self._inventory.site_of(folder).layout != ANY_FOLDER:
             return  # what lies inside a tool's folder belongs to that tool
         if site := detect_site(self._tree, folder, self._layouts):
@@ -145,8 +172,36 @@ class Scanner:
             location = self._tree.locate(path)
             if inside(self._tree.root, location) in self._inventory.stamps:
                 continue
-            if path.lower().endswith(_SUFFIXES) and os.path.isfile(location):
+            if is_document(path) and os.path.isfile(location):
                 self._stamp(path, partial(os.stat, location))
 
     def _warn_unsearched(self, path: str, cause: str) -> None:
         self._findings.warn("unsearched", cause, "it is not searched", path)
+
+
+class CommitScanner(Scanner):
+    """This scanner walks the outline of a commit, in which nothing changes or is ignored."""
+
+    def scan(self, sites: list[Site]) -> Inventory:
+        return self._walk(sites)
+
+    def _scan_folder(self, folder: str) -> list[str]:
+        file_names, folder_names = self._tree.entries(folder)
+        for path in self._searched(folder, file_names):
+            if is_document(path):
+                self._inventory.stamps[path] = 0
+        subfolders = self._searched(folder, sorted(set(folder_names) - _SKIPPED_FOLDERS))
+        for subfolder in subfolders:
+            self._detect_nested_site(subfolder)
+        return subfolders
+
+    def _searched(self, folder: str, names: list[str]) -> list[str]:
+        """Return the paths of those names that are searched, and record the others."""
+        paths = []
+        for name in names:
+            path = join(folder, name)
+            if role := self._excluded_roles.get(path.lower()):
+                self._inventory.left_out[path] = role
+            else:
+                paths.append(path)
+        return paths

@@ -34,6 +34,14 @@ class Site(NamedTuple):
             return stem
         return ""
 
+    def subject_of(self, path: str) -> str:
+        """Return the folder of the feature or issue that a document is about, or its own path.
+
+        The result starts at the site, as in `issues/2026-03-02-login-timeout`.
+        """
+        within_site = path[len(self.folder) :].lstrip("/")
+        return "/".join(within_site.split("/")[:2])
+
 
 def children(tree: Tree, folder: str) -> list[str]:
     """Return the sorted paths of the files and folders in a folder."""
@@ -70,7 +78,7 @@ def searchable_sites(tree: Tree, layouts: tuple[Layout, ...]) -> list[Site]:
     if site := detect_site(tree, "", layouts):
         return [site]
 
-    folders = children(tree, "")
+    _, folders = tree.entries("")
     for layout in layouts:
         folders += [root for root in layout.root if "/" in root]
     sites = []

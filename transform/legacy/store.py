@@ -7,8 +7,11 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from transform.core.diagnostics import Findings
-from transform.core.tree import Tree
+from transform.legacy.reading import Reader
 from transform.legacy.scan import Inventory
+
+_SAMPLED_FILES = 30
+_SAMPLED_CHARACTERS = 2000
 
 
 class IndexedDocument(NamedTuple):
@@ -28,6 +31,9 @@ class Condition(NamedTuple):
 
     sql: str
     values: tuple[str, ...]
+
+    def both(self, other: "Condition") -> "Condition":
+        return Condition(f"{self.sql} AND {other.sql}", self.values + other.values)
 
 
 class _Fingerprint(NamedTuple):
@@ -51,7 +57,7 @@ class Store:
         self._database = database
         self.files_read = 0
 
-    def refresh(self, tree: Tree, inventory: Inventory) -> None:
+    def refresh(self, read: Reader, inventory: Inventory) -> None:
         """Catch up with the tree. The transaction stays open, so that all reads see one state."""
         fingerprint = _Fingerprint.of(inventory)
         self._database.execute("PRAGMA synchronous = OFF")  # after a crash it is built again
@@ -61,7 +67,7 @@ class Store:
             return
         self._database.execute("COMMIT")
         self._database.execute("BEGIN IMMEDIATE")
-        self._update(tree, inventory, fingerprint)
+        self._update(read, inventory, fingerprint)
         self._database.execute("COMMIT")
         self._database.execute("BEGIN")
 
@@ -110,6 +116,16 @@ class Store:
         sql = f"SELECT {columns} FROM files JOIN texts USING (id) WHERE id = ?"
         return IndexedDocument(*self._one_row(sql, file_id))
 
+    def sample(self) -> str:
+        """Return the openings of some documents from all over the index, prose if there is any."""
+        step = max(1, self.file_count() // _SAMPLED_FILES)
+        sql = (
+            "SELECT substr(text, 1, ?) FROM texts WHERE id IN"
+            " (SELECT id FROM files ORDER BY title = '', id % ?, id LIMIT ?)"
+        )
+        rows = self._database.execute(sql, (_SAMPLED_CHARACTERS, step, _SAMPLED_FILES))
+        return "\n".join(text for (text,) in rows)
+
     def report_problems(self, findings: Findings, limit: int | None = None) -> None:
         """Warn of the files that could not be indexed, naming at most `limit` of them."""
         sql = "SELECT path, cause, fix, line FROM problems ORDER BY path"
@@ -142,7 +158,7 @@ class Store:
         row = self._database.execute("SELECT sites, listing FROM state").fetchone()
         return _Fingerprint(*row) if row else None
 
-    def _update(self, tree: Tree, inventory: Inventory, fingerprint: _Fingerprint) -> None:
+    def _update(self, read: Reader, inventory: Inventory, fingerprint: _Fingerprint) -> None:
         # A search with a fresh index need not load thread pools and parsers.
         from transform.legacy import indexing
 
@@ -150,7 +166,7 @@ class Store:
         recorded = self._recorded_fingerprint()
         if recorded is None or recorded.sites != fingerprint.sites:
             indexing.create_tables(self._database)
-        self.files_read = indexing.update(self._database, tree, inventory)
+        self.files_read = indexing.update(self._database, read, inventory)
         self._database.execute("DELETE FROM state")
         sql = "INSERT INTO state SELECT ?, ?, count(*), total(size) FROM files"
         self._database.execute(sql, fingerprint)
