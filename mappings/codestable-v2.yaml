@@ -34,6 +34,7 @@ rules:
     generate: codestable-v2/instructions.md.j2
 
 follow_ups:
+  - '{% include "codestable-v2/contradictions.txt.j2" %}'
   - >-
     {% if instructions == "AGENTS.md" %}
     For an agent that does not read AGENTS.md, run transform convert, or apply again with its

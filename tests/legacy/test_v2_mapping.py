@@ -1,3 +1,5 @@
+import pytest
+
 import transform
 from tests.support import Project
 
@@ -27,6 +29,24 @@ def test_what_is_there_stays(legacy):
     assert legacy.read("CLAUDE.md").startswith("Use tabs.\n")
     legacy.write({".codestable/lessons/first.md": "Retry once.\n"})
     assert transform.check(strict=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "folders"),
+    [
+        ("Plan in `.codestable/roadmap/`,\r\nthen `.codestable/issues`.\r\n", "roadmap/, issues/"),
+        ("We use .codestable. New designs go to `features/`.\n", "features/"),
+        ("- `.codestable/issues/` is history\n- 新功能写入 .codestable/features\n", "features/"),
+        ("Read `.codestable/lessons/`.\n\nTests are in `features/`.\n", ""),
+        ("`.codestable/features/` is read-only.\n", ""),
+        ("Use the token ghp_" + "a1B2" * 9 + "\n", ""),
+    ],
+)
+def test_the_plan_names_instructions_that_contradict_the_block(legacy, text, folders):
+    legacy.write({"AGENTS.md": text})
+    (job,) = legacy.sync("codestable-v2").jobs
+    said = [line.partition(" in .codestable")[0] for line in job.follow_ups if "still" in line]
+    assert said == ([f"AGENTS.md still points agents to {folders}"] if folders else [])
 
 
 def test_real_history_is_untouched(corpus):
