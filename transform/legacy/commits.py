@@ -19,14 +19,14 @@ _UNKNOWN_REF_EXIT_CODES = (0, 1, 128)  # 128 is for an entry that the reflog lac
 _MISSING_OBJECT_EXIT_CODES = (0, 128)
 
 
-class Place(NamedTuple):
-    """A place is a folder in a checkout. The folder may have been deleted."""
+class CheckoutFolder(NamedTuple):
+    """This is a folder in a checkout. It may have been deleted."""
 
     top: str
     folder: str
 
     @classmethod
-    def of(cls, root: str) -> "Place | None":
+    def of(cls, root: str) -> "CheckoutFolder | None":
         location = slashed(os.path.realpath(root))
         top = git_root(location)
         if top is None:
@@ -37,7 +37,7 @@ class Place(NamedTuple):
 class Commit:
     """This is one folder of a commit. Paths start at that folder."""
 
-    def __init__(self, place: Place, ref: str) -> None:
+    def __init__(self, place: CheckoutFolder, ref: str) -> None:
         self.place = place
         self.hash = _resolve(place.top, ref)
 
@@ -93,9 +93,9 @@ class Commit:
         return sizes
 
 
-def find_place(root: str, ref: str) -> Place:
-    """Return the place of a folder in which a ref is to be looked up."""
-    place = Place.of(root)
+def find_in_checkout(root: str, ref: str) -> CheckoutFolder:
+    """Return where a folder lies in its checkout, or explain that the ref cannot be looked up."""
+    place = CheckoutFolder.of(root)
     if place is None:
         cause = f'is not in a git repository, so there is no commit "{ref}"'
         raise user_error(cause, "give a folder of a clone with --root", root)

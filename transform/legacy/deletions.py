@@ -8,7 +8,7 @@ from itertools import pairwise
 from transform.core.diagnostics import TransformError
 from transform.core.git import git, git_paths
 from transform.core.paths import join
-from transform.legacy.commits import SHORT_HASH_LENGTH, Place
+from transform.legacy.commits import SHORT_HASH_LENGTH, CheckoutFolder
 from transform.legacy.layouts import Layout
 from transform.legacy.scan import is_document
 
@@ -25,7 +25,7 @@ def history_folders(layouts: tuple[Layout, ...]) -> Iterator[str]:
 
 def ref_with_deleted(root: str, folders: list[str]) -> str:
     """Return the ref that has most of the documents which these folders have lost, or ""."""
-    place = Place.of(root)
+    place = CheckoutFolder.of(root)
     if place is None or not folders:
         return ""
     pathspecs = [join(place.folder, folder) or "." for folder in folders]

@@ -12,7 +12,7 @@ from transform.core.tree import Tree
 from transform.legacy.cache import index_location, with_store
 from transform.legacy.candidates import find_candidates
 from transform.legacy.citations import cite
-from transform.legacy.commits import Commit, find_place
+from transform.legacy.commits import Commit, find_in_checkout
 from transform.legacy.deletions import history_folders, ref_advice, ref_with_deleted
 from transform.legacy.doubts import find_doubt, needles_near
 from transform.legacy.filters import Filters
@@ -40,7 +40,7 @@ class Library:
     ) -> None:
         self._root = root
         self._findings = Findings()
-        self._commit = Commit(find_place(root, ref), ref) if ref else None
+        self._commit = Commit(find_in_checkout(root, ref), ref) if ref else None
         tree = _tree_in_commit(root, self._commit) if self._commit else _tree_on_disk(root)
 
         chosen = named_layout(layout) if layout else None

@@ -14,7 +14,7 @@ from transform.formats.front_matter import Page
 from transform.formats.lines import split_lines
 from transform.formats.markdown import backticks_around
 from transform.formats.text import decode, spliced, trimmed
-from transform.legacy.commits import Commit, Place, find_place
+from transform.legacy.commits import CheckoutFolder, Commit, find_in_checkout
 from transform.legacy.results import citation, in_commit
 
 _LINE_RANGE = re.compile(r":(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?$")
@@ -96,8 +96,8 @@ def _read_file(tree: Tree, given_path: str) -> _SourceFile:
 
 
 def _read_committed_file(tree: Tree, ref: str, path: str) -> _SourceFile:
-    top = find_place(tree.root, ref).top
-    commit = Commit(Place(top, folder=""), ref)
+    top = find_in_checkout(tree.root, ref).top
+    commit = Commit(CheckoutFolder(top, folder=""), ref)
     name = in_commit(commit.hash, path)
     if path not in commit.blobs:
         raise user_error("is not a file in that commit", "give the citation of a hit", name)
