@@ -11,9 +11,17 @@ groups:
     all_or_none: true
     requires: ["{config,evolution,guards,memory}/*.py"]
 
+vars:  # these take the place of Axiom's checks for Flutter
+  type_check: npx tsc --noEmit
+  test: npm run test:run
+
 references:
   names: true
   paths:
+    config: .omc/axiom
+    evolution: src/hooks/learner
+    guards: src/hooks/guards
+    skills: agents
     memory/: .omc/axiom/
     memory/knowledge/: .omc/knowledge/
     # The engine creates these while it runs, so only some trees have them.
@@ -27,6 +35,18 @@ references:
     workflows: skills
     workflows/*.md: skills/*/SKILL.md
     skills/*/SKILL.md: agents/axiom-*.md
+    # Some texts still have the names of Axiom's earlier versions.
+    workflows/ai-review.md: skills/requesting-code-review/SKILL.md
+    workflows/prd-decomposition.md: skills/writing-plans/SKILL.md
+    workflows/rd-implementation.md: skills/executing-plans/SKILL.md
+  renamed:
+    ai-review: requesting-code-review
+    prd-decomposition: writing-plans
+    prd-crafter-pro: axiom-prd-crafter
+    ai-expert-review-board: axiom-review-aggregator
+    # The engine keeps its metrics under these names, so tables of those keep them too.
+    feature-flow: feature-flow
+    analyze-error: analyze-error
   commands:
     /draft: /brainstorming
     /review: /requesting-code-review
@@ -47,7 +67,72 @@ references:
     /patterns: /ax-knowledge patterns
     /export: /ax-export
     /use-flutter-template: null
-    /ai-review: null
+    /ai-review: /requesting-code-review
+
+steps:
+  merge:
+    - drop_lines:
+        pattern: '^ *// turbo'
+        why: a hint for Antigravity, which no other agent reads
+        optional: true
+    # What these texts check for, index or export as a whole is the state, which is in .omc.
+    - replace: {pattern: '(?<![\w.])\.agents?(?=/?[`"])', new: .omc, optional: true}
+    - replace:  # in a code span, a name follows its file
+        pattern: '(?<=与 )(context-manager|feature-flow|analyze-error)(?= 集成)'
+        new: '`\1`'
+        optional: true
+    - headings: {shift: 1}
+
+  adapter:
+    - drop_lines:
+        pattern: '^# (Provider|Version|版本):|^_(Axiom|Agent OS|Antigravity) .*_$'
+        why: the adapter's version stamp
+        optional: true
+    - drop_lines:
+        pattern: '^> (本文件是|安装[:：]|Windows:)'
+        why: a note on installing the adapter, which this migration does
+        optional: true
+    - sections:
+        drop: ["*项目目录约定*"]
+        why: the folders of a Flutter project with .agent/, which this project does not have
+        optional: true
+    # An adapter boots only if it finds Axiom's folder, so it has to look for the new one.
+    - replace: {pattern: '`\.agents?/`', new: "`.omc/axiom/`", optional: true}
+    - use: merge
+    - drop_existing: near
+    - use: checks
+    - drop_lines: {pattern: '^---\n\s*\Z', why: a rule with nothing below it, optional: true}
+
+  role:
+    - replace:
+        pattern: '^\*\*File\*\*: (`.+`)'
+        new: >-
+          {% set denied = target_meta().get("disallowedTools", "") %}{%
+          if "Write" in denied or "apply_patch" in denied %}**Output**:
+          在回复中返回完整报告，由调用方保存为 {{ match[1] }}。{% else %}{{ match }}{% endif %}
+        why: it names a file to write; an agent that may not write is told to return the text
+        optional: true
+    - use: merge
+    - drop_existing: near
+    - use: checks
+
+  checks:
+    - replace:
+        pattern: '\bflutter (analyze|test)\b'
+        new: '{{ type_check if match[1] == "analyze" else test }}'
+        why: a check for Flutter, which arrives with this project's command
+        optional: true
+
+  claude-tools:
+    - sections:
+        drop: ["*能力映射*"]
+        why: a table of tools that Claude Code does not have
+        optional: true
+    - replace:
+        old: 调用 `read_file` 读取
+        new: 读取
+        why: it names a tool that Claude Code does not have, and arrives without that
+        optional: true
 
 rules:
   - name: adapters
@@ -55,7 +140,6 @@ rules:
     from: "adapters/{{ adapter }}"
     to: "{{ place }}"
     each:
-      - {adapter: claude/CLAUDE.md, place: CLAUDE.md}
       - {adapter: codex/CODEX.md, place: .codex/AGENTS.md}
       - {adapter: gemini/GEMINI.md, place: .gemini/GEMINI.md}
       - {adapter: gemini-cli/GEMINI-CLI.md, place: .gemini/GEMINI-CLI.md}
@@ -65,11 +149,15 @@ rules:
       - {adapter: opencode/OPENCODE.md, place: .opencode/AGENTS.md}
     write: block
     id: adapter
-    steps: &adapter-steps
-      # An adapter boots only if it finds Axiom's folder, so it has to look for the new one.
-      - replace: {pattern: '`\.agents?/`', new: "`.omc/axiom/`", optional: true}
-      - headings: {shift: 1}
-      - drop_existing: true
+    steps: [use: adapter]
+
+  - name: claude-adapter
+    group: adapters
+    from: adapters/claude/CLAUDE.md
+    to: CLAUDE.md
+    write: block
+    id: adapter
+    steps: [use: claude-tools, use: adapter]
 
   - name: installed-adapter
     group: adapters
@@ -81,7 +169,7 @@ rules:
     header: |
       <!-- OMC:START -->
       <!-- OMC:END -->
-    steps: *adapter-steps
+    steps: [use: claude-tools, use: adapter]
 
   # Codex, Gemini and OpenCode load nothing from their own folders unless told to.
   - name: codex-pointer
@@ -119,7 +207,7 @@ rules:
     group: roles
     from: "prompts/roles/{{ role }}.md"
     to: "agents/{{ agent }}.md"
-    each:
+    each: &roles
       - {role: critic, agent: critic}
       - {role: tech_lead, agent: architect}
       - {role: product_director, agent: product-manager}
@@ -130,9 +218,19 @@ rules:
     id: "{{ role | kebab }}"
     before: </Agent_Prompt>
     header: axiom-ultrapower/agent.md.j2
-    steps: &merge-steps
-      - headings: {shift: 1}
-      - drop_existing: true
+    steps: [use: role]
+
+  # Codex prefers these to the files in agents/.
+  - name: codex-roles
+    group: roles
+    from: "prompts/roles/{{ role }}.md"
+    to: "agents.codex/{{ agent }}.md"
+    each: *roles
+    when: exists("agents.codex/" ~ agent ~ ".md")
+    optional: true
+    write: block
+    id: "{{ role | kebab }}"
+    steps: [use: role]
 
   - name: agents
     group: agents
@@ -150,7 +248,7 @@ rules:
     id: "{{ skill }}"
     before: </Agent_Prompt>
     header: axiom-ultrapower/agent.md.j2
-    steps: *merge-steps
+    steps: [use: merge, drop_existing: near, use: checks]
 
   - name: merged-workflows
     group: workflows
@@ -170,7 +268,24 @@ rules:
     write: block
     id: "{{ workflow }}"
     header: axiom-ultrapower/skill.md.j2
-    steps: *merge-steps
+    steps:
+      - replace:
+          pattern: '\*\*等待\*\*: 确保 (\d+) 份评审报告均已生成于'
+          new: '**保存**: 专家是只读的，由你把返回的 \1 份评审报告保存到'
+          why: the experts may not write, so their caller is told to save the reports
+          optional: true
+      - drop_lines:
+          pattern: '(?s)^1\.\s+\*\*环境问询.*?(?=^\d\.\s+\*\*新手引导)'
+          why: steps that install the adapters by copying them over the user's files
+          optional: true
+      - sections:
+          drop: ["*(Adapter Setup)"]
+          why: steps that install the adapters by copying them over the user's files
+          optional: true
+      - replace: {pattern: '^\d(?=\.\s+\*\*新手引导)', new: "1", optional: true}
+      - use: merge
+      - drop_existing: near
+      - use: checks
 
   - name: new-skills
     group: workflows
@@ -190,9 +305,30 @@ rules:
     id: "{{ workflow }}"
     header: axiom-ultrapower/skill.md.j2
     steps:
-      - headings: {shift: 1}
-      - drop_existing: true
+      - use: merge
+      - drop_existing: near
+      - use: checks
       - template: axiom-ultrapower/triggers.md.j2
+
+  - name: skills-test
+    group: workflows
+    to: src/__tests__/skills.test.ts
+    write: edit
+    optional: true
+    steps:
+      - replace:
+          pattern: '(?s)(?<=const expectedSkills = \[\n).*?\n(?= *\];)'
+          new: |-
+            {{ match }}{% for path in written | matching("skills/*/SKILL.md") %}
+            {% set entry = "'" ~ path.split("/")[1] ~ "'" %}
+            {% if entry not in match[0] %}
+                    {{ entry }},
+            {% endif %}
+            {% endfor %}
+      - replace:
+          pattern: '(number of skills \(|expect\((?:skills|names)\)\.toHaveLength\()\d+'
+          new: >-
+            {{ match[1] }}{{ body.partition("const expectedSkills = [")[2].partition("];")[0].count("',") }}
 
   - name: archived-workflow
     group: workflows
@@ -209,6 +345,7 @@ rules:
     group: rules
     from: rules/{name}.rule
     to: "templates/rules/axiom-{{ name | kebab }}.md"
+    steps: [use: checks]
 
   - name: knowledge
     group: knowledge
@@ -291,7 +428,7 @@ rules:
 
   - name: scripts
     group: scripts
-    from: scripts/*.ps1
+    from: "scripts/*.{ps1,sh}"
     to: templates/axiom/scripts/
 
   - name: git-hooks
@@ -524,6 +661,8 @@ skip:
   - {path: ["guards/tests/**", "**/__init__.py"], why: needed only by the Python}
   - {path: guards/install_hooks.py, why: scripts/hooks/install-hooks.sh does its work}
   - {path: "**/.gitkeep", why: a placeholder}
+  - {path: ["memory/*.lock", "memory/evolution/reports/**"], why: left by a run of Axiom}
+  - {path: "prompts/PROMPT_*.md", why: the prompts of single tasks in Axiom's own project}
 
 follow_ups:
   - >-
@@ -531,6 +670,6 @@ follow_ups:
     No hook or skill calls Axiom's evolution engine, dashboard, settings or state changes. They are
     exported from src/hooks/index.ts and src/config/index.ts; call them where you want them to run.
     {% endif %}
-  - src/__tests__/skills.test.ts hard-codes the number and names of the skills. Add the new ax-* ones.
-  - agents.codex/ holds twins of the six role agents, which Codex prefers. They are unchanged.
-  - Axiom's texts and pre-commit hook assume Flutter. Replace the flutter commands with your own.
+  - >-
+    .omc/axiom/agent_config.md, src/config/config-loader.ts and a few steps of the skills still have
+    commands for Flutter. Search for "flutter" outside .omc/knowledge/, and put in your own.

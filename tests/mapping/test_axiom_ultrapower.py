@@ -16,7 +16,7 @@ from transform.formats.text import as_text
 JOB = "axiom-ultrapower"
 NEW_SKILLS = "reflect", "rollback", "status", "suspend", "knowledge", "export"
 # Where a rewritten path or command may stand.
-REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]+[.-]\w+`")
+REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]*[.-]\w+`|[a-z]+-[a-z]+")
 
 
 @pytest.fixture(params=["fixtures", "corpus"])
@@ -47,20 +47,30 @@ def arrived(line, lines):
     return any(rewritten.fullmatch(other) for other in lines)
 
 
-def test_every_line_arrives_and_none_is_lost(project, source):
+def test_every_line_arrives_or_is_listed_and_none_is_lost(project, source):
     before = project.snapshot()
     untouched = snapshot(source, times=True)
     plan = project.sync(JOB, source=source)
     assert snapshot(source, times=True) == untouched
     assert not plan.jobs[0].coverage.unmapped
 
+    total = left_out = 0
     for path in plan.jobs[0].coverage.mapped:
         targets = {change.place.path for change in plan.changes if path in change.origin.sources}
         written = set()
         for target in targets:
             written.update(lines_of(text_of(project / target)))
-        body = Page.split(text_of(source / path)).body
+        lines = text_of(source / path).split("\n")
+        total += len(lines)
+        for each in plan.jobs[0].coverage.left_out:
+            if each.path == path:
+                assert each.why
+                count = each.end_line - each.start_line + 1
+                lines[each.start_line - 1 : each.end_line] = [""] * count
+                left_out += count
+        body = Page.split("\n".join(lines)).body
         assert [line for line in lines_of(body) if not arrived(line, written)] == [], path
+    assert left_out < total / 5 or source.is_relative_to(FIXTURES)  # those are mostly headers
     for path, (data, _) in before.items():
         if not path.endswith(".json"):
             # Each search consumes the iterator, so the old lines must also keep their order.
@@ -168,3 +178,25 @@ def test_hand_edits_and_a_later_upstream_both_arrive(project, corpus):
     for path, (data, _) in unedited.items():
         if path not in conflicts and not path.startswith(".transform"):
             assert re.sub(rb"Hand edit \d+\.\n", b"", after[path][0]).split() == data.split(), path
+
+
+def test_an_agent_that_may_not_write_is_not_told_to(project):
+    project.copy("axiom", "s").copy("ultrapower")
+    role = "# Role\n\n// turbo\n**File**: `docs/x.md`\n"
+    project.write(
+        {f"s/.agent/prompts/roles/{name}.md": role for name in ("critic", "sub_prd_writer")}
+    )
+    project.write({"agents/critic.md": "---\nname: critic\ndisallowedTools: Write, Edit\n---\n"})
+    project.sync(JOB, source=project / "s", only="roles")
+    assert "**File**" not in project.read("agents/critic.md")
+    assert "`docs/x.md`" in project.read("agents/critic.md")
+    assert "# Role\n\n**File**: `docs/x.md`" in project.read("agents/writer.md")
+
+
+def test_the_test_that_counts_the_skills_learns_of_the_new_ones(project):
+    test = "const expectedSkills = [\n  'own',\n];\nexpect(skills).toHaveLength(1);\n"
+    project.copy("axiom", "s").copy("ultrapower").write({"src/__tests__/skills.test.ts": test})
+    project.sync(JOB, source=project / "s")
+    edited = project.read("src/__tests__/skills.test.ts")
+    names = re.findall(r"'(.+)',", edited)
+    assert {"own", "ax-export"} <= set(names) and f"toHaveLength({len(names)})" in edited
