@@ -282,7 +282,11 @@ rules:
           drop: ["*(Adapter Setup)"]
           why: steps that install the adapters by copying them over the user's files
           optional: true
-      - replace: {pattern: '^\d(?=\.\s+\*\*新手引导)', new: "1", optional: true}
+      - replace:
+          pattern: '^\d(?=\.\s+\*\*新手引导)'
+          new: "1"
+          why: it arrives as the first step
+          optional: true
       - use: merge
       - drop_existing: near
       - use: checks
