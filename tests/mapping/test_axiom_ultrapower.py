@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+import yaml
 
 import transform
 from tests.support import FIXTURES, snapshot
@@ -16,7 +17,9 @@ from transform.formats.text import as_text
 JOB = "axiom-ultrapower"
 NEW_SKILLS = "reflect", "rollback", "status", "suspend", "knowledge", "export"
 # Where a rewritten path or command may stand.
-REFERENCE = re.compile(r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]*[.-]\w+`|[a-z]+-[a-z]+")
+RENAMED = "|".join(yaml.safe_load(transform.mapping_text(JOB))["references"]["renamed"])
+PATH = r"[\w.*<>{}$\\-]*[/\\][\w./*<>{}\[\]\\-]*|`[^`\s]*[.-]\w+`"
+REFERENCE = re.compile(f"{PATH}|{RENAMED}|context-manager")
 
 
 @pytest.fixture(params=["fixtures", "corpus"])
