@@ -46,6 +46,11 @@ def ints(random):
     ]
 
 
+def parsed(random):
+    values = [0, 1, -3, 7, 0.0, -0.0, 2.0, -3.0, 0.5, True, None, "ab", [1, 2.0]]
+    return [random.choice(values), random.choice(values), random.randrange(8)]
+
+
 def numerals(random):
     return [_text(random, 5, [*"0123_-+.e ٤", "inf", "nan", "0x", "\n"])]
 

@@ -6,9 +6,8 @@ from tests.port.support import outcome, translated
 from tests.support import FIXTURES
 from transform.port.translate import library, table
 
-PROGRAMS = [
-    f"programs/{name}" for name in ("values", "flow", "classes", "files", "pitfalls", "library")
-]
+NAMES = ("values", "flow", "classes", "files", "pitfalls", "library", "untyped")
+PROGRAMS = [f"programs/{name}" for name in NAMES]
 
 
 @pytest.mark.parametrize("name", [*PROGRAMS, "shop/main"])

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from decimal import Decimal
 from graphlib import TopologicalSorter
 from random import Random
 
@@ -13,7 +14,18 @@ from transform.port import runtime
 from transform.port.translate import table
 
 MODULES = TEMPLATES / "port" / "runtime"
-AREAS = ["floats", "ints", "numerals", "texts", "lists", "patterns", "documents", "dates", "paths"]
+AREAS = [
+    "floats",
+    "ints",
+    "numerals",
+    "texts",
+    "lists",
+    "patterns",
+    "documents",
+    "parsed",
+    "dates",
+    "paths",
+]
 
 
 @pytest.mark.parametrize("area", AREAS)
@@ -28,6 +40,20 @@ def test_the_runtime_agrees_with_python_on_random_input(built, tmp_path, area):
     assert len(set(python)) > 50
     results = zip([*lines, ""], python, node, strict=True)
     assert [(case, wanted, got) for case, wanted, got in results if wanted != got] == []
+
+
+def test_a_power_is_the_nearest_float(built, tmp_path):
+    """Decimal is the judge, since Python's own power is now and then off in the last digit."""
+    random = Random("powers")
+    exponents = [
+        random.choice([random.uniform(-9, 9), random.randint(-30, 30)]) for _ in range(500)
+    ]
+    pairs = [[random.uniform(0, 50), exponent] for exponent in exponents]
+    given = {"input": "\n".join(map(json.dumps, pairs))}
+
+    node = outcome(built / "dist/programs/probe.js", tmp_path / "node", "powers", **given).lines
+
+    assert node[:-1] == [repr(float(Decimal(a) ** Decimal(b))) for a, b in pairs]
 
 
 def test_the_table_uses_only_what_the_runtime_exports():
@@ -45,10 +71,26 @@ def test_a_port_gets_only_what_it_uses():
     assert runtime.runtime_for(["const a = 1;"]) == ""
 
 
+def test_a_class_has_only_the_methods_that_can_be_called():
+    inside = runtime.runtime_for(["new py.Path(a).readText()"])
+    handed_out = runtime.runtime_for(["export function f(): py.Path {}"])
+
+    assert "  readBytes(" in inside
+    assert "  glob(" not in inside
+    assert "function wildcard" not in inside
+    assert "  glob(" in handed_out
+
+
+def test_a_local_name_brings_no_function_of_that_name():
+    assert "function input" not in runtime.runtime_for(["py.run(a)"])
+
+
 def test_each_declaration_brings_all_that_it_needs(tool, tmp_path):
     (tmp_path / "src").mkdir()
-    for name in ("re", "parseJson", "runText", "Counter"):
-        (tmp_path / f"src/{name}.ts").write_text(runtime.runtime_for([f"py.{name}"]), "utf-8")
+    for number, name in enumerate(runtime.declarations()):
+        (tmp_path / f"src/{number}-{name}.ts").write_text(
+            runtime.runtime_for([f"py.{name}"]), "utf-8"
+        )
     everything = runtime.runtime_for(f"py.{name}" for name in runtime.declarations())
     (tmp_path / "src/all.ts").write_text(everything, "utf-8")
 

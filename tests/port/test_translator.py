@@ -9,6 +9,8 @@ from transform.core import limits
 from transform.port.layout import WIDTH
 from transform.port.translate import table, templates
 
+FROZEN = "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass A: x: int"
+
 
 def typescript(python, **options):
     text, messages = translated(python, **options)
@@ -74,6 +76,8 @@ def test_comments_names_and_types_read_as_if_written_by_hand():
         ("def f():\n  x = None\n  x = 1.5", "let x: number | null = null;"),
         ("def g(xs): xs.append('a')\ndef f():\n  ys = []\n  g(ys)", "const ys: string[] = [];"),
         ("def f(a: int, b: float): return a + b * 2 > 1", "return a + b * 2 > 1;"),
+        ("def f(a: int, b: str): return a + 1, len(b) - len(b)", "[a + 1, py.len(b) - py.len(b)]"),
+        ("LINE = '=' * 60", '"=".repeat(60)'),
         ("def f(a: float): return int(a)\nf(1)", "return py.int(a);"),
         ("def f(a: list[int] | None): return not a", "return !a?.length;"),
         ("def f(a: list[int], b: list[int]): return a == b", "return py.equal(a, b);"),
@@ -151,7 +155,7 @@ def test_long_lines_are_broken():
         ("class A(dict): pass\nA().get(1)", "m.py:1: a subclass of dict cannot be ported"),
         ("match 1:\n  case 1: pass", "m.py:1: match cannot be ported"),
         ("x = {(1, 2): 3}", "m.py:1: tuple[int, int] as a dict key or set member cannot be ported"),
-        ("x = 2**10 + 9007199254740993", "m.py:1: an int beyond 2**53 cannot be ported"),
+        ("x = 2**10 + 9007199254740993", "m.py:1: an int beyond 9 * 10**15 cannot be ported"),
         ("def f(x): return x.pop()", 'm.py:1: "pop" is used on a value whose type cannot be told'),
         ("def f(x: int): pass\nf('a')", "m.py:2: this is str, where int is expected"),
         ("def f(x: list[int]): pass\nf(['a'])", "m.py:2: this is list[str | int], where list[int]"),
@@ -159,6 +163,13 @@ def test_long_lines_are_broken():
         ("def f(x): pass\nf(y=1)", 'm.py:2: there is no parameter "y"'),
         ("def f(a, b): return 1\nf(b=f(1, 2), a=f(3, 4))", "m.py:2: these arguments would be"),
         ("print({1: 2}.keys())", "m.py:1: printing what keys() gives cannot be ported"),
+        ("keys = {1: 2}.keys()", "m.py:1: keeping what keys() gives cannot be ported"),
+        ("x = zip([1], [2])\nlist(x)\nlist(x)", "m.py:1: keeping what zip() gives cannot"),
+        ("import json\njson.loads('')[0] = divmod(4.0, 2)", "m.py:2: what this gives cannot be"),
+        ("print({3, 1})", "m.py:1: printing a set of numbers cannot be ported"),
+        ("for x in {3, 1}: pass", "m.py:1: the order of a set of numbers cannot be ported"),
+        ("import re\nre.match('(?:(a)|b)+', '')", "m.py:2: a pattern that repeats a group"),
+        (f"{FROZEN}\nA(1).x = 2", 'm.py:4: "x" belongs to a frozen dataclass'),
         ("print(missing)", 'm.py:1: "missing" is not defined'),
         ("def f(): pass\ndef f(): pass", 'm.py:1: a second definition of "f" cannot be ported'),
         ("x = (", "m.py:1: is not Python"),
@@ -193,9 +204,43 @@ def test_all_errors_come_at_once_and_none_follows_from_another():
     assert causes == ["m.py:3: str.swapcase", "m.py:3: shutil.which", "m.py:5: eval"]
 
 
-def test_a_number_that_may_print_otherwise_is_a_warning():
-    (message,) = messages_about("def f(xs: list[float]):\n  print(xs[0] if xs else 0)")
-    assert message.startswith("m.py:2: prints what may be an int or a float")
+def test_a_number_of_either_kind_is_untyped_only_where_that_shows():
+    total = "def f(xs: list[float]):\n  total = 0\n  for x in xs: total += x\n  "
+
+    assert "total += x;" in typescript(total + "return total > 1")
+    assert "py.addInPlace(total, " in typescript(total + "print(total)")
+
+
+def test_a_shebang_names_node():
+    assert typescript("#!/usr/bin/env -S uv run\n'Doc.'\nx = 1").startswith(
+        "#!/usr/bin/env node\n/** Doc. */\n"
+    )
+    assert "#!" not in typescript("x = 1")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_native"),
+    [
+        ("return parts[0]", True),
+        ("return parts[1]", False),
+        ("if len(parts) > 1: return parts[1]", True),
+        ("if len(parts) >= 1: return parts[1]", False),
+        ("if len(parts) > 1 or text: return parts[1]", False),
+        ("return len(parts) == 2 and parts[1]", True),
+        ("return '' if len(parts) > 1 else parts[1]", False),
+        ("if len(parts) < 2: return ''\n  return parts[1]", True),
+        ("if len(parts) < 2: print()\n  return parts[1]", False),
+        ("if len(parts) > 1: parts.pop(); return parts[1]", False),
+        ("if len(parts) > 1: del parts[0]; return parts[1]", False),
+        ("alias = parts\n  alias.clear()\n  return parts[0]", False),
+        ("parts = text.split()\n  return parts[0]", False),
+        ("return text.split()[0]", False),
+    ],
+)
+def test_an_index_is_native_only_if_the_list_is_sure_to_have_it(body, is_native):
+    text = typescript(f"def f(text: str):\n  parts = text.split(':')\n  {body}")
+
+    assert ("py.at(" not in text) == is_native
 
 
 def test_a_use_of_an_excluded_function_is_an_error():

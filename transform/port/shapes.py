@@ -1,7 +1,7 @@
 """Hints that let the runtime print a value as Python would."""
 
 from transform.port.code import array_text, object_text
-from transform.port.model.kinds import ARRAYS
+from transform.port.model.kinds import ARRAYS, NUMBERS
 from transform.port.model.symbols import class_of
 from transform.port.model.types import Atom, Cell, Type
 from transform.port.quoting import object_entry
@@ -18,15 +18,13 @@ class ValueShape:
     def __init__(self, value: Type) -> None:
         self.ambiguity = ""
         """This names two kinds that a part of the value may be of, and that look alike."""
+        self.has_set_of_numbers = False
         self.text = self._of_union(value, depth=0)
 
     def _of_union(self, union: Type, depth: int) -> str:
         kinds = union.kinds
+        self.ambiguity = union.ambiguity or self.ambiguity
         mixes_numbers = "float" in kinds and bool(kinds & {"int", "whole"})
-        if mixes_numbers:
-            self.ambiguity = "an int or a float"
-        elif "list" in kinds and kinds & {"tuple", "tuples"}:
-            self.ambiguity = "a list or a tuple"
 
         hints = {}
         # A lone number is mostly a sum that started at 0, and one among others mostly an int.
@@ -48,6 +46,7 @@ class ValueShape:
             return self._record_hints(atom.fields.record, depth)
         if atom.kind not in (*ARRAYS, "set", "dict"):
             return {}
+        self.has_set_of_numbers |= is_set_of_numbers(atom)
         shapes = [self._of_union(cell.type, depth) for cell in atom.cells]
         if atom.kind == "tuple":
             if not any(shapes):
@@ -66,6 +65,11 @@ class ValueShape:
         shapes = {name: self._of_union(cell.type, depth) for name, cell in record.items()}
         fields = _object_or_nothing(shapes)
         return {"fields": fields} if fields else {}
+
+
+def is_set_of_numbers(atom: Atom) -> bool:
+    """Python keeps such a set in an order of its own. For text, its order changes with each run."""
+    return atom.kind == "set" and bool(atom.cells[0].type.kinds & NUMBERS)
 
 
 def mark_inspected(value: Type) -> None:

@@ -20,10 +20,7 @@ def translate(sources: Sequence[PythonSource], runtime_path: str, findings: Find
     program = Program(sources, Findings())
     state = _initial_state(program)
     _infer_types(state)
-    data_classes.spread_inspection(program.classes)
-    # Only now can each module take in the final text of its functions.
-    for module in program.modules:
-        modules.translate(state, module)
+    _finish_modules(state)
     findings.add(*sorted(_all_findings(state), key=lambda found: (found.file, found.line)))
     # A source holds dicts, so it cannot be a key itself.
     texts = {
@@ -63,11 +60,29 @@ def _infer_types(state: ProgramState) -> None:
         for part, translation in state.translations.items():
             if translation.gaps:
                 stale[part] = None
-        while stale:
-            for reader in list(stale):
-                del stale[reader]
-                if isinstance(reader, Function | Module):
-                    modules.translate(state, reader)
+        _translate_stale(state)
+
+
+def _translate_stale(state: ProgramState) -> None:
+    stale = state.program.solver.worklist.stale
+    while stale:
+        for reader in list(stale):
+            del stale[reader]
+            if isinstance(reader, Function | Module):
+                modules.translate(state, reader)
+
+
+def _finish_modules(state: ProgramState) -> None:
+    """Have each module take in the final text of its functions, and the fields of its classes."""
+    worklist = state.program.solver.worklist
+    while True:
+        data_classes.spread_inspection(state.program.classes)
+        for module in state.program.modules:
+            modules.translate(state, module)
+        if not worklist.stale:  # a field that is now known to be printed may have become Any
+            break
+        _translate_stale(state)
+    worklist.reader = None
 
 
 def _all_findings(state: ProgramState) -> Findings:

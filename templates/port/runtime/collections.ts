@@ -2,14 +2,11 @@ import {
   IndexError,
   KeyError,
   StopIteration,
-  TypeError,
   ValueError,
   repr,
-  typeName,
   type Shape,
 } from "./errors.js";
-import { charAt, slice } from "./text.js";
-import { add, compare, equal, list, number, truthy } from "./values.js";
+import { compare, equal, truthy } from "./values.js";
 
 function position(items: unknown[], index: number, complaint: string): number {
   if (index >= items.length || index < -items.length) throw new IndexError(complaint);
@@ -290,34 +287,4 @@ export function difference<T>(items: Iterable<T>, without: Iterable<unknown>): S
 
 export function symmetricDifference<T>(a: Set<T>, b: Set<T>): Set<T> {
   return new Set([...difference(a, b), ...difference(b, a)]);
-}
-
-export function addInPlace(a: any, b: any): any {
-  if (!Array.isArray(a)) return add(a, b);
-  extend(a, list(b));
-  return a;
-}
-
-export function lookUp(container: any, key: any): any {
-  if (container instanceof Map) return item(container, key);
-  if (typeof container === "string") return charAt(container, number(key));
-  if (Array.isArray(container)) return at(container, number(key));
-  throw new TypeError(`'${typeName(container)}' object is not subscriptable`);
-}
-
-export function store(container: any, key: any, value: unknown): void {
-  if (container instanceof Map) container.set(key, value);
-  else if (Array.isArray(container)) setAt(container, number(key), value);
-  else throw new TypeError(`'${typeName(container)}' object does not support item assignment`);
-}
-
-export function erase(container: any, key: any): void {
-  if (container instanceof Map) popKey(container, key);
-  else pop(container, number(key));
-}
-
-export function section(container: any, start?: number, stop?: number): any {
-  return typeof container === "string"
-    ? slice(container, start, stop)
-    : container.slice(start, stop);
 }

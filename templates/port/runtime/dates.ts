@@ -1,4 +1,4 @@
-import { TypeError, ValueError, repr } from "./errors.js";
+import { PortError, TypeError, ValueError, repr } from "./errors.js";
 import { modulo, round } from "./numbers.js";
 
 const DAY = 86_400_000_000n;
@@ -207,7 +207,7 @@ class Moment {
       ...{ A: day, a: day.slice(0, 3), B: month, b: month.slice(0, 3), z: this.zone(""), "%": "%" },
     };
     return template.replace(/%(.)/gs, (directive, code: string) => {
-      if (fields[code] === undefined) throw new ValueError(`${directive} has no equal here`);
+      if (fields[code] === undefined) throw new PortError(`${directive} has no equal here`);
       return fields[code];
     });
   }
@@ -287,12 +287,12 @@ export class DateTime extends Moment {
       hours = 0,
       minutes = 0,
     ] = parts;
-    const { year, month, day } = CalendarDate.fromIso(date);
+    const midnight = CalendarDate.fromIso(date);
     const offset = zone ? (sign === "-" ? -1 : 1) * (+hours * 60 + +minutes) : null;
     return DateTime.of(
-      year,
-      month,
-      day,
+      midnight.year,
+      midnight.month,
+      midnight.day,
       +hour,
       +minute,
       +second,
@@ -376,7 +376,7 @@ export function parseTime(text: string, template: string): DateTime {
     f: String.raw`\d{1,6}`,
   };
   const pattern = template.replace(/%(.)|\s+|[^\w]/gs, (token, code?: string) => {
-    if (code && code !== "%" && !fields[code]) throw new ValueError(`${token} has no equal here`);
+    if (code && code !== "%" && !fields[code]) throw new PortError(`${token} has no equal here`);
     if (code) return code === "%" ? "%" : `(?<${code}>${fields[code]})`;
     return token.trim() ? `\\${token}` : "\\s+";
   });

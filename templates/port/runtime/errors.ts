@@ -1,5 +1,5 @@
 // Exceptions, with `repr` and `str`. They share a module because they need each other: an
-// exception prints its arguments, and printing an int that is too large raises OverflowError.
+// exception prints its arguments, and printing an int that is too large is an error.
 
 function textOf(args: unknown[]): string {
   return args.length > 1 ? repr(args, { tuple: [] }) : args.map((each) => str(each)).join("");
@@ -94,6 +94,15 @@ export class PermissionError extends OSError {}
 
 export class TimeoutError extends OSError {}
 
+/** The port cannot do what Python does here. No `except` catches it, since Python would go on. */
+export class PortError extends Error {
+  constructor(message: string) {
+    super(message);
+    this.name = "PortError";
+    console.error("%s", `PortError: ${message}`); // a `finally` that returns would hide it
+  }
+}
+
 type ErrorClass = abstract new (...args: any[]) => Error;
 
 /** The test of an `except` clause. JavaScript's own errors count as the nearest of Python's. */
@@ -101,6 +110,7 @@ export function matches<C extends ErrorClass[]>(
   error: unknown,
   ...classes: C
 ): error is InstanceType<C[number]> {
+  if (error instanceof PortError) return false;
   const isOwn = error instanceof BaseException;
   const nearest = error instanceof globalThis.TypeError ? [TypeError, AttributeError] : [Exception];
   const candidates = isOwn ? [error] : nearest.map((each) => new each());
@@ -111,11 +121,33 @@ export function causedBy<E extends Error>(error: E, cause: unknown): E {
   return Object.assign(error, { cause });
 }
 
+/** It is a little below 2**53, so that adding a small constant, as in `i + 1`, needs no check. */
+export const MAX_INT = 9e15;
+
+export function tooLarge(value: number | bigint): never {
+  throw new PortError(`an int of about ${value} is too large to calculate with`);
+}
+
 /** Python's ints have no limit, and a wrong digit would go unnoticed. */
 export function exact(value: number): number {
-  if (!Number.isSafeInteger(value)) throw new OverflowError("the int is beyond 2**53");
-  return value + 0;
+  return Number.isFinite(value) && Math.abs(value) > MAX_INT ? tooLarge(value) : value + 0;
 }
+
+/** A float such as 1.0 in a value of type `any`, where a plain 1 is an int. */
+export class WholeFloat {
+  readonly value: number;
+
+  constructor(value: number) {
+    this.value = value;
+  }
+
+  valueOf(): number {
+    return this.value;
+  }
+}
+
+/** The arrays that are tuples, among values of type `any`. */
+export const TUPLES = new WeakSet<unknown[]>();
 
 /** A dict with literal keys, which the port holds as a plain object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -130,9 +162,12 @@ export function entriesOf(value: unknown): Array<[any, any]> | null {
 export function typeName(value: any): string {
   if (value === null || value === undefined) return "NoneType";
   if (typeof value === "number") return Number.isInteger(value) ? "int" : "float";
+  if (TUPLES.has(value)) return "tuple";
   const names: Record<string, string> = {
     String: "str",
     Boolean: "bool",
+    BigInt: "int",
+    WholeFloat: "float",
     Array: "list",
     Map: "dict",
     Object: "dict",
@@ -150,17 +185,7 @@ export type Shape =
 /** The fields of a dataclass, each with its name in Python and its shape. */
 export type Fields = Record<string, [string, Shape?]>;
 
-/** Shapes that are known only as it runs: by container and key, each with the value that it is for. */
-export const OWN_SHAPES = new WeakMap<object, Map<unknown, [unknown, Shape?]>>();
-
-export function shapeOf(
-  container: object,
-  shape: Shape | undefined,
-  key: any,
-  value: unknown,
-): Shape | undefined {
-  const own = OWN_SHAPES.get(container)?.get(key);
-  if (own && Object.is(own[0], value)) return own[1];
+export function shapeOf(shape: Shape | undefined, key: any): Shape | undefined {
   return typeof shape === "object"
     ? (shape.tuple?.[key] ?? shape.fields?.[key] ?? shape.each)
     : undefined;
@@ -203,18 +228,20 @@ export function repr(value: any, shape?: Shape): string {
   if (value === null || value === undefined) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "number") return numberText(value, shape);
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof WholeFloat) return numberText(value.value, "float");
   if (typeof value === "string") return quoted(value, /(?! )[\p{C}\p{Z}]/gu);
   if (Buffer.isBuffer(value)) return `b${quoted(value.toString("latin1"), /[^ -~]/g)}`;
   if (typeof value.repr === "function") return value.repr(shape);
   const hints = typeof shape === "object" ? shape : {};
   const entries = entriesOf(value)?.map(
-    ([key, each]) => `${repr(key, hints.keys)}: ${repr(each, shapeOf(value, shape, key, each))}`,
+    ([key, each]) => `${repr(key, hints.keys)}: ${repr(each, shapeOf(shape, key))}`,
   );
   if (entries) return `{${entries.join(", ")}}`;
   if (Array.isArray(value) || value instanceof Set) {
-    const items = [...value].map((each, index) => repr(each, shapeOf(value, shape, index, each)));
+    const items = [...value].map((each, index) => repr(each, shapeOf(shape, index)));
     if (value instanceof Set) return items.length ? `{${items.join(", ")}}` : "set()";
-    if (!hints.tuple) return `[${items.join(", ")}]`;
+    if (!hints.tuple && !TUPLES.has(value)) return `[${items.join(", ")}]`;
     return `(${items.join(", ")}${items.length === 1 ? "," : ""})`;
   }
   if (!value.constructor.fields) return `<${typeName(value)} object>`;

@@ -1,16 +1,17 @@
 import { sorted } from "./collections.js";
 import {
-  OWN_SHAPES,
+  MAX_INT,
   TypeError,
   ValueError,
+  WholeFloat,
   entriesOf,
-  exact,
   repr,
   shapeOf,
   str,
   typeName,
   type Shape,
 } from "./errors.js";
+import { boxed } from "./untyped.js";
 import { len } from "./values.js";
 
 export class JSONDecodeError extends ValueError {
@@ -26,9 +27,14 @@ export class JSONDecodeError extends ValueError {
   }
 }
 
+function parseNumber(text: string): unknown {
+  if (!/^-?\d+$/.test(text)) return boxed(Number(text));
+  return Math.abs(Number(text)) > MAX_INT ? BigInt(text) : Number(text) + 0;
+}
+
 /** Objects become Maps, since `JSON.parse` would move keys such as "1" to the front. */
 export function parseJson(text: string): any {
-  let [offset, lastNumber] = [0, ""];
+  let offset = 0;
   const take = (pattern: RegExp): string | undefined => {
     pattern.lastIndex = offset;
     const token = pattern.exec(text)?.[0];
@@ -46,26 +52,19 @@ export function parseJson(text: string): any {
   };
   const readInto = <C extends object>(container: C, end: RegExp, readOne: () => unknown): C => {
     if (sees(end)) return container;
-    do {
-      const key = readOne();
-      if (!/[.eE]/.test(lastNumber) || !Number.isInteger(+lastNumber)) continue;
-      // So that 1.0 is written as 1.0 again.
-      if (!OWN_SHAPES.has(container)) OWN_SHAPES.set(container, new Map());
-      OWN_SHAPES.get(container)!.set(key, [+lastNumber, "float"]);
-    } while (sees(/,/y));
-    lastNumber = "";
+    do readOne();
+    while (sees(/,/y));
     return sees(end) ? container : fail("Expecting ',' delimiter");
   };
   const read = (): unknown => {
     const [items, map] = [[] as unknown[], new Map<string, unknown>()];
-    lastNumber = sees(/-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/y) ?? "";
-    if (lastNumber) return /^-?\d+$/.test(lastNumber) ? exact(+lastNumber) : +lastNumber;
-    if (take(/\[/y)) return readInto(items, /\]/y, () => items.push(read()) - 1);
+    const digits = sees(/-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/y);
+    if (digits) return parseNumber(digits);
+    if (take(/\[/y)) return readInto(items, /\]/y, () => items.push(read()));
     if (take(/\{/y)) {
       return readInto(map, /\}/y, () => {
         const key = readText() ?? fail("Expecting property name enclosed in double quotes");
         map.set(key, sees(/:/y) ? read() : fail("Expecting ':' delimiter"));
-        return key;
       });
     }
     const word = take(/true|false|null/y);
@@ -92,6 +91,7 @@ export function toJson(whole: unknown, options: JsonOptions = {}): string {
 
   const write = (value: any, shape: Shape | undefined, margin: string): string => {
     if (typeof value === "number" && Number.isFinite(value)) return repr(value, shape);
+    if (value instanceof WholeFloat) return repr(value);
     if (typeof value === "string") {
       const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
       return ensureAscii ? JSON.stringify(value).replace(/[^ -~]/g, escape) : JSON.stringify(value);
@@ -103,7 +103,7 @@ export function toJson(whole: unknown, options: JsonOptions = {}): string {
     const [isList, inner] = [Array.isArray(value), step === null ? "" : margin + step];
     const ordered = options.sortKeys ? sorted(entries, { key: ([key]) => key }) : entries;
     const lines = ordered.map(([key, each]) => {
-      const own = shapeOf(value, shape, key, each);
+      const own = shapeOf(shape, key);
       const name =
         typeof key === "string" ? key : write(key, (shape as { keys?: Shape })?.keys, "");
       return inner + (isList ? "" : write(name, undefined, "") + colon) + write(each, own, inner);

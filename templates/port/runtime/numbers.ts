@@ -1,4 +1,13 @@
-import { TypeError, ValueError, ZeroDivisionError, exact, repr, typeName } from "./errors.js";
+import {
+  OverflowError,
+  TypeError,
+  ValueError,
+  ZeroDivisionError,
+  exact,
+  repr,
+  tooLarge,
+  typeName,
+} from "./errors.js";
 import { strip } from "./text.js";
 import { number } from "./values.js";
 
@@ -11,10 +20,6 @@ export function modulo(a: number, b: number): number {
   if (b === 0) throw new ZeroDivisionError("integer modulo by zero");
   const rest = a % b;
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest + 0;
-}
-
-export function intModulo(a: number, b: number): number {
-  return modulo(exact(a), b);
 }
 
 export function floorDivide(a: number, b: number): number {
@@ -36,33 +41,30 @@ export function divmod(a: number, b: number): [number, number] {
   return [floorDivide(a, b), modulo(a, b)];
 }
 
-export function power(base: number, exponent: number): number {
-  if (base === 0 && exponent < 0) throw new ZeroDivisionError("zero to a negative power");
-  return base ** exponent;
-}
-
-export function intPower(base: number, exponent: number): number {
-  return exponent < 0 ? power(base, exponent) : exact(Number(BigInt(base) ** BigInt(exponent)));
-}
-
 export function squareRoot(value: number): number {
   if (value < 0) throw new ValueError("math domain error");
   return Math.sqrt(value);
 }
 
 export function bitAnd(a: number, b: number): number {
-  return Number(BigInt(exact(a)) & BigInt(b));
+  return exact(Number(BigInt(a) & BigInt(b)));
 }
 
 export function bitOr(a: number, b: number): number {
-  return Number(BigInt(exact(a)) | BigInt(b));
+  return exact(Number(BigInt(a) | BigInt(b)));
 }
 
 export function bitXor(a: number, b: number): number {
-  return Number(BigInt(exact(a)) ^ BigInt(b));
+  return exact(Number(BigInt(a) ^ BigInt(b)));
 }
 
 export function sum(values: Iterable<unknown>, start = 0): number {
+  let total = start;
+  for (const value of values) total = exact(total + number(value));
+  return total;
+}
+
+export function floatSum(values: Iterable<unknown>, start = 0): number {
   let total = start;
   for (const value of values) total += number(value);
   return total;
@@ -82,7 +84,7 @@ export function round(value: number, digits?: number): number {
   if (!Number.isFinite(value)) return digits === undefined ? int(value) : value;
   const rounded = Number(`${scaled(value, digits ?? 0)}e${-(digits ?? 0)}`);
   const signed = value < 0 || Object.is(value, -0) ? -rounded : rounded;
-  return digits === undefined ? signed + 0 : signed;
+  return digits === undefined ? exact(signed) : signed;
 }
 
 /** Without space around it or "_" in it, and with the digits of any script as ASCII. */
@@ -96,9 +98,11 @@ function numeral(text: string): string {
 }
 
 export function int(value: unknown, base = 10): number {
-  if (typeof value === "number" || typeof value === "boolean") {
-    if (Number.isNaN(value)) throw new ValueError("cannot convert float NaN to integer");
-    return exact(Math.trunc(Number(value)));
+  if (["int", "float", "bool"].includes(typeName(value))) {
+    const whole = Math.trunc(number(value));
+    if (Number.isNaN(whole)) throw new ValueError("cannot convert float NaN to integer");
+    if (!Number.isFinite(whole)) throw new OverflowError("cannot convert float infinity to integer");
+    return exact(whole);
   }
   if (typeof value !== "string") {
     const expected = "a string, a bytes-like object or a real number";
@@ -108,11 +112,12 @@ export function int(value: unknown, base = 10): number {
   const digit = `[${"0123456789abcdefghijklmnopqrstuvwxyz".slice(0, base)}]`;
   const parts = numeral(value).match(`^([-+]?)${prefix}(${digit}(?:_?${digit})*)$`);
   if (!parts) throw new ValueError(`invalid literal for int() with base ${base}: ${repr(value)}`);
-  return exact(parseInt(parts[1] + parts[2].replaceAll("_", ""), base));
+  const parsed = parseInt(parts[1] + parts[2].replaceAll("_", ""), base);
+  return Number.isFinite(parsed) ? exact(parsed) : tooLarge(parsed);
 }
 
 export function float(value: unknown): number {
-  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  if (["int", "float", "bool"].includes(typeName(value))) return Number(value);
   if (typeof value !== "string") {
     const expected = "a string or a real number";
     throw new TypeError(`float() argument must be ${expected}, not '${typeName(value)}'`);

@@ -1,31 +1,37 @@
 import {
-  OWN_SHAPES,
   TypeError,
   ValueError,
+  WholeFloat,
   entriesOf,
   exponential,
   isFloating,
   numberText,
+  shapeOf,
   str,
+  tooLarge,
   typeName,
   type Fields,
   type Shape,
 } from "./errors.js";
 import { scaled } from "./numbers.js";
 import { pad, slice } from "./text.js";
+import { boxed, isTuple, tuple } from "./untyped.js";
 import { len } from "./values.js";
 
-/** `dataclasses.asdict`. The copy remembers the shapes of its fields, to be printed alike. */
-export function asDict(value: any): any {
-  if (Array.isArray(value)) return value.map(asDict);
+/** `dataclasses.asdict`. The values of the copy are of type `any`. */
+export function asDict(value: any, shape?: Shape): any {
+  if (typeof value === "number") return isFloating(value, shape) ? boxed(value) : value;
+  if (Array.isArray(value)) {
+    const items = value.map((each, index) => asDict(each, shapeOf(shape, index)));
+    return isTuple(value) || (typeof shape === "object" && shape.tuple) ? tuple(items) : items;
+  }
   const fields = Object.entries((value?.constructor.fields ?? {}) as Fields);
-  const entries = fields.length
-    ? fields.map(([key, [name]]) => [name, value[key]])
-    : entriesOf(value);
+  if (fields.length) {
+    return new Map(fields.map(([key, [name, inner]]) => [name, asDict(value[key], inner)]));
+  }
+  const entries = entriesOf(value);
   if (!entries) return value;
-  const copy = new Map(entries.map(([key, each]) => [key, asDict(each)]));
-  OWN_SHAPES.set(copy, new Map(fields.map(([, [name, shape]]) => [name, [copy.get(name), shape]])));
-  return copy;
+  return new Map(entries.map(([key, each]) => [key, asDict(each, shapeOf(shape, key))]));
 }
 
 export function texts(...values: Array<[unknown, Shape?]>): string[] {
@@ -73,6 +79,8 @@ const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d+)?([,_])?(?:\.(\d+))?([bdeEf
 
 export function format(value: any, spec: string, shape?: Shape): string {
   if (!spec) return str(value, shape);
+  if (value instanceof WholeFloat) return format(value.value, spec, "float");
+  if (typeof value === "bigint") tooLarge(value);
   if (typeof value?.format === "function") return value.format(spec);
   if (typeof value === "object") {
     if (value?.value !== undefined) return format(str(value), spec);

@@ -1,4 +1,4 @@
-import { Exception, IndexError } from "./errors.js";
+import { Exception, IndexError, PortError } from "./errors.js";
 import { SPACE, slice } from "./text.js";
 import { len } from "./values.js";
 
@@ -166,7 +166,11 @@ export class Pattern {
     try {
       native ??= new RegExp(`(?:${this.source})${ending}`, this.mode + mode);
     } catch {
-      throw new PatternError(`the pattern is invalid, or has no equal here: ${this.pattern}`);
+      // Atomic and conditional groups, flags for one group, and possessive quantifiers.
+      if (/\(\?[>(]|\(\?[a-z-]+:|[*+?}]\+/.test(this.pattern)) {
+        throw new PortError(`the pattern has no equal here: ${this.pattern}`);
+      }
+      throw new PatternError(`the pattern is invalid: ${this.pattern}`);
     }
     this.compiled.set(mode + ending, native);
     native.lastIndex = offset;

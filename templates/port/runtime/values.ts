@@ -1,7 +1,22 @@
-import { KeyError, TypeError, ValueError, entriesOf, isRecord, repr, typeName } from "./errors.js";
+import {
+  KeyError,
+  TypeError,
+  ValueError,
+  WholeFloat,
+  entriesOf,
+  isRecord,
+  repr,
+  tooLarge,
+  typeName,
+} from "./errors.js";
+
+export function unboxed(value: any): any {
+  return value instanceof WholeFloat ? value.value : value;
+}
 
 export function truthy(value: any): boolean {
   if (typeof value === "number") return value !== 0;
+  if (value instanceof WholeFloat) return value.value !== 0;
   if (Array.isArray(value) || value instanceof Uint8Array) return value.length > 0;
   if (value instanceof Map || value instanceof Set) return value.size > 0;
   return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value) && !value.isZero;
@@ -41,26 +56,18 @@ export function list<T>(value: any): T[] {
   return [...(value instanceof Map ? value.keys() : value)];
 }
 
-function isNumeric(value: unknown): value is number {
-  return typeof value === "number" || typeof value === "boolean";
+function isNumeric(value: unknown): boolean {
+  return ["number", "boolean", "bigint"].includes(typeof value) || value instanceof WholeFloat;
 }
 
 /** For a value whose type is not known before it runs. */
 export function number(value: unknown): number {
   if (!isNumeric(value)) throw new TypeError(`must be real number, not ${typeName(value)}`);
-  return Number(value);
-}
-
-export function isInt(value: unknown): value is number {
-  return isNumeric(value) && Number.isInteger(Number(value));
-}
-
-export function isFloat(value: unknown): value is number {
-  return typeof value === "number" && !Number.isInteger(value);
+  return typeof value === "bigint" ? tooLarge(value) : Number(value);
 }
 
 export function equal(a: any, b: any): boolean {
-  if (isNumeric(a) && isNumeric(b)) return Number(a) === Number(b);
+  if (isNumeric(a) && isNumeric(b)) return a <= b && a >= b; // === tells 1 from true, and from 1n
   if (a === b || typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
   const [first, second] = [entriesOf(a), entriesOf(b)];
   if (first && second) {
@@ -78,7 +85,7 @@ export function equal(a: any, b: any): boolean {
 
 /** Negative, zero or positive. Text is ordered by code point. */
 export function compare(a: any, b: any): number {
-  if (isNumeric(a) && isNumeric(b)) return a === b ? 0 : a - b;
+  if (isNumeric(a) && isNumeric(b)) return a < b ? -1 : a > b ? 1 : a <= b ? 0 : NaN;
   if (typeof a === "string" && typeof b === "string") {
     let index = 0;
     while (index < a.length && a[index] === b[index]) index++;
@@ -108,12 +115,6 @@ export function contains(container: any, wanted: any): boolean {
   if (typeof wanted !== "string")
     throw new TypeError("'in <string>' requires string as left operand");
   return container.includes(wanted);
-}
-
-export function add(a: any, b: any): any {
-  if (Array.isArray(a) && Array.isArray(b)) return [...a, ...b];
-  if (typeof a === "string" && typeof b === "string") return a + b;
-  return a?.plus ? a.plus(b) : number(a) + number(b);
 }
 
 /** The arguments of a dataclass: the required fields, and any of the others. */

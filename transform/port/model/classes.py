@@ -42,7 +42,9 @@ def _read_decorators(declarer: Declarer, class_: Class) -> None:
         if name != "dataclasses.dataclass" or not has_known_options:
             raise unsupported(decorator, f"the decorator @{ast.unparse(decorator)}")
         class_.is_dataclass = True
-        class_.is_ordered = any(ast.unparse(keyword) == "order=True" for keyword in call.keywords)
+        options = [ast.unparse(keyword) for keyword in call.keywords]
+        class_.is_ordered = "order=True" in options
+        class_.is_frozen = "frozen=True" in options
         class_.is_inspected = class_.is_ordered
 
 

@@ -33,4 +33,7 @@ ERROR_KINDS = frozenset(ERRORS.values())
 NUMBERS = frozenset({"int", "float", "whole"})
 """A "whole" is declared a float but given only ints, so it prints as an int when it is one."""
 PRIMITIVES = NUMBERS | {"str", "bool", "None"}
-ARRAYS = frozenset({"list", "tuple", "tuples"})
+TUPLES = frozenset({"tuple", "tuples"})
+ARRAYS = TUPLES | {"list"}
+SHOWN_ONLY_BY_TYPE = TUPLES | {"float"}
+"""In JavaScript, a value of one of these kinds can pass for a list or an int."""

@@ -9,6 +9,7 @@ from typing import Self
 
 from transform.port.model.kinds import NUMBERS
 from transform.port.model.types import (
+    ANY,
     FLOAT,
     UNKNOWN,
     WHOLE,
@@ -30,8 +31,10 @@ class FloatCell(Cell):
         self._type = declared.without_kinds(NUMBERS)
 
     def _numbers_in(self, value: Type) -> Type:
+        if value is ANY:
+            return ANY
         numbers = UNKNOWN
-        if value.kinds & {"float", "Any", "broken"}:
+        if value.kinds & {"float", "broken"}:
             numbers = FLOAT
         if value.kinds & {"int", "whole", "bool"}:
             numbers = join(numbers, WHOLE)

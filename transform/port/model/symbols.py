@@ -114,6 +114,7 @@ class Class:
     library_base: str = ""
     is_dataclass: bool = False
     is_ordered: bool = False
+    is_frozen: bool = False
     is_described: bool = False
     is_refused: bool = False
     is_inspected: bool = False

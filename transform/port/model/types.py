@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Protocol, Self
 
-from transform.port.model.kinds import NUMBERS
+from transform.port.model.kinds import NUMBERS, SHOWN_ONLY_BY_TYPE, TUPLES
 
 
 class Inspectable(Protocol):
@@ -58,6 +58,16 @@ class Type:
     @property
     def without_none(self) -> "Type":
         return self.only(atom for atom in self.atoms if atom.kind != "None")
+
+    @property
+    def ambiguity(self) -> str:
+        """Name two kinds that a value may be of and that look alike in JavaScript, or return ""."""
+        kinds = self.kinds
+        if "float" in kinds and kinds & {"int", "whole"}:
+            return "an int or a float"
+        if "list" in kinds and kinds & TUPLES:
+            return "a list or a tuple"
+        return ""
 
     @property
     def is_pending(self) -> bool:
@@ -125,6 +135,17 @@ class Worklist:
     """This is the function or module that is being translated."""
     stale: dict[Hashable, None] = field(default_factory=dict)
     """The keys form an ordered set, which keeps the output the same from run to run."""
+    in_doubt: set[Hashable] = field(default_factory=set)
+    """These readers have to tell an int from a float, or a list from a tuple, as they run."""
+
+    def doubt(self) -> None:
+        """Have the reader translated again, with Any for each of its ambiguous types."""
+        if self.reader not in self.in_doubt:
+            self.in_doubt.add(self.reader)
+            self.stale[self.reader] = None
+
+    def needs_any_for(self, value: Type) -> bool:
+        return self.reader in self.in_doubt and bool(value.ambiguity)
 
 
 class _UnionFindNode:
@@ -170,6 +191,8 @@ class Cell(_UnionFindNode):
 
     @property
     def type(self) -> Type:
+        if self._worklist.needs_any_for(self.root._type):
+            self.expose()
         root = self._read()
         if root._type.atoms or root.is_fixed:
             return root._type
@@ -180,9 +203,11 @@ class Cell(_UnionFindNode):
         root = self.root
         if root.is_fixed:
             link(value, root._type)
-            value = root._numbers_in(value)
+            value = join(root._numbers_in(value), root._sequences_in(value))
         if root._is_exposed:
             expose(value)
+            if value.kinds & SHOWN_ONLY_BY_TYPE:
+                value = ANY
         while True:
             before = root._type
             wider = join(before, value)
@@ -193,13 +218,29 @@ class Cell(_UnionFindNode):
                 root._type = wider
                 root.notify_readers()
 
+    def copy_from(self, source: "Cell") -> None:
+        """Take in the values of another cell, where no code stands between that converts them."""
+        self.add(source.type)
+        if self.type is ANY:
+            source.expose()
+
     def _numbers_in(self, value: Type) -> Type:
         """Return the part of a value that widens even a fixed cell.
 
-        Python leaves a number as it is, whichever kind is declared, and prints it so.
+        Python leaves a number as it is, whichever kind is declared, and prints it so. An untyped
+        one may be of either kind or too large for a `number`, so it stays untyped.
         """
         if self._type.kinds & NUMBERS:
-            return value.of_kinds(NUMBERS)
+            return value if value is ANY else value.of_kinds(NUMBERS)
+        return UNKNOWN
+
+    def _sequences_in(self, value: Type) -> Type:
+        """Return the tuple that is given for a declared list, or the list for a declared tuple."""
+        declared = self._type.of_kinds(("list", "tuples"))
+        if declared.kind == "list" and value.kinds & TUPLES and "tuple" not in self._type.kinds:
+            return make_type("tuples", *declared.cells)
+        if declared.kind == "tuples" and "list" in value.kinds:
+            return make_type("list", *declared.cells)
         return UNKNOWN
 
     def merge(self, other: "Cell") -> None:
@@ -227,6 +268,8 @@ class Cell(_UnionFindNode):
         if declared is ANY:
             self.expose()
             return
+        if own is ANY:
+            fixed.add(ANY)
         if "float" in declared.kinds and own.kinds & NUMBERS:
             fixed.add(own.of_kinds(NUMBERS))
             declared = declared.without_kinds(NUMBERS)
@@ -235,10 +278,15 @@ class Cell(_UnionFindNode):
         self.add(declared)
 
     def expose(self) -> None:
+        """Record that untyped code reads the cell, so that each value has to show what it is."""
         root = self.root
-        if not root._is_exposed:
-            root._is_exposed = True
-            expose(root._type)
+        if root._is_exposed:
+            return
+        root._is_exposed = True
+        expose(root._type)
+        if root._type.kinds & SHOWN_ONLY_BY_TYPE:
+            root._type = ANY
+            root.notify_readers()
 
 
 class Fields(_UnionFindNode):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from transform.port.code import NULL, Code, Precedence, call_text
 from transform.port.model.source import Refusal, is_none
-from transform.port.model.types import BOOL, STR, Cell, Fields, join
+from transform.port.model.types import ANY, BOOL, STR, Cell, Fields
 from transform.port.quoting import is_identifier, quoted
-from transform.port.translate import casts, conversions, displays, library
+from transform.port.translate import bounds, casts, conversions, displays, library, untyped
 from transform.port.translate.context import Context
 from transform.port.translate.matching import Argument
 
@@ -56,7 +56,17 @@ def subscript(context: Context, node: ast.Subscript) -> Code:
     index = _literal_index(node.slice)
     if index is not None and len(container.atoms) == 1 and container.kind == "tuple":
         return _tuple_item(context, node, value, index)
+    if _is_within_list(context, node, value):
+        item = f"{casts.typed(context, value).primary}[{index}]"
+        return Code(item, container.cells[0].type)
     return _call_operator(context, node, "get", value)
+
+
+def _is_within_list(context: Context, node: ast.Subscript, value: Code) -> bool:
+    index = _literal_index(node.slice)
+    if index is None or value.type.kind != "list":
+        return False
+    return 0 <= index < bounds.least_length(context, node.value)
 
 
 def _literal_index(node: ast.expr) -> int | None:
@@ -85,8 +95,8 @@ def _call_operator(
         index = Argument.translated(node.slice, context.expression(node.slice))
         return library.call(context, node, f"operator.{verb}item", [container, index, *more])
     arguments = [container, *more]
-    bounds = {"start": node.slice.lower, "stop": node.slice.upper, "step": node.slice.step}
-    for keyword, bound in bounds.items():
+    limits = {"start": node.slice.lower, "stop": node.slice.upper, "step": node.slice.step}
+    for keyword, bound in limits.items():
         if bound and not is_none(bound):
             arguments.append(Argument(bound, context.expression, keyword))
     return library.call(context, node, f"operator.{verb}slice", arguments)
@@ -97,6 +107,9 @@ def assign(context: Context, node: ast.Subscript, new: Code) -> str:
     if field := _record_field(value, node.slice):
         new = conversions.store(context, new, field.cell, node)
         return f"{_field_text(context, value, field.name)} = {new.text}"
+    if _is_within_list(context, node, value):
+        new = conversions.store(context, new, value.type.cells[0], node)
+        return f"{value.primary}[{_literal_index(node.slice)}] = {new.text}"
     return _call_operator(context, node, "set", value, Argument.translated(node, new)).bare
 
 
@@ -121,7 +134,10 @@ def record_get(context: Context, value: Code, node: ast.Call) -> Code | None:
         return None
     found = Code(_field_text(context, value, field.name), field.cell.type)
     default = context.expression(node.args[1]) if len(node.args) > 1 else NULL
-    result = join(found.type, default.type)
+    result = untyped.union(context, found.type, default.type)
+    if result is ANY:
+        field.cell.expose()
+    default = untyped.convert_for(context, default, result, node)
     if field.is_required:
         return found if found.type.atoms else found._replace(type=result)
     if found.type.kinds & {"None", "Any"}:  # ?? would replace a null that is there

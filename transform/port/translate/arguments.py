@@ -7,9 +7,8 @@ from transform.core.diagnostics import suggest
 from transform.port.code import object_text
 from transform.port.model.source import Refusal, unsupported
 from transform.port.model.symbols import Class, Function, Parameter
-from transform.port.model.types import expose
 from transform.port.quoting import object_entry
-from transform.port.translate import conversions, identifiers, iteration
+from transform.port.translate import conversions, identifiers, iteration, untyped
 from transform.port.translate.context import Context
 from transform.port.translate.displays import with_comments
 
@@ -18,10 +17,7 @@ def for_untyped(context: Context, node: ast.Call) -> list[str]:
     """Return the arguments for a callee whose parameters are not known."""
     if node.keywords:
         raise Refusal(node, "keyword arguments cannot be ported here", "pass them by position")
-    codes = [context.expression(argument) for argument in node.args]
-    for code in codes:
-        expose(code.type)
-    return [code.text for code in codes]
+    return [untyped.convert(context, context.expression(value), value).text for value in node.args]
 
 
 def for_constructor(context: Context, node: ast.Call, class_: Class) -> list[str]:
@@ -77,7 +73,7 @@ def for_parameters(
 def _argument(context: Context, parameter: Parameter, node: ast.expr) -> str:
     if isinstance(node, ast.Starred):
         items = iteration.iterate(context, context.expression(node.value), node)
-        parameter.cell.add(items.item)
+        items = untyped.store_items(context, items, parameter.cell, node)
         return f"...{items.stream}"
     return conversions.store(context, context.expression(node), parameter.cell, node).text
 

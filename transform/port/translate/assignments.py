@@ -18,6 +18,7 @@ from transform.port.translate import (
     operators,
     patterns,
     variables,
+    views,
 )
 from transform.port.translate.context import Context
 from transform.port.translate.matching import Argument
@@ -64,6 +65,7 @@ def assign_to(context: Context, target: ast.expr, value: Code, value_node: ast.e
 
 
 def _assign_name(context: Context, target: ast.Name, value: Code, value_node: ast.expr) -> str:
+    views.check_stored(context, target, value_node)
     variable = variables.variable_of(context, target)
     value = variables.set_variable(context, variable, value, target)
     keyword = variables.declaring_keyword(context, [target.id])
@@ -118,6 +120,9 @@ def _cell_to_set(context: Context, member: Function | Attribute, target: ast.Att
     if isinstance(member, Attribute):
         if member.is_static and not isinstance(context.symbol(target.value), Class):
             raise Refusal(target, f'"{member.name}" belongs to the class', "set it in __init__")
+        if member.owner.is_frozen and not member.is_static:
+            cause = f'"{member.name}" belongs to a frozen dataclass'
+            raise Refusal(target, cause, "make a new instance", is_final=True)
         return member.cell
     if member.owner:
         for method in member.owner.methods.values():
@@ -138,13 +143,13 @@ def augmented(context: Context, node: ast.AugAssign) -> str:
     if old.type.without_none.kind in ("list", "set", "dict") or isinstance(node.value, ast.List):
         return library.call(context, node, f"operator.i{name.rstrip('_')}", operands).bare + ";"
 
-    if name == "add" and old.type is ANY:  # it may turn out to be a list
-        name = "iadd"
+    if name in ("add", "mul") and old.type is ANY:  # it may turn out to be a list
+        name = f"i{name}"
     new = context.guarded(node, partial(library.call, context, node, f"operator.{name}", operands))
     assignment = assign_to(context, node.target, new, node.value)
     compound = _compound_operator(node.op, old.type.kinds | operand.type.kinds)
     checks_overflow = new.text.startswith("py.exact")
-    if compound and not checks_overflow and assignment.startswith(f"{old.text} = "):
+    if compound and not checks_overflow and assignment == f"{old.text} = {new.text};":
         return f"{old.text} {compound} {operand.text};"
     return assignment
 

@@ -6,7 +6,7 @@ from transform.port.code import FALSE, Code, Precedence, call_text, infix
 from transform.port.model.kinds import CLASSES, ERROR_KINDS, ERRORS, NUMBERS
 from transform.port.model.source import unsupported
 from transform.port.model.symbols import Class, class_of, library_kind
-from transform.port.model.types import ANY, BOOL, STR, WHOLE, Atom, Type, join, make_type
+from transform.port.model.types import ANY, BOOL, STR, Atom, Type, join, make_type
 from transform.port.quoting import quoted
 from transform.port.translate.context import Context
 from transform.port.translate.narrowing import Narrowing
@@ -79,7 +79,7 @@ def _check_distinguishable(node: ast.Call, value: Type, classes: list[TestedClas
 def _test(context: Context, value: Code, tested: TestedClass) -> Code:
     if isinstance(tested, Class):
         return _instanceof(value, context.reference(tested))
-    if value.type is ANY and tested in NUMBERS:
+    if value.type is ANY and tested in (*NUMBERS, *_ARRAY_KINDS):
         return Code(call_text(f"py.is{tested.title()}", value.text), BOOL)
     if not any(_is_instance(atom, tested) or _may_be(atom, tested) for atom in value.type.atoms):
         return FALSE
@@ -123,10 +123,7 @@ def _possible_instances(
     for tested in classes:
         if any(_may_be(atom, tested) for atom in atoms):
             instances.append(_instance(context, tested, node))
-    union = join(*instances)
-    if {"int", "float"} <= union.kinds:  # the value has to show which it is
-        return join(union.without_kinds(NUMBERS), WHOLE)
-    return union
+    return join(*instances)
 
 
 def _is_instance(atom: Atom, tested: TestedClass) -> bool:
@@ -148,6 +145,8 @@ def _may_be(atom: Atom, tested: TestedClass) -> bool:
 def _instance(context: Context, tested: TestedClass, node: ast.Call) -> Type:
     if isinstance(tested, Class):
         return tested.instance
+    if tested in NUMBERS:  # it may be boxed, or a bigint
+        return ANY
     anything = context.solver.fixed(ANY)
     if tested == "dict":
         return context.solver.dict_type(node, anything, anything, is_map=True)

@@ -116,15 +116,21 @@ def lazy_elements(context: Context, clause: ForClause) -> str:
     return call_text("py.generate", clause.items.stream, _elements_per_item(context, clause))
 
 
+def _element(context: Context, node: ast.expr, container: Type) -> Code:
+    return conversions.store(context, context.expression(node), container.cells[0], node)
+
+
 def list_(context: Context, node: ast.ListComp | ast.GeneratorExp) -> Code:
-    array = _array(context, node, partial(context.expression, node.elt))
-    return Code(array.text, context.container("list", node, array.type))
+    result = context.container("list", node)
+    array = _array(context, node, partial(_element, context, node.elt, result))
+    return Code(array.text, result)
 
 
 def set_(context: Context, node: ast.SetComp) -> Code:
-    array = _array(context, node, partial(context.expression, node.elt))
+    result = context.container("set", node)
+    array = _array(context, node, partial(_element, context, node.elt, result))
     conversions.check_key(array.type, node)
-    return Code(call_text("new Set", array.text), context.container("set", node, array.type))
+    return Code(call_text("new Set", array.text), result)
 
 
 def dict_(context: Context, node: ast.DictComp) -> Code:
@@ -135,8 +141,8 @@ def dict_(context: Context, node: ast.DictComp) -> Code:
         key = context.expression(node.key)
         value = context.expression(node.value)
         conversions.check_key(key.type, node)
-        keys.add(key.type)
-        values.add(value.type)
+        key = conversions.store(context, key, keys, node.key)
+        value = conversions.store(context, value, values, node.value)
         text = array_text([key.text, value.text])
         return Code(text, make_type("tuple", keys, values), needs_context=True)
 
@@ -146,6 +152,6 @@ def dict_(context: Context, node: ast.DictComp) -> Code:
 
 
 def generator(context: Context, node: ast.GeneratorExp) -> Code:
-    clause = translate_clause(context, node, partial(context.expression, node.elt))
-    text = lazy_elements(context, clause)
-    return Code(text, context.container("iterable", (node, "lazy"), clause.body.type))
+    result = context.container("iterable", (node, "lazy"))
+    clause = translate_clause(context, node, partial(_element, context, node.elt, result))
+    return Code(lazy_elements(context, clause), result)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from transform.port.code import Code, call_text, conditional, infix, negated
 from transform.port.model.kinds import CLASSES
 from transform.port.model.source import is_none
-from transform.port.model.types import BOOL, INT, Type, join
-from transform.port.translate import class_tests, lambdas, truthiness
+from transform.port.model.types import BOOL, INT, Type
+from transform.port.translate import class_tests, lambdas, truthiness, untyped
 from transform.port.translate.context import Context
 from transform.port.translate.narrowing import Narrowing, merge_paths
 
@@ -110,7 +110,9 @@ def _deciding_operand(context: Context, node: ast.BoolOp, operands: list[Code]) 
     *early, last = operands
     never_deciding = _ALWAYS_TRUE if isinstance(node.op, ast.And) else {"None"}
     early_types = [operand.type.without_kinds(never_deciding) for operand in early]
-    result = join(*early_types, last.type)
+    result = untyped.union(context, *early_types, last.type)
+    operands = [untyped.convert_for(context, operand, result, node) for operand in operands]
+    *early, last = operands
     if all(truthiness.languages_agree(operand.type) for operand in early):
         code = infix(_operator(node), operands, result)
     else:
@@ -147,5 +149,8 @@ def if_exp(context: Context, node: ast.IfExp) -> Code:
     context.narrowing = condition.if_false
     otherwise = context.expression(node.orelse)
     context.narrowing = merge_paths(after_body, context.narrowing)
-    code = conditional(condition.code, body, otherwise, join(body.type, otherwise.type))
+    result = untyped.union(context, body.type, otherwise.type)
+    body = untyped.convert_for(context, body, result, node.body)
+    otherwise = untyped.convert_for(context, otherwise, result, node.orelse)
+    code = conditional(condition.code, body, otherwise, result)
     return code._replace(needs_context=body.needs_context or otherwise.needs_context)

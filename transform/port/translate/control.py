@@ -7,7 +7,7 @@ from transform.port.layout import braced, parenthesized
 from transform.port.model.source import Refusal, is_main_block, is_none, literal_text, unsupported
 from transform.port.model.types import BOOL
 from transform.port.quoting import line_comment
-from transform.port.translate import conditions, conversions, iteration
+from transform.port.translate import conditions, conversions, iteration, untyped
 from transform.port.translate.blocks import block, branch
 from transform.port.translate.context import Context, require_inferred
 from transform.port.translate.narrowing import merge_paths
@@ -47,7 +47,7 @@ def _yield(context: Context, node: ast.Yield | ast.YieldFrom) -> str:
     if isinstance(node, ast.Yield):
         return f"yield {conversions.store(context, value, yielded, node).text};"
     items = iteration.iterate(context, value, node)
-    yielded.add(items.item)
+    items = untyped.store_items(context, items, yielded, node)
     return f"yield* {items.stream};"
 
 

@@ -8,7 +8,7 @@ from transform.port.model.source import Refusal
 from transform.port.model.symbols import class_of, classes_of, library_kind
 from transform.port.model.types import ANY, BROKEN, INT, Atom, Cell, Type, link
 from transform.port.spelling import in_python
-from transform.port.translate import casts, iteration
+from transform.port.translate import casts, iteration, untyped
 from transform.port.translate.context import Context
 
 _UNHASHABLE = ("list", "dict", "set")
@@ -19,20 +19,26 @@ _ALLOWED_AS_KEYS = {*PRIMITIVES, *_UNHASHABLE, "Any", "broken"}
 def store(context: Context, code: Code, cell: Cell, node: ast.AST) -> Code:
     """Let a value flow into a cell, and return it in the form that the cell takes."""
     cell.add(code.type)
-    return coerce(context, code, cell.type, node) if cell.is_fixed else code
+    if cell.is_fixed:
+        return coerce(context, code, cell.type, node)
+    return untyped.convert_for(context, code, cell.type, node)
 
 
 def coerce(context: Context, code: Code, target: Type, node: ast.AST) -> Code:
     """Return a value as one of the target type, or refuse it if it cannot be one."""
     link(code.type, target)
-    if code.type.is_pending or target.is_pending or ANY in (code.type, target):
+    if code.type.is_pending or target.is_pending:
         return code
+    if target is ANY:
+        return untyped.convert(context, code, node)
+    if code.type is ANY:
+        return Code(call_text("py.unboxed", code.text), ANY) if target.kinds & NUMBERS else code
     if code.type.kind == "bool" and "bool" not in target.kinds and target.kinds & NUMBERS:
         return Code(call_text("Number", code.text), INT)
     expected = target.without_none
     if expected.kind == "iterable" and code.type.kind not in ("iterable", "None"):
         items = iteration.iterate(context, code, node)
-        expected.cells[0].add(items.item)
+        items = untyped.store_items(context, items, expected.cells[0], node)
         return Code(items.stream, expected)
     fitting = code.type.only(atom for atom in code.type.atoms if _fits(atom, target))
     if not fitting.atoms:
@@ -54,7 +60,7 @@ def _fits(atom: Atom, target: Type) -> bool:
     sequences = target.of_kinds(("list", "tuples"))
     if atom.kind in ARRAYS and sequences.atoms:
         for cell in atom.cells:
-            sequences.cells[0].add(cell.type)
+            sequences.cells[0].copy_from(cell)
         return True
     return False
 

@@ -7,9 +7,9 @@ from functools import partial
 from transform.port.code import Code, array_text, call_text, object_text
 from transform.port.layout import NEWLINE
 from transform.port.model.source import Refusal, last_line, literal_text
-from transform.port.model.types import ANY, Cell, Fields, Type, make_type
+from transform.port.model.types import ANY, Cell, Fields, make_type
 from transform.port.quoting import object_entry
-from transform.port.translate import casts, conversions, interfaces, iteration
+from transform.port.translate import casts, conversions, interfaces, iteration, untyped
 from transform.port.translate.context import Context, require_inferred
 
 _RESERVED_KEYS = ("constructor", "toString", "valueOf", "hasOwnProperty", "repr", "toJSON")
@@ -34,43 +34,50 @@ def _has_comment_beside(context: Context, node: ast.expr) -> bool:
     return line[node.end_col_offset :].lstrip(b", ").startswith(b"#")
 
 
-def _array(context: Context, nodes: Sequence[ast.expr]) -> tuple[Code, list[Type]]:
-    """Return an array literal that has no type yet, and the types of its items."""
+def _array(context: Context, nodes: Sequence[ast.expr], cells: Sequence[Cell]) -> Code:
+    """Return an array literal that has no type yet. Each item flows into its cell."""
     items: list[Code] = []
 
-    def translate(node: ast.expr) -> str:
+    def translate(node: ast.expr, cell: Cell) -> str:
         if isinstance(node, ast.Starred):
             spread = iteration.iterate(context, context.expression(node.value), node)
+            spread = untyped.store_items(context, spread, cell, node)
             item = Code(f"...{spread.stream}", spread.item)
         else:
-            item = context.expression(node)
+            item = conversions.store(context, context.expression(node), cell, node)
         items.append(item)
         return item.text
 
-    texts = [with_comments(context, node, partial(translate, node)) for node in nodes]
+    texts = [
+        with_comments(context, node, partial(translate, node, cell))
+        for node, cell in zip(nodes, cells, strict=True)
+    ]
     needs_context = not items or any(item.needs_context for item in items)
-    array = Code(array_text(texts), ANY, needs_context=needs_context)
-    return array, [item.type for item in items]
+    return Code(array_text(texts), ANY, needs_context=needs_context)
+
+
+def _of_like_items(context: Context, kind: str, node: ast.List | ast.Tuple | ast.Set) -> Code:
+    result = context.container(kind, node)
+    array = _array(context, node.elts, result.cells * len(node.elts))
+    return array._replace(type=result)
 
 
 def list_(context: Context, node: ast.List) -> Code:
-    array, items = _array(context, node.elts)
-    return array._replace(type=context.container("list", node, *items))
+    return _of_like_items(context, "list", node)
 
 
 def tuple_(context: Context, node: ast.Tuple) -> Code:
-    array, items = _array(context, node.elts)
-    if not items or any(isinstance(item, ast.Starred) for item in node.elts):
-        return array._replace(type=context.container("tuples", node, *items))
-    cells = [context.solver.holding((node, index), item) for index, item in enumerate(items)]
+    if not node.elts or any(isinstance(item, ast.Starred) for item in node.elts):
+        return _of_like_items(context, "tuples", node)
+    cells = [context.solver.cell((node, index)) for index in range(len(node.elts))]
+    array = _array(context, node.elts, cells)
     return Code(array.text, make_type("tuple", *cells), needs_context=True)
 
 
 def set_(context: Context, node: ast.Set) -> Code:
-    array, items = _array(context, node.elts)
-    result = context.container("set", node, *items)
-    conversions.check_key(result.cells[0].type, node)
-    return Code(call_text(f"new {context.spell(result)}", array.text), result)
+    array = _of_like_items(context, "set", node)
+    conversions.check_key(array.type.cells[0].type, node)
+    return Code(call_text(f"new {context.spell(array.type)}", array.text), array.type)
 
 
 def field_name(node: ast.expr | None) -> str | None:
@@ -127,8 +134,8 @@ def _entry(
     context: Context, key_node: ast.expr, value_node: ast.expr, keys: Cell, fields: Fields
 ) -> str:
     key = context.expression(key_node)
-    keys.add(key.type)
     conversions.check_key(key.type, key_node)
+    key = conversions.store(context, key, keys, key_node)
     name = field_name(key_node) or ""
     value = context.expression(value_node)
     value = conversions.store(context, value, fields.cell(name), value_node)
@@ -146,9 +153,8 @@ def _spread(context: Context, node: ast.expr, keys: Cell, values: Cell) -> str:
         values.add(ANY)
     elif fields and code.type.kind == "dict":
         fields.make_map()
-        key_type, value_type = (cell.type for cell in code.type.cells)
-        keys.add(key_type)
-        values.add(value_type)
+        for own, spread in zip((keys, values), code.type.cells, strict=True):
+            own.copy_from(spread)
     else:
         raise Refusal(node, "only a dict can be unpacked with **")
     return f"...{code.text}"

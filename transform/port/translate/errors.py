@@ -17,7 +17,6 @@ from transform.port.translate.narrowing import Narrowing, merge_paths
 
 class _ExceptClause(NamedTuple):
     test: str
-    """A bare `except` has no test."""
     body: str
     after: Narrowing
 
@@ -61,7 +60,7 @@ def _handler(
     context: Context, node: ast.ExceptHandler, narrowing: Narrowing, error: str, label: str
 ) -> _ExceptClause:
     types = _caught_types(context, node)
-    test = call_text("py.matches", error, *map(context.spell, types)) if types else ""
+    test = call_text("py.matches", error, *map(context.spell, types))
     alias = ""
     with context.nested_scope():
         for variable in variables.bring_into_scope(context, node):
@@ -78,7 +77,7 @@ def _handler(
 
 def _caught_types(context: Context, node: ast.ExceptHandler) -> list[Type]:
     if node.type is None:
-        return []
+        return [make_type("BaseException")]
     types = []
     for tested in class_tests.tested_classes(context, node.type):
         if not class_tests.is_exception(tested):
@@ -92,15 +91,9 @@ def _dispatch(error: str, handlers: list[_ExceptClause]) -> str:
     rethrow = f"throw {error};"
     if len(handlers) == 1:
         (handler,) = handlers
-        guard = f"if (!{handler.test}) {rethrow}" if handler.test else ""
-        return join_lines(guard, handler.body)
-    branches = []
-    for handler in handlers:
-        header = f"if ({handler.test})" if handler.test else ""
-        branches.append(braced(header, handler.body))
-    if all(handler.test for handler in handlers):
-        branches.append(braced("", rethrow))
-    return " else ".join(branches)
+        return join_lines(f"if (!{handler.test}) {rethrow}", handler.body)
+    branches = [braced(f"if ({handler.test})", handler.body) for handler in handlers]
+    return " else ".join([*branches, braced("", rethrow)])
 
 
 def raise_(context: Context, node: ast.Raise) -> str:

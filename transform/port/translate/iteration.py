@@ -7,6 +7,7 @@ from transform.port.code import Code, Precedence, call_text
 from transform.port.model.kinds import ARRAYS
 from transform.port.model.source import Refusal
 from transform.port.model.types import ANY, STR, Type, join
+from transform.port.shapes import is_set_of_numbers
 from transform.port.spelling import in_python
 from transform.port.translate import casts
 from transform.port.translate.context import Context, require_inferred
@@ -42,8 +43,10 @@ def item_type(value: Type) -> Type | None:
     return None
 
 
-def iterate(context: Context, code: Code, node: ast.AST) -> LoopItems:
+def iterate(context: Context, code: Code, node: ast.AST, *, in_order: bool = True) -> LoopItems:
     require_inferred(code.type)
+    if in_order and any(map(is_set_of_numbers, code.type.atoms)):
+        raise Refusal(node, "the order of a set of numbers cannot be ported", "sort it first")
     code = casts.non_null(casts.typed_as_array(context, code))
     item = item_type(code.type)
     if item is None:

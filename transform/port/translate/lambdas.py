@@ -8,7 +8,7 @@ from transform.port.code import Code, Precedence
 from transform.port.layout import SPACE, chained
 from transform.port.model.source import Refusal, parameter_names, unsupported
 from transform.port.model.types import Cell, Stage, Type, make_type
-from transform.port.translate import truthiness
+from transform.port.translate import conversions, truthiness
 from transform.port.translate.context import Context
 
 _WRAPPERS: WeakKeyDictionary[ast.expr, ast.Lambda] = WeakKeyDictionary()
@@ -34,11 +34,15 @@ def lambda_(context: Context, node: ast.Lambda) -> Code:
             variable = context.add_constant(name, cell)
             parameters.append(f"{context.reference(variable)}: {context.spell(cell.type)}")
         body = context.expression(node.body)
-    result = make_type("function", *cells.values(), context.solver.holding(node, body.type))
+    returned = context.solver.cell(node)
+    body = conversions.store(context, body, returned, node)
+    result = make_type("function", *cells.values(), returned)
     return Code(arrow(context, ", ".join(parameters), body), result, Precedence.ARROW)
 
 
-def callback(context: Context, node: ast.expr, given: Sequence[Type], *, is_test: bool) -> Code:
+def callback(
+    context: Context, node: ast.expr, given: Sequence[Type], result: Cell, *, is_test: bool
+) -> Code:
     """Return an arrow for the library to call with such values. It has the type of its result."""
     function = _as_lambda(node, arity=len(given))
     cells = _parameter_cells(context, function)
@@ -52,6 +56,7 @@ def callback(context: Context, node: ast.expr, given: Sequence[Type], *, is_test
         body = context.expression(function.body)
     if is_test:
         body = truthiness.truthy(body)
+    body = conversions.store(context, body, result, node)
     return Code(arrow(context, ", ".join(parameters), body), body.type, Precedence.ARROW)
 
 

@@ -4,14 +4,14 @@ import ast
 import re
 from collections.abc import Callable, Sequence
 
-from transform.port.code import Code, asserted, returning_null
+from transform.port.code import Code, asserted, call_text, returning_null
 from transform.port.model.imports import is_standard_library
 from transform.port.model.kinds import ERROR_KINDS
 from transform.port.model.source import Refusal, unsupported
 from transform.port.model.symbols import library_kind
 from transform.port.model.types import ANY, UNKNOWN, Atom, Type
 from transform.port.spelling import in_python
-from transform.port.translate import casts, printing, table, templates
+from transform.port.translate import casts, printing, table, templates, untyped
 from transform.port.translate.context import Context, require_inferred
 from transform.port.translate.matching import Argument, BoundParameter, match_row, type_name
 from transform.port.translate.signatures import ArgumentConverter
@@ -79,10 +79,27 @@ def _apply_row(
             if shape:
                 values[shape_placeholder] = Code(shape, UNKNOWN)
     result = type_variables.type_of(row.result)
+    if context.solver.worklist.needs_any_for(result):
+        if "$default" not in values:  # as for max(0, 1.5), the arguments decide as it runs
+            return call(context, node, name, _as_untyped(context, bound))
+        type_variables.expose()
+    if result is ANY and "$default" in values:
+        values["$default"] = untyped.convert(context, values["$default"], node)
     if _TYPE_PLACEHOLDER.search(row.template):
         values |= _type_placeholders(context, result)
     code = templates.fill(row.template, values, result)
+    if type_name(row.result) == "Checked" and result.kind != "float":
+        return Code(call_text("py.exact", code.text), result)
     return returning_null(code) if result.kind == "None" else code
+
+
+def _as_untyped(context: Context, bound: list[BoundParameter]) -> list[Argument]:
+    converted = []
+    for _, arguments in bound:
+        for argument in arguments:
+            code = untyped.convert(context, argument.code, argument.node)
+            converted.append(argument.with_code(code._replace(type=ANY)))
+    return converted
 
 
 def _is_callback(bound: BoundParameter) -> bool:

@@ -15,7 +15,8 @@ from transform.port.translate.context import Context
 Piece = str | Code
 """A piece of text is literal, or a value to insert."""
 
-_MAX_SAFE_INTEGER = 2**53 - 1
+_MAX_INT = 9 * 10**15
+"""This is the runtime's MAX_INT."""
 _INT_IN_BOTH_LANGUAGES = re.compile(r"0[xob][\da-fA-F]+|[1-9][\d_]*")
 _LINE = re.compile(r"\n*[^\n]+\n*|\n+")
 _MIN_LENGTH_TO_SPLIT = 60
@@ -41,8 +42,8 @@ def constant(context: Context, node: ast.Constant) -> Code:
 
 def _integer(context: Context, node: ast.Constant, value: int) -> Code:
     """Translate an int, in its own notation if JavaScript has that too."""
-    if value > _MAX_SAFE_INTEGER:
-        raise unsupported(node, "an int beyond 2**53")
+    if value > _MAX_INT:
+        raise unsupported(node, "an int beyond 9 * 10**15")
     line = context.module.lines[node.lineno - 1].encode()  # columns count bytes
     written = line[node.col_offset : node.end_col_offset].decode(errors="replace")
     if _INT_IN_BOTH_LANGUAGES.fullmatch(written) and int(written, 0) == value:

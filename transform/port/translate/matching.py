@@ -6,7 +6,7 @@ library/README.md describes the names that the table uses for types.
 import ast
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -30,7 +30,7 @@ TAKE_ANYTHING = (TYPE_VARIABLES - {"P"}) | {
 LITERALS = {
     "Divisor": r"(?=.*[1-9])[\d.]+",
     "IntDivisor": r"[1-9]\d*",
-    "Factor": r"\d{1,4}",
+    "Small": r"\d{1,3}",
     "Plain": r"(['\"]).+\1",
     "Undollared": r"(['\"])[^$]*\1",
     "Utf8": r"(?i)'utf[-_]?8'",
@@ -42,6 +42,7 @@ _KINDS_TAKEN = {
     "P": PRIMITIVES,
     "int": {"int", "whole", "bool"},
     "Int": {"int"},
+    "Count": {"int"},
     "Bound": {"int", "whole"},
     "float": {*NUMBERS, "bool"},
     "Float": {"float"},
@@ -54,7 +55,7 @@ _KINDS_TAKEN = {
     "Stored": {"list"},
     "Data": {*ARRAYS, *PRIMITIVES, "dict", "set"},
 }
-_NEVER_TAKE_ANY = ("P", "Int", "Float", "Written", "Solid", "Stored")
+_NEVER_TAKE_ANY = ("P", "Int", "Float", "Written", "Solid", "Stored", "bool")
 _DATE_DIRECTIVES = {"TimeFormat": set("aAbBdfHIjmMpSyYz%"), "ParseFormat": set("dfHmMSY%")}
 
 
@@ -70,6 +71,9 @@ class Argument:
     @classmethod
     def translated(cls, node: ast.expr, code: Code) -> Self:
         return cls(node, lambda _: code)
+
+    def with_code(self, code: Code) -> Self:
+        return replace(self, _code=code)
 
     @property
     def is_translated(self) -> bool:
@@ -164,6 +168,10 @@ def _takes_argument(annotation: ast.expr, argument: Argument, *, loosely: bool) 
         return re.fullmatch(LITERALS[name], written) is not None
     if name == "Display":
         return isinstance(node, ast.List)
+    if name == "Count":
+        return argument.code.type.kind == "int" and _is_count(node)
+    if name == "Number":
+        return _is_number_of_open_kind(argument.code.type)
     if name == "Stored" and argument.code.bare:
         return False
     if name == "Written" and isinstance(node, ast.Lambda):
@@ -173,6 +181,22 @@ def _takes_argument(annotation: ast.expr, argument: Argument, *, loosely: bool) 
         if not directives <= _DATE_DIRECTIVES[name]:
             return False
     return takes_type(annotation, argument.code.type, loosely=loosely)
+
+
+def _is_count(node: ast.expr) -> bool:
+    """Return whether an int is far too small to overflow, as a length is."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        return _is_count(node.left) and _is_count(node.right)
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, int) and node.value < 2**32
+    return isinstance(node, ast.Call) and plain_name(node.func) == "len"
+
+
+def _is_number_of_open_kind(given: Type) -> bool:
+    """Return whether a value may be a number, but would not make a float of any result."""
+    require_inferred(given)
+    kinds = given.without_none.kinds
+    return given is ANY or (kinds != {"float"} and bool(kinds & _KINDS_TAKEN["int"]))
 
 
 def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
@@ -200,7 +224,7 @@ def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
 def _takes_member(annotation: ast.expr, member: Type, *, loosely: bool) -> bool:
     name, inner = split_type(annotation)
     (atom,) = member.atoms
-    if name in ("Iterable", "Stream") or (name == "list" and atom.kind in ARRAYS and inner):
+    if name in ("Iterable", "Stream", "Bag") or (name == "list" and atom.kind in ARRAYS and inner):
         item = item_type(member)
         return item is not None and takes_type(inner[0], item, loosely=loosely)
     if atom.kind not in _KINDS_TAKEN.get(name, {name}):

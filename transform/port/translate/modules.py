@@ -21,6 +21,8 @@ from transform.port.translate import blocks, functions, linking
 from transform.port.translate.context import Context, Pending, ProgramState, TranslatedPart
 from transform.port.translate.interfaces import ModuleInterfaces
 
+_SHEBANG = "#!/usr/bin/env node\n"
+
 
 def functions_of(module: Module) -> Iterator[Function]:
     """Yield the functions and methods that are translated by themselves."""
@@ -124,4 +126,5 @@ def assemble(state: ProgramState, module: Module, runtime_path: str) -> str:
     paragraphs = [functions.documented(module.tree, ""), join_lines(*imports), body]
     if not imports and not re.search("^export ", body, re.MULTILINE):
         paragraphs.append("export {};")  # TypeScript would take the file for a global script
-    return lay_out(join_paragraphs(*paragraphs))
+    shebang = _SHEBANG if module.source.text.startswith("#!") else ""
+    return shebang + lay_out(join_paragraphs(*paragraphs))

@@ -10,7 +10,7 @@ from transform.port.model.source import Refusal, is_none, literal_text, unsuppor
 from transform.port.model.symbols import library_kind
 from transform.port.model.types import BOOL, STR, Type
 from transform.port.shapes import mark_inspected
-from transform.port.translate import access, casts, conditions, formatting, library
+from transform.port.translate import access, conditions, formatting, library
 from transform.port.translate.context import Context
 from transform.port.translate.matching import Argument
 
@@ -124,10 +124,10 @@ def _kinds_in_javascript(value: Type) -> set[str]:
 
 
 def _ordering(operator: str, left: Argument, right: Argument) -> Code:
-    kinds = left.code.type.without_none.kinds | right.code.type.without_none.kinds
+    kinds = left.code.type.kinds | right.code.type.kinds  # with a None, `py.compare` raises
     if "set" in kinds:
         raise Refusal(left.node, f"{operator} on sets cannot be ported", "use issubset")
     if kinds <= NUMBERS or kinds in _ORDERED_BY_VALUE_OF:
-        return infix(operator, [casts.non_null(left.code), casts.non_null(right.code)], BOOL)
+        return infix(operator, [left.code, right.code], BOOL)
     order = call_text("py.compare", left.code.text, right.code.text)
     return Code(f"{order} {operator} 0", BOOL, Precedence.RELATION)

@@ -3,31 +3,27 @@
 import ast
 
 from transform.port.code import Code, call_text
-from transform.port.model.source import Refusal, last_name, line_of
+from transform.port.model.source import Refusal
 from transform.port.model.types import STR, Type
 from transform.port.shapes import ValueShape
+from transform.port.translate import untyped, views
 from transform.port.translate.context import Context
 
-_VIEWS = ("keys", "values", "items", "range", "zip", "map", "filter", "enumerate", "reversed")
 _PRINTED_ALIKE = {"str", "int", "Path", "CalendarDate", "DateTime", "TimeDelta"}
 
 
 def shape(context: Context, value: Type, node: ast.AST) -> str:
-    """Return the hint that the runtime needs to print a value, and warn if none can be right."""
+    """Return the hint that the runtime needs to print a value."""
     found = ValueShape(value)
+    if found.has_set_of_numbers:
+        raise Refusal(node, "printing a set of numbers cannot be ported", "print it sorted")
     if found.ambiguity:
-        cause = f"prints what may be {found.ambiguity}, which the port cannot tell apart there"
-        fix = "make it one or the other"
-        context.findings.warn("printing", cause, fix, context.module.source.shown, line_of(node))
+        untyped.doubt(context, found.ambiguity, node)
     return found.text
 
 
 def as_text(context: Context, code: Code, node: ast.AST, *, in_template: bool = False) -> Code:
-    if isinstance(node, ast.Call) and code.type.kind == "list":
-        function = last_name(node.func)
-        if function in _VIEWS:
-            cause = f"printing what {function}() gives cannot be ported"
-            raise Refusal(node, cause, "print a list of it")
+    views.check_printed(code.type, node)
     if code.type.kind == "str":
         return code
     if code.type.kinds <= _PRINTED_ALIKE:

@@ -5,8 +5,16 @@ from collections.abc import Sequence
 
 from transform.port.code import Code, Precedence, array_text, call_text
 from transform.port.layout import SPACE, without_brackets
-from transform.port.model.types import ANY, INT, STR, Type
-from transform.port.translate import casts, conversions, iteration, lambdas, printing, truthiness
+from transform.port.model.types import ANY, INT, STR, Type, expose
+from transform.port.translate import (
+    casts,
+    conversions,
+    iteration,
+    lambdas,
+    printing,
+    truthiness,
+    untyped,
+)
 from transform.port.translate.context import Context
 from transform.port.translate.matching import (
     LITERALS,
@@ -70,12 +78,20 @@ class ArgumentConverter:
             return self._text(argument)
         if name == "Truth":
             return truthiness.boolean(argument.code)
+        if name in ("Dynamic", "Number"):
+            return untyped.convert(self._context, argument.code, argument.node)
         if name == "Display":
             self._variables.bind_contents(annotation, argument.code.type)
+            if self._variables.is_untyped(inner[0]):
+                expose(argument.code.type)
             return Code(without_brackets(argument.code.text), ANY)
-        if name in ("Iterable", "Stream"):
-            items = iteration.iterate(self._context, argument.code, argument.node)
+        if name in ("Iterable", "Stream", "Bag"):
+            items = iteration.iterate(
+                self._context, argument.code, argument.node, in_order=name != "Bag"
+            )
             self._variables.bind(inner[0], items.item)
+            if self._variables.is_untyped(inner[0]):
+                items = untyped.convert_items(self._context, items, argument.node)
             if name == "Iterable":
                 return items.array
             return Code(items.stream, ANY, items.stream_precedence)
@@ -84,9 +100,9 @@ class ArgumentConverter:
     def _callback(self, signature: list[ast.expr], node: ast.expr) -> Code:
         *parameters, result = signature
         given = [self._variables.type_of(parameter) for parameter in parameters]
-        arrow = lambdas.callback(self._context, node, given, is_test=type_name(result) == "Truth")
-        self._variables.bind(result, arrow.type)
-        return arrow
+        is_test = type_name(result) == "Truth"
+        result_cell = self._variables.cell(type_name(result))
+        return lambdas.callback(self._context, node, given, result_cell, is_test=is_test)
 
     def _text(self, argument: Argument) -> Code:
         node = argument.node
@@ -118,7 +134,9 @@ class ArgumentConverter:
         """Assert that a value is of those members of its type that the annotation takes."""
         name, inner = split_type(annotation)
         code = casts.typed_as_array(self._context, code)
-        if name in ("int", "float") and (code.type is ANY or "bool" in code.type.kinds):
+        if name == "int" and code.type.kinds & {"Any", "float"}:
+            return Code(call_text("py.index", code.text), INT)
+        if name in ("int", "float") and code.type.kinds & {"Any", "bool", "None"}:
             return Code(call_text("py.number", code.text), code.type)
         takes_none = any(type_name(option) == "None" for option in inner)
         if code.type is ANY or takes_none:

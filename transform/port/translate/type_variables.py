@@ -2,6 +2,8 @@
 
 import ast
 
+from transform.port.model.kinds import SHOWN_ONLY_BY_TYPE
+from transform.port.model.source import Refusal
 from transform.port.model.types import (
     ANY,
     FLOAT,
@@ -35,6 +37,17 @@ class TypeVariables:
     def is_bound(self, name: str) -> bool:
         return name in self._cells
 
+    def is_untyped(self, annotation: ast.expr) -> bool:
+        """Return whether what is passed for an annotation ends up in a value of type Any."""
+        name, inner = split_type(annotation)
+        if name in ("Into", "Key"):
+            return self.is_untyped(inner[0])
+        return name == "Dynamic" or (self.is_bound(name) and self.cell(name).type is ANY)
+
+    def expose(self) -> None:
+        for cell in self._cells.values():
+            cell.expose()
+
     def cell(self, name: str) -> Cell:
         if name not in self._cells:
             self._cells[name] = self._solver.cell((self._site, name))
@@ -50,7 +63,11 @@ class TypeVariables:
         if name in ("Into", "Key"):
             if name == "Key":
                 conversions.check_key(given, self._node)
-            self.cell(type_name(inner[0])).add(given)
+            cell = self.cell(type_name(inner[0]))
+            if shared:
+                cell.copy_from(shared)
+            else:
+                cell.add(given)
         elif name == "Solid":
             self.bind(inner[0], given, shared)
         elif name in TYPE_VARIABLES:
@@ -59,7 +76,7 @@ class TypeVariables:
             expose(given)
         elif name == "Any":
             mark_inspected(given)
-        elif name in ("int", "float", "Divisor"):
+        elif name in ("int", "float", "Divisor", "Small"):
             self._numbers.append(given.without_none)
         elif inner and name not in ("|", "Literal"):
             self.bind_contents(annotation, given)
@@ -110,7 +127,7 @@ class TypeVariables:
             return join(*map(self.type_of, inner))
         if name == "Present":
             return self.type_of(inner[0]).without_none
-        if name in ("Arithmetic", "Either", "Same"):
+        if name in ("Arithmetic", "Checked", "Either", "Same"):
             return self._number_type(name)
         cells = [self._cell_for(argument) for argument in inner]
         if name == "dict":
@@ -122,14 +139,20 @@ class TypeVariables:
         name = type_name(annotation)
         if name in TYPE_VARIABLES:
             return self.cell(name)
-        return self._solver.holding((self._site, annotation), self.type_of(annotation))
+        item = self.type_of(annotation)
+        cell = self._solver.holding((self._site, annotation), item)
+        if cell.type is ANY and item.kinds & SHOWN_ONLY_BY_TYPE:
+            cause = "what this gives cannot be ported as a value of type Any"
+            self._context.refuse(Refusal(self._node, cause, "use its items one by one"))
+        return cell
 
     def _number_type(self, rule: str) -> Type:
         numbers = self._numbers[:1] if rule == "Same" else self._numbers
-        if rule == "Arithmetic" and any(number.kind == "float" for number in numbers):
+        if rule in ("Arithmetic", "Checked") and any(number.kind == "float" for number in numbers):
             return FLOAT
         if ANY in numbers:
-            return ANY
+            cause = "this calculation on a value whose type cannot be told cannot be ported"
+            raise Refusal(self._node, cause, "convert the value with int() or float()")
         kinds = {kind for number in numbers for kind in number.kinds}
         members = []
         if "whole" in kinds:

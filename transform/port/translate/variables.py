@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from transform.port.code import Code, asserted
 from transform.port.model.kinds import PRIMITIVES
 from transform.port.model.scopes import Declaration
-from transform.port.model.source import attribute_name, unsupported
+from transform.port.model.source import Refusal, attribute_name, unsupported
 from transform.port.model.symbols import Exported, Function, Variable
 from transform.port.model.types import ANY, Type
+from transform.port.spelling import in_python
 from transform.port.translate import conversions, table
 from transform.port.translate.context import Context
 
@@ -76,7 +77,10 @@ def widened(context: Context, value: Code, declared: Type) -> Code:
 def bind(context: Context, target: ast.expr, value: Type) -> str:
     """Set one name in a pattern, and return its text."""
     variable = variable_of(context, target)
-    set_variable(context, variable, Code("", value), target)
+    stored = set_variable(context, variable, Code("", value), target)
+    if stored.text.startswith(("py.boxed", "py.tuple")):  # a pattern has no room for a call
+        cause = f'"{variable.name}" is given {in_python(value)} here, and Any elsewhere'
+        raise Refusal(target, cause, "use a new name")
     return context.reference(variable)
 
 
