@@ -11,7 +11,7 @@ groups:
     all_or_none: true
     requires: ["{config,evolution,guards,memory}/*.py"]
 
-vars:  # these take the place of Axiom's checks for Flutter
+vars:  # in this repository's own instructions, these take the place of Axiom's checks for Flutter
   type_check: npx tsc --noEmit
   test: npm run test:run
 
@@ -24,6 +24,7 @@ references:
     skills: agents
     memory/: .omc/axiom/
     memory/knowledge/: .omc/knowledge/
+    memory/evolution/reflection_log.md: .omc/axiom/reflection_log.md
     # The engine creates these while it runs, so only some trees have them.
     memory/evolution/learning_queue.md: .omc/axiom/evolution/learning_queue.md
     memory/evolution/workflow_metrics.md: .omc/axiom/evolution/workflow_metrics.md
@@ -75,8 +76,19 @@ steps:
         pattern: '^ *// turbo'
         why: a hint for Antigravity, which no other agent reads
         optional: true
-    # What these texts check for, index or export as a whole is the state, which is in .omc.
-    - replace: {pattern: '(?<![\w.])\.agents?(?=/?[`"])', new: .omc, optional: true}
+    # What these texts check for, index or export as a whole is the state, which is in .omc/axiom.
+    - replace: {pattern: '(?<![\w.])\.agents?(?=/?[`"]| ")', new: .omc/axiom, optional: true}
+    # A fence with another inside it has to be longer, or its end opens a third.
+    - replace:
+        pattern: '(?s)^```markdown\n(?:(?!^```).)*^```\w+\n.*?^```\n.*?^```$'
+        new: "{{ match }}`"
+        optional: true
+    - replace:
+        pattern: '(?s)^```(?=markdown\n(?:(?!^```).)*^```\w)'
+        new: "````"
+        why: it arrives as a longer fence
+        optional: true
+    - use: tools
     - replace:  # in a code span, a name follows its file
         pattern: '(?<=与 )(context-manager|feature-flow|analyze-error)(?= 集成)'
         new: '`\1`'
@@ -89,18 +101,28 @@ steps:
         why: the adapter's version stamp
         optional: true
     - drop_lines:
-        pattern: '^> (本文件是|安装[:：]|Windows:)'
+        pattern: '^> (本文件是|安装[:：]|或添加到|Windows:)'
         why: a note on installing the adapter, which this migration does
         optional: true
     - sections:
         drop: ["*项目目录约定*"]
         why: the folders of a Flutter project with .agent/, which this project does not have
         optional: true
-    # An adapter boots only if it finds Axiom's folder, so it has to look for the new one.
-    - replace: {pattern: '`\.agents?/`', new: "`.omc/axiom/`", optional: true}
+    - sections:
+        drop: ["{{ '*工作流触发*' if exists(to) else '-' }}"]
+        why: a second table of commands, beside the one that this project has
+        optional: true
+    - drop_lines:
+        pattern: '\.gemini/antigravity/skills/'
+        why: a skill of Antigravity, which this project does not have
+        optional: true
+    - replace:
+        pattern: '(、Git Commit Message|、文件命名)'
+        new: ""
+        why: it arrives without commit messages and file names, which are English in this project
+        optional: true
     - use: merge
     - drop_existing: near
-    - use: checks
     - drop_lines: {pattern: '^---\n\s*\Z', why: a rule with nothing below it, optional: true}
 
   role:
@@ -112,11 +134,23 @@ steps:
           在回复中返回完整报告，由调用方保存为 {{ match[1] }}。{% else %}{{ match }}{% endif %}
         why: it names a file to write; an agent that may not write is told to return the text
         optional: true
+    - use: appended
+
+  # For a text that joins a skill or an agent. Those reach every project that uses the plugin.
+  appended:
     - use: merge
     - drop_existing: near
-    - use: checks
+    - use: any-checks
+    - template: axiom-ultrapower/scope.md.j2
 
-  checks:
+  any-checks:
+    - replace:
+        pattern: '\bflutter (analyze|test|run|build)\b[^`&\n]*?(?=`| &&|$)'
+        new: '<项目的{{ {"analyze": "静态检查", "test": "测试", "run": "运行", "build": "构建"}[match[1]] }}命令>'
+        why: a command for Flutter, which arrives as that of whichever project it is
+        optional: true
+
+  own-checks:
     - replace:
         pattern: '\bflutter (analyze|test)\b'
         new: '{{ type_check if match[1] == "analyze" else test }}'
@@ -128,11 +162,35 @@ steps:
         drop: ["*能力映射*"]
         why: a table of tools that Claude Code does not have
         optional: true
+
+  tools:
     - replace:
-        old: 调用 `read_file` 读取
-        new: 读取
-        why: it names a tool that Claude Code does not have, and arrives without that
+        pattern: '调用 `(read|view)_file` (?=读取)|使用 Copilot 工具 `apply_patch` |（Copilot 环境用 `read_file`）'
+        new: ""
+        why: it names one agent's tool, and arrives without that
         optional: true
+
+  no-data-loss:
+    - replace:
+        pattern: '`git reset --hard \[\w+\]`|^git reset --hard checkpoint-\S+'
+        new: "{{ '`/rollback`' if '`' in match[0] else '/rollback' }}"
+        why: it discards work unasked, and arrives as the command that asks first
+        optional: true
+    - drop_lines:
+        pattern: '`git stash drop`|^(#.*\n)?git clean -fd'
+        why: it deletes work that no confirmation names
+        optional: true
+
+  no-uploads:
+    - sections:
+        drop: ["*Cloud Sync (Feishu)"]
+        why: &feishu it uploads documents to Feishu, through a skill that this project does not have
+        optional: true
+    - drop_lines:
+        pattern: '^ *- (同步至飞书|调用 `feishu-|获取飞书链接)|^## \d\. Feishu Link\n.*'
+        why: *feishu
+        optional: true
+    - replace: {pattern: '飞书(文档)?链接', new: 文档路径, why: *feishu, optional: true}
 
 rules:
   - name: adapters
@@ -149,7 +207,7 @@ rules:
       - {adapter: opencode/OPENCODE.md, place: .opencode/AGENTS.md}
     write: block
     id: adapter
-    steps: [use: adapter]
+    steps: [use: adapter, use: own-checks]
 
   - name: claude-adapter
     group: adapters
@@ -157,7 +215,14 @@ rules:
     to: CLAUDE.md
     write: block
     id: adapter
-    steps: [use: claude-tools, use: adapter]
+    steps:
+      - sections:
+          drop: ["{{ '*启动协议*' if exists(to) and '启动协议' in include(to) else '-' }}"]
+          why: a second boot protocol, beside the one that this project has
+          optional: true
+      - use: claude-tools
+      - use: adapter
+      - use: own-checks
 
   - name: installed-adapter
     group: adapters
@@ -169,7 +234,7 @@ rules:
     header: |
       <!-- OMC:START -->
       <!-- OMC:END -->
-    steps: [use: claude-tools, use: adapter]
+    steps: [use: claude-tools, use: adapter, use: any-checks, template: axiom-ultrapower/scope.md.j2]
 
   # Codex, Gemini and OpenCode load nothing from their own folders unless told to.
   - name: codex-pointer
@@ -180,7 +245,8 @@ rules:
     write: block
     id: codex-pointer
     generate: |
-      If you are Codex, read `.codex/AGENTS.md` before you start, and follow it.
+      If you are Codex, and were started as a worker for a task of an Axiom manifest, read
+      `.codex/AGENTS.md` first, and follow it.
 
   - name: gemini-pointer
     group: adapters
@@ -248,7 +314,7 @@ rules:
     id: "{{ skill }}"
     before: </Agent_Prompt>
     header: axiom-ultrapower/agent.md.j2
-    steps: [use: merge, drop_existing: near, use: checks]
+    steps: [use: no-uploads, use: appended]
 
   - name: merged-workflows
     group: workflows
@@ -275,21 +341,22 @@ rules:
           why: the experts may not write, so their caller is told to save the reports
           optional: true
       - drop_lines:
-          pattern: '(?s)^1\.\s+\*\*环境问询.*?(?=^\d\.\s+\*\*新手引导)'
-          why: steps that install the adapters by copying them over the user's files
-          optional: true
-      - sections:
-          drop: ["*(Adapter Setup)"]
-          why: steps that install the adapters by copying them over the user's files
+          pattern: '(?s)^本工作流负责将 Axiom .*?(?=^\d\.\s+\*\*新手引导)|^ *> 📖.*|^# 工作流：Agent OS 初始化 .*'
+          why: it installs the adapters over the user's files, and this migration has installed them
           optional: true
       - replace:
           pattern: '^\d(?=\.\s+\*\*新手引导)'
           new: "1"
           why: it arrives as the first step
           optional: true
-      - use: merge
-      - drop_existing: near
-      - use: checks
+      - drop_lines:
+          pattern: '^- 为历史命令.*|^## Notes\n- (如需旧版|新项目建议).*'
+          why: it speaks of Axiom's old command, and would call this skill obsolete
+          optional: true
+      - replace: {old: " - Compatibility Entry", new: " (Axiom)", why: it would call this skill obsolete, optional: true}
+      - use: no-data-loss
+      - use: no-uploads
+      - use: appended
 
   - name: new-skills
     group: workflows
@@ -309,9 +376,23 @@ rules:
     id: "{{ workflow }}"
     header: axiom-ultrapower/skill.md.j2
     steps:
+      - drop_lines:
+          pattern: '^# Suspend Workflow \(.*\n+该文件是.*别名入口。\n+.*'
+          why: it only points to the other workflow, which is in the same skill
+          optional: true
+      - replace:
+          pattern: '^(- `)(lib/|pubspec\.yaml)'
+          new: '\1{{ "src/" if match[2] == "lib/" else "package.json" }}'
+          why: it arrives with the names that this project has
+          optional: true
+      - replace:
+          pattern: '^#+ Step \d: Template 模式清理.*'
+          new: "{{ match }}\n只改动 `$exportDir` 中的副本，不要改动项目本身。"
+          optional: true
+      - use: no-data-loss
       - use: merge
       - drop_existing: near
-      - use: checks
+      - use: any-checks
       - template: axiom-ultrapower/triggers.md.j2
 
   - name: skills-test
@@ -349,7 +430,13 @@ rules:
     group: rules
     from: rules/{name}.rule
     to: "templates/rules/axiom-{{ name | kebab }}.md"
-    steps: [use: checks]
+    steps:
+      - use: tools
+      - use: any-checks
+      - drop_lines:
+          pattern: '无错误时自动执行 `git commit`|\.gemini/antigravity/skills/'
+          why: it commits unasked, or names a skill of Antigravity
+          optional: true
 
   - name: knowledge
     group: knowledge
@@ -429,6 +516,11 @@ rules:
     group: memory
     from: config/agent_config.md
     to: .omc/axiom/agent_config.md
+    steps:
+      - sections:
+          drop: ["*复制适配器文件*"]
+          why: it copies the adapters over the user's own files
+          optional: true
 
   - name: scripts
     group: scripts
@@ -675,5 +767,5 @@ follow_ups:
     exported from src/hooks/index.ts and src/config/index.ts; call them where you want them to run.
     {% endif %}
   - >-
-    .omc/axiom/agent_config.md, src/config/config-loader.ts and a few steps of the skills still have
-    commands for Flutter. Search for "flutter" outside .omc/knowledge/, and put in your own.
+    .omc/axiom/agent_config.md, src/config/config-loader.ts and .codex/AGENTS.md still assume Flutter,
+    and the first makes Gemini the provider. Put in your own commands and provider.

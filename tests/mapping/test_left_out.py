@@ -117,3 +117,10 @@ def test_a_target_that_is_migrated_already_takes_one_screen(project):
     done = project.cli("plan", mapping, "--source", "s")
     assert done.returncode == 3 and done.stdout.count("\n") < 24
     assert "seems to be migrated already: it has 40 files" in done.stdout
+
+
+def test_a_procedure_loses_no_single_step(project):
+    first = "## Step 1: Look\nList all of the tags.\n"
+    source = f"{first}## Step 2: Reset\nGo back to it.\n"
+    _, left_out = run(project, source, "[drop_existing: near]", first.replace("all of ", ""))
+    assert not left_out

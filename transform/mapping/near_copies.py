@@ -13,6 +13,7 @@ _LEAST_TERMS_UNDER_ANY_HEADING = 12
 _MOST_TIMES_AS_LONG = 3
 _ALIKE_NAMES_PERCENT = 75
 _NUMBERING = re.compile(r"\A[\W\d_]+")
+_STEP = re.compile(r"(?:step|phase|步骤|阶段) *\d", re.IGNORECASE)
 _NAMES_IN_A_HEADING = re.compile(r"[^()（）]+")
 _TERM = re.compile(r"[a-z0-9_]+|(?=([^\W\x00-\x7f]{2}))")
 _COMMAND = re.compile(r"`([a-z][\w-]* [^`\n]+)`")
@@ -45,13 +46,21 @@ def find_near_copies(text: str, existing: str) -> Iterator[NearSection]:
     found = sections(text)
     ends = [section.start for section in found[1:]] + [len(text)]
     enclosing: list[Section] = []
+    copies = {}
     for section, end in zip(found, ends, strict=False):
         enclosing = [outer for outer in enclosing if outer.level < section.level]
         # The first heading is a title, which everything stands under.
         names = [_names(each.title) for each in (section, *reversed(enclosing[1:]))]
         if copy := _near_copy(text, section, end, names, counterparts):
-            yield copy
+            copies[section] = copy
         enclosing.append(section)
+
+    # A procedure with a gap in it is worse than one that is there twice.
+    steps = {section for section in found if _STEP.match(section.title)}
+    has_all_steps = steps <= copies.keys()
+    for section, copy in copies.items():
+        if has_all_steps or section not in steps:
+            yield copy
 
 
 def _near_copy(
