@@ -93,6 +93,10 @@ steps:
         pattern: '(?<=与 )(context-manager|feature-flow|analyze-error)(?= 集成)'
         new: '`\1`'
         optional: true
+    - replace:  # only the tables of metrics keep the old names
+        pattern: '`(feature-flow|analyze-error)`'
+        new: '`/\1`'
+        optional: true
     - headings: {shift: 1}
 
   adapter:
@@ -109,8 +113,16 @@ steps:
         why: the folders of a Flutter project with .agent/, which this project does not have
         optional: true
     - sections:
-        drop: ["{{ '*工作流触发*' if exists(to) else '-' }}"]
+        drop: ["{{ '*工作流触发*' if '工作流' in target_body() else '-' }}"]
         why: a second table of commands, beside the one that this project has
+        optional: true
+    - sections:
+        drop: ["{{ '*启动协议*' if '启动' in target_body() else '-' }}"]
+        why: a second boot protocol, beside the one that this project has
+        optional: true
+    - drop_lines:
+        pattern: '^\|.*`(docs/03|codex status|SafeToAutoRun)`.*'
+        why: it names what neither the agent nor this project has
         optional: true
     - drop_lines:
         pattern: '\.gemini/antigravity/skills/'
@@ -143,11 +155,24 @@ steps:
     - use: any-checks
     - template: axiom-ultrapower/scope.md.j2
 
+  # A skill or an agent runs in the user's project, and has to say where the plugin's files are.
+  in-the-plugin:
+    - replace:
+        pattern: '(?<![\w/.-])(templates/(rules|axiom)/|agents/[\w-]+\.md|skills/[\w-]+/SKILL\.md)'
+        new: '${CLAUDE_PLUGIN_ROOT}/\1'
+        optional: true
+
   any-checks:
     - replace:
         pattern: '\bflutter (analyze|test|run|build)\b[^`&\n]*?(?=`| &&|$)'
         new: '<项目的{{ {"analyze": "静态检查", "test": "测试", "run": "运行", "build": "构建"}[match[1]] }}命令>'
         why: a command for Flutter, which arrives as that of whichever project it is
+        optional: true
+    - replace: {pattern: '(?<=命令>` & )`test`', new: "`<项目的测试命令>`", optional: true}
+    - replace:
+        pattern: '`lib/` 和 `test/`'
+        new: 项目的源码和测试目录
+        why: the folders of a Flutter project, which arrive as those of whichever project it is
         optional: true
 
   own-checks:
@@ -165,7 +190,7 @@ steps:
 
   tools:
     - replace:
-        pattern: '调用 `(read|view)_file` (?=读取)|使用 Copilot 工具 `apply_patch` |（Copilot 环境用 `read_file`）'
+        pattern: '调用 `(read|view)_file` (?=读取)|使用 Copilot 工具 `apply_patch` |（Copilot 环境用 `read_file`）| \(使用 `run_command` 的异步特性\)|；在 Copilot 环境下可用 `fetch_webpage` [^。]*'
         new: ""
         why: it names one agent's tool, and arrives without that
         optional: true
@@ -173,7 +198,7 @@ steps:
   no-data-loss:
     - replace:
         pattern: '`git reset --hard \[\w+\]`|^git reset --hard checkpoint-\S+'
-        new: "{{ '`/rollback`' if '`' in match[0] else '/rollback' }}"
+        new: "{{ '`/rollback`' if '`' in match[0] else '# 使用 `/rollback`' }}"
         why: it discards work unasked, and arrives as the command that asks first
         optional: true
     - drop_lines:
@@ -187,10 +212,85 @@ steps:
         why: &feishu it uploads documents to Feishu, through a skill that this project does not have
         optional: true
     - drop_lines:
-        pattern: '^ *- (同步至飞书|调用 `feishu-|获取飞书链接)|^## \d\. Feishu Link\n.*'
+        pattern: '^ *- (同步至飞书|调用 `feishu-|获取飞书链接)|^## \d\. Feishu Link\n.*|^ *- \*\*云端同步\*\*.*'
+        why: *feishu
+        optional: true
+    - replace:
+        pattern: '它还确保文档同步到云端（飞书）。| \+ Feishu Sync'
+        new: ""
         why: *feishu
         optional: true
     - replace: {pattern: '飞书(文档)?链接', new: 文档路径, why: *feishu, optional: true}
+
+  no-install:
+    - drop_lines:
+        pattern: '(?s)^本工作流负责将 Axiom .*?(?=^\d\.\s+\*\*新手引导)|^# 工作流：Agent OS 初始化 .*'
+        why: &installed it installs the adapters or Axiom, which this migration has done
+        optional: true
+    - drop_lines:
+        pattern: '^ *> 📖.*|^ *- \*\*(Installation Scripts|Adapter Mirroring)\*\*.*(\n {5}.*)+'
+        why: *installed
+        optional: true
+    - replace:
+        pattern: '"✅ \*\*初始化完成！\*\* |配置完成后，(?=输出简短)'
+        new: ""
+        why: *installed
+        optional: true
+    - replace:
+        pattern: '^\d(?=\.\s+\*\*(新手引导|目录验证))'
+        new: "{{ 1 if match[1] == '新手引导' else 2 }}"
+        why: it arrives with its number among the steps that are left
+        optional: true
+
+  reviews:
+    - replace:
+        pattern: '`\{WORKER_EXEC\} --role (\S+) --input (\S+)`'
+        new: '`{WORKER_EXEC}`，PROMPT 为 "请读取 \1 扮演该角色，并审阅 \2。"'
+        why: no agent has these options, so it arrives as a prompt
+        optional: true
+    - replace:
+        pattern: '(?<=/)(ux|product|domain|tech|critic)(_[a-z]+)?_review\.md'
+        new: 'review_\1.md'
+        why: it arrives under the name that the aggregator reads
+        optional: true
+    - replace:
+        pattern: '\*\*等待\*\*: 确保 (\d+) 份评审报告均已生成于'
+        new: >-
+          {{ match if " -o " in body
+          else "**保存**: 专家是只读的，由你把返回的 " ~ match[1] ~ " 份评审报告保存到" }}
+        why: the experts may not write, so their caller is told to save the reports
+        optional: true
+
+  # Axiom's one folder is now two folders of state, and a plugin.
+  export:
+    - replace:
+        pattern: '(?s)^(#+ Step \d: 复制系统文件[^\n]*).*?```(?=\n+#+ Step)'
+        new: "{% include 'axiom-ultrapower/export-copy.md.j2' %}"
+        why: &state-only it arrives as an export of the state and the knowledge, since the rest is a plugin
+        optional: true
+    - replace:
+        pattern: '^(\*\*包含\*\*:|### Included)\n(- .*\n)+'
+        new: "\\1\n- `.omc/axiom/`（状态）\n- `.omc/knowledge/`（知识）\n"
+        why: *state-only
+        optional: true
+    - drop_lines:
+        pattern: '^- (所有(工作流|技能)定义|路由规则) \(.*|^\d\. 如存在 .*GEMINI\.md\.example.*'
+        why: *state-only
+        optional: true
+    - replace:
+        pattern: '^\d(?=\. 输入 `/start` 开始使用)'
+        new: "3"
+        why: it arrives with its number among the steps that are left
+        optional: true
+    - replace:
+        old: "$PWD/../$zipName"
+        new: "$PROJECT_ROOT/$zipName"
+        why: it arrives with a folder in which the user can find the archive
+        optional: true
+    - replace:
+        pattern: '^#+ Step \d: Template 模式清理.*'
+        new: "{{ match }}\n只改动 `$exportDir` 中的副本，不要改动项目本身。"
+        optional: true
 
 rules:
   - name: adapters
@@ -216,10 +316,6 @@ rules:
     write: block
     id: adapter
     steps:
-      - sections:
-          drop: ["{{ '*启动协议*' if exists(to) and '启动协议' in include(to) else '-' }}"]
-          why: a second boot protocol, beside the one that this project has
-          optional: true
       - use: claude-tools
       - use: adapter
       - use: own-checks
@@ -314,7 +410,15 @@ rules:
     id: "{{ skill }}"
     before: </Agent_Prompt>
     header: axiom-ultrapower/agent.md.j2
-    steps: [use: no-uploads, use: appended]
+    steps:
+      - replace:
+          pattern: '-rough\.md'
+          new: "{{ '-draft.md' if skill == 'product-design-expert' else match }}"
+          why: the designer's file arrives under the name that the review reads
+          optional: true
+      - use: no-uploads
+      - use: appended
+      - use: in-the-plugin
 
   - name: merged-workflows
     group: workflows
@@ -335,19 +439,12 @@ rules:
     id: "{{ workflow }}"
     header: axiom-ultrapower/skill.md.j2
     steps:
+      - use: reviews
+      - use: no-install
       - replace:
-          pattern: '\*\*等待\*\*: 确保 (\d+) 份评审报告均已生成于'
-          new: '**保存**: 专家是只读的，由你把返回的 \1 份评审报告保存到'
-          why: the experts may not write, so their caller is told to save the reports
-          optional: true
-      - drop_lines:
-          pattern: '(?s)^本工作流负责将 Axiom .*?(?=^\d\.\s+\*\*新手引导)|^ *> 📖.*|^# 工作流：Agent OS 初始化 .*'
-          why: it installs the adapters over the user's files, and this migration has installed them
-          optional: true
-      - replace:
-          pattern: '^\d(?=\.\s+\*\*新手引导)'
-          new: "1"
-          why: it arrives as the first step
+          old: 实际执行流程迁移到
+          new: Manifest 任务的执行流程见
+          why: it would call this skill obsolete
           optional: true
       - drop_lines:
           pattern: '^- 为历史命令.*|^## Notes\n- (如需旧版|新项目建议).*'
@@ -357,6 +454,7 @@ rules:
       - use: no-data-loss
       - use: no-uploads
       - use: appended
+      - use: in-the-plugin
 
   - name: new-skills
     group: workflows
@@ -385,15 +483,13 @@ rules:
           new: '\1{{ "src/" if match[2] == "lib/" else "package.json" }}'
           why: it arrives with the names that this project has
           optional: true
-      - replace:
-          pattern: '^#+ Step \d: Template 模式清理.*'
-          new: "{{ match }}\n只改动 `$exportDir` 中的副本，不要改动项目本身。"
-          optional: true
+      - use: export
       - use: no-data-loss
       - use: merge
       - drop_existing: near
       - use: any-checks
       - template: axiom-ultrapower/triggers.md.j2
+      - use: in-the-plugin
 
   - name: skills-test
     group: workflows
@@ -433,6 +529,12 @@ rules:
     steps:
       - use: tools
       - use: any-checks
+      - use: no-uploads
+      - replace:
+          old: review_summary.md
+          new: summary.md
+          why: it arrives under the name that the aggregator writes
+          optional: true
       - drop_lines:
           pattern: '无错误时自动执行 `git commit`|\.gemini/antigravity/skills/'
           why: it commits unasked, or names a skill of Antigravity
@@ -769,3 +871,13 @@ follow_ups:
   - >-
     .omc/axiom/agent_config.md, src/config/config-loader.ts and .codex/AGENTS.md still assume Flutter,
     and the first makes Gemini the provider. Put in your own commands and provider.
+  - >-
+    {% if exists("skills/ax-draft/SKILL.md") %}
+    Your ax-draft, ax-review, ax-decompose, ax-implement and ax-evolve cover the same phases as the
+    texts that joined brainstorming and four other skills, to which Axiom's rules lead. Keep one set.
+    {% endif %}
+  - >-
+    {% if exists(".omc/axiom/evolution/pattern_library.md") %}
+    In .omc/axiom/evolution/, Axiom's patterns and entries are numbered from 1, as yours may be.
+    Renumber yours if you want one series.
+    {% endif %}

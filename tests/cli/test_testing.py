@@ -196,3 +196,15 @@ def test_in_place_the_target_is_laid_over_the_source(cases):
         "out/a.md": b"Over\n",
         "out/b.md": b"B\n",
     }
+
+
+def test_a_mapping_that_takes_its_own_output_for_the_users_fails_the_case(cases):
+    cases.mapping("""
+        rules:
+          - from: docs/a.md
+            to: out/a.md
+            write: block
+            steps: [replace: {old: A, new: "{{ 'again' if exists(to) else 'first' }}"}]
+    """)
+    result = run(update=True)
+    assert not result.passed and "in a second run: conflict" in report(result)

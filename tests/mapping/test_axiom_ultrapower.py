@@ -203,3 +203,8 @@ def test_the_test_that_counts_the_skills_learns_of_the_new_ones(project):
     edited = project.read("src/__tests__/skills.test.ts")
     names = re.findall(r"'(.+)',", edited)
     assert {"own", "ax-export"} <= set(names) and f"toHaveLength({len(names)})" in edited
+
+
+def test_a_second_run_without_records_changes_nothing(project, source):
+    transform.apply(JOB, source=source, target=project.root, once=True)
+    assert transform.plan(JOB, source=source, target=project.root, once=True).is_clean()

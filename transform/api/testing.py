@@ -55,6 +55,14 @@ def test_mapping(
             with TemporaryDirectory(prefix="transform-test-") as scratch:
                 trial = _Trial(case, scratch, in_place=loaded.is_in_place)
                 outcome = trial.run(name, kinds)
+            if not (outcome.errors or outcome.second_errors or outcome.second_writes):
+                # Without records, a mapping takes its own output for the user's text.
+                with TemporaryDirectory(prefix="transform-test-") as scratch:
+                    trial = _Trial(case, scratch, in_place=loaded.is_in_place)
+                    once = trial.run(name, kinds, once=True)
+                outcome = outcome._replace(
+                    second_errors=once.second_errors, second_writes=once.second_writes
+                )
             results.append(_judge(case, outcome, update=update))
     except OSError as error:
         cause = f"cannot be read or written: {error.strerror}"
@@ -82,9 +90,11 @@ class _Trial:
             target = {**source, **target}
         snapshots.write_snapshot(f"{self._scratch}/{TARGET}", target)
 
-    def run(self, mapping: str, fail_on: frozenset[FailOn]) -> _Outcome:
+    def run(self, mapping: str, fail_on: frozenset[FailOn], *, once: bool = False) -> _Outcome:
         settings = self._case.settings
-        options = Options(source=self._source, vars=settings.vars, only=settings.only, repoint=True)
+        options = Options(
+            source=self._source, vars=settings.vars, only=settings.only, repoint=True, once=once
+        )
         try:
             first = apply_in(
                 self._folders(), mapping, options | {"fail_on": fail_on}, dry_run=False

@@ -153,6 +153,7 @@ class PageEditor:
     def _step_context(self, delivery: Delivery, path: str, lines: LineTracker) -> StepContext:
         values = delivery.sources.get(path, delivery.values) | {"to": delivery.to}
         values["target_meta"] = lambda: self._user_page(delivery.to).meta()
+        values["target_body"] = lambda: self._user_page(delivery.to).body
         if path == GENERATED:
             shown = delivery.rule.file
         else:
