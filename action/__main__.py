@@ -8,7 +8,7 @@ from typing import NamedTuple
 import transform
 from action.comment import update_comment
 from action.resync import offer_pull_request
-from action.runner import ActionInputs, add_to_summary, read_inputs, set_output
+from action.runner import ActionInputs, add_to_summary, annotate, read_inputs, set_output
 from transform.api.sync import Options
 from transform.cli.output import Exit, emit
 from transform.report import Format, format_errors, format_plan, summary
@@ -31,7 +31,9 @@ def main() -> Exit:
     try:
         return _run(read_inputs())
     except transform.TransformError as error:
-        emit(format_errors(error.diagnostics, Format.GITHUB, "."))
+        # A report of errors would say that nothing is written, but the branch may be pushed.
+        for diagnostic in error.diagnostics:
+            annotate("error", diagnostic.message)
         set_output("status", "error")
         return Exit.BAD_INPUT
 

@@ -4,9 +4,6 @@ from typing import Any
 
 from action.api import ApiError, Repository
 from action.runner import ActionInputs, read_event, warn
-from transform.sync.units import digest
-
-_MARKER_DIGITS = 12
 
 
 def update_comment(inputs: ActionInputs, markdown: str, *, create: bool) -> None:
@@ -18,8 +15,9 @@ def update_comment(inputs: ActionInputs, markdown: str, *, create: bool) -> None
         return  # a fork's token cannot write, and its text is a stranger's
 
     repository = Repository(pull["base"]["repo"]["full_name"], inputs.token)
+    marker = f"<!-- transform report {inputs.scope} -->"
     try:
-        _write_comment(repository, pull["number"], _marker(inputs), markdown, create=create)
+        _write_comment(repository, pull["number"], marker, markdown, create=create)
     except ApiError as error:
         warn(f"The report is in the job summary only. {error}")
 
@@ -29,12 +27,6 @@ def _is_from_a_fork(pull: dict[str, Any]) -> bool:
     if not head:  # the fork was deleted
         return True
     return bool(head["full_name"] != pull["base"]["repo"]["full_name"])
-
-
-def _marker(inputs: ActionInputs) -> str:
-    """Return the first line of our comment. Steps that look at different things each have one."""
-    subject = "\n".join([inputs.target, inputs.job, inputs.mapping])
-    return f"<!-- transform report {digest(subject.encode())[:_MARKER_DIGITS]} -->"
 
 
 def _write_comment(

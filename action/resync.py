@@ -1,25 +1,19 @@
 """Offer what a re-sync wrote as one pull request, and never overwrite a person's commit."""
 
+import re
 from typing import Any
 
 from action.api import Repository
-from action.runner import ActionInputs, warn
+from action.branch import SUBJECT, Branch, branch_for
+from action.runner import ActionInputs, short_digest, warn
 from transform.core.diagnostics import user_error
 from transform.core.git import git
 from transform.jobs.sources import pin_path
 from transform.report.wording import plural
-from transform.sync.plan import Plan
+from transform.sync.plan import Plan, Role
 from transform.sync.target import TargetFolders
 
-_SUBJECT = "Re-sync the coding agents' files"
-_NAME = "transform"
-_EMAIL = "transform@noreply.invalid"
-_IDENTITY = {
-    "GIT_AUTHOR_NAME": _NAME,
-    "GIT_AUTHOR_EMAIL": _EMAIL,
-    "GIT_COMMITTER_NAME": _NAME,
-    "GIT_COMMITTER_EMAIL": _EMAIL,
-}
+_MARKER = re.compile(r"<!-- transform re-sync (?P<scope>\w+) \w+ -->")
 
 PullRequest = dict[str, Any]
 
@@ -27,33 +21,42 @@ PullRequest = dict[str, Any]
 def offer_pull_request(inputs: ActionInputs, plan: Plan, markdown: str) -> str:
     """Open, update or close our pull request. Return its URL, or "" if none is open."""
     folder = plan.target
-    branch = inputs.branch
     base = git(folder, "branch", "--show-current").strip()
-    if not base or base == branch:
+    if not base or base == inputs.branch:
         raise user_error("a re-sync starts from the branch that it is for", "check that branch out")
+    branch = Branch.fetch(folder, inputs.branch or branch_for(folder, base))
 
     repository = Repository(inputs.repository, inputs.token)
     owner, _, _ = inputs.repository.partition("/")
-    pulls = list(repository.paginate("pulls", head=f"{owner}:{branch}", state="all"))
+    pulls = list(repository.paginate("pulls", head=f"{owner}:{branch.name}", state="all"))
     pull = _find_open(pulls)
-
-    tip = _fetch_tip(folder, branch)
-    if tip and not _may_replace(folder, tip, pulls):
-        warn(f"{branch} has somebody's commits, so it stays. Merge or close its pull request.")
+    if pull and _is_for_another_resync(pull, base, inputs.scope):
+        cause = f"{branch.name} is in use by {pull['html_url']}, for another base, target or job"
+        raise user_error(cause, 'give this step its own "branch"')
+    if not branch.is_ours() and not _is_kept_by_github(branch.tip, pulls):
+        warn(f"{branch.name} has somebody's commits, so it stays. Merge or close its pull request.")
         return str(pull["html_url"]) if pull else ""
 
     paths = _paths_to_commit(plan)
     if not paths:
         if pull:
-            repository.call("PATCH", f"pulls/{pull['number']}", state="closed")
+            # Without its marker, it does not count as declined.
+            body = _MARKER.sub("", _body(pull))
+            repository.call("PATCH", f"pulls/{pull['number']}", state="closed", body=body)
         return ""
 
-    _commit_and_push(folder, paths, branch, tip)
+    marker = f"<!-- transform re-sync {inputs.scope} {_change_id(plan)} -->"
+    if not pull and (declined := _find_declined(pulls, base, marker)):
+        warn(f"{declined['html_url']} had these changes, and was closed. To have them, reopen it.")
+        return ""
+
+    branch.replace(paths, repository)
     title = _title(plan)
+    body = f"{marker}\n{markdown}".strip()
     if pull is None:
-        pull = repository.call("POST", "pulls", title=title, body=markdown, head=branch, base=base)
-    elif not _is_up_to_date(pull, title, markdown):
-        repository.call("PATCH", f"pulls/{pull['number']}", title=title, body=markdown)
+        pull = repository.call("POST", "pulls", title=title, body=body, head=branch.name, base=base)
+    elif (pull["title"], _body(pull)) != (title, body):
+        repository.call("PATCH", f"pulls/{pull['number']}", title=title, body=body)
     return str(pull["html_url"])
 
 
@@ -64,15 +67,34 @@ def _find_open(pulls: list[PullRequest]) -> PullRequest | None:
     return None
 
 
+def _find_declined(pulls: list[PullRequest], base: str, marker: str) -> PullRequest | None:
+    for pull in pulls:
+        if not pull["merged_at"] and pull["base"]["ref"] == base and marker in _body(pull):
+            return pull
+    return None
+
+
+def _is_for_another_resync(pull: PullRequest, base: str, scope: str) -> bool:
+    marker = _MARKER.match(_body(pull))
+    if marker and marker["scope"] != scope:
+        return True
+    return bool(pull["base"]["ref"] != base)
+
+
+def _is_kept_by_github(commit: str, pulls: list[PullRequest]) -> bool:
+    """Tell whether a commit outlives its branch, as part of a closed pull request."""
+    all_closed = all(pull["state"] == "closed" for pull in pulls)
+    return all_closed and any(pull["head"]["sha"] == commit for pull in pulls)
+
+
+def _body(pull: PullRequest) -> str:
+    return str(pull["body"] or "").strip()
+
+
 def _title(plan: Plan) -> str:
     if plan.conflicts:
-        return f"{_SUBJECT} ({plural(len(plan.conflicts), 'conflict')} left)"
-    return _SUBJECT
-
-
-def _is_up_to_date(pull: PullRequest, title: str, markdown: str) -> bool:
-    body: str = pull["body"] or ""
-    return pull["title"] == title and body.strip() == markdown.strip()
+        return f"{SUBJECT} ({plural(len(plan.conflicts), 'conflict')} left)"
+    return SUBJECT
 
 
 def _paths_to_commit(plan: Plan) -> list[str]:
@@ -86,40 +108,12 @@ def _paths_to_commit(plan: Plan) -> list[str]:
     return [write.path for write in writes]
 
 
-def _fetch_tip(folder: str, branch: str) -> str:
-    """Return the commit at the tip of the remote's branch, or "" if there is no such branch."""
-    ref = f"refs/heads/{branch}"
-    if not git(folder, "ls-remote", "origin", ref):
-        return ""
-    git(folder, "fetch", "--quiet", "--no-tags", "origin", ref)
-    return git(folder, "rev-parse", "FETCH_HEAD").strip()
-
-
-def _may_replace(folder: str, tip: str, pulls: list[PullRequest]) -> bool:
-    """Tell whether a commit is ours, or GitHub keeps it as part of a closed pull request."""
-    committer = git(folder, "show", "--no-patch", "--format=%ce", tip).strip()
-    if committer == _EMAIL:
-        return True
-    all_closed = all(pull["state"] == "closed" for pull in pulls)
-    return all_closed and any(pull["head"]["sha"] == tip for pull in pulls)
-
-
-def _commit_and_push(folder: str, paths: list[str], branch: str, tip: str) -> None:
-    """Replace the branch with one commit on top of HEAD, unless it has that tree already."""
-    tree = _write_tree(folder, paths)
-    if tip and git(folder, "rev-parse", f"{tip}^{{tree}}").strip() == tree:
-        return
-    commit = git(folder, "commit-tree", tree, "-p", "HEAD", "-m", _SUBJECT, env=_IDENTITY).strip()
-    ref = f"refs/heads/{branch}"
-    git(folder, "push", "--quiet", f"--force-with-lease={ref}:{tip}", "origin", f"{commit}:{ref}")
-
-
-def _write_tree(folder: str, paths: list[str]) -> str:
-    """Return the tree of HEAD with only these paths updated."""
-    # With an index of our own, the checkout stays as it is.
-    index = git(folder, "rev-parse", "--path-format=absolute", "--git-path", "resync-index")
-    env = {"GIT_INDEX_FILE": index.strip()}
-    listing = "".join(f"{path}\0" for path in paths)
-    git(folder, "read-tree", "HEAD", env=env)
-    git(folder, "update-index", "--add", "--remove", "-z", "--stdin", stdin=listing, env=env)
-    return git(folder, "write-tree", env=env).strip()
+def _change_id(plan: Plan) -> str:
+    """Return an id for what is offered, which a new pin or a commit to other files leaves as is."""
+    contents = [
+        (write.path, write.after and (write.after.data, write.after.executable))
+        for write in plan.writes
+        if write.role is Role.CONTENT and not write.ignored
+    ]
+    conflicts = [str(conflict.place) for conflict in plan.conflicts]
+    return short_digest(repr((contents, conflicts)).encode())

@@ -9,7 +9,10 @@ from pydantic import BaseModel, ValidationError, field_validator
 
 from transform.cli.output import emit
 from transform.core.diagnostics import Diagnostic, TransformError
-from transform.report.annotations import Annotation
+from transform.report.annotations import Annotation, Level
+from transform.sync.units import digest
+
+_ID_DIGITS = 12
 
 
 class ActionInputs(BaseModel, frozen=True):
@@ -27,6 +30,11 @@ class ActionInputs(BaseModel, frozen=True):
     repository: str
     token: str
 
+    @property
+    def scope(self) -> str:
+        """An id for what the step looks at. Each has its own comment or pull request."""
+        return short_digest("\n".join([self.target, self.job, self.mapping]).encode())
+
     @field_validator("vars", mode="before")
     @classmethod
     def _parse_variables(cls, text: str) -> dict[str, str]:
@@ -40,6 +48,10 @@ class ActionInputs(BaseModel, frozen=True):
             name, value = assignment.split("=", maxsplit=1)
             variables[name] = value
         return variables
+
+
+def short_digest(data: bytes) -> str:
+    return digest(data)[:_ID_DIGITS]
 
 
 def read_inputs() -> ActionInputs:
@@ -65,8 +77,12 @@ def add_to_summary(markdown: bytes) -> None:
     _append("GITHUB_STEP_SUMMARY", markdown)
 
 
+def annotate(level: Level, message: str) -> None:
+    emit(Annotation(level, "transform", message).workflow_command("."))
+
+
 def warn(message: str) -> None:
-    emit(Annotation("warning", "transform", message).workflow_command("."))
+    annotate("warning", message)
 
 
 def _append(variable: str, data: bytes) -> None:

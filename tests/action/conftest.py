@@ -16,49 +16,76 @@ from tests.support import REPOSITORY
 ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_bytes())
 NAME, TOKEN = "team/app", "test-token"
 BOT = {"login": "github-actions[bot]", "type": "Bot"}
+SIGNER = "github@example.invalid"
+FORBIDDEN = 403, {"message": "Resource not accessible by integration"}
 
 
 class GitHub:
     def __init__(self):
         self.comments, self.pulls, self.writes = [], [], []
         self.user, self.read_only = BOT, False
+        self.origin = None
+        self.may_commit = True
+        self.failures = {}
+        """For a method, the status, body and headers with which its next requests are answered."""
+        self.waits = []
 
     def answer(self, method, path, query, body):
+        if self.failures.get(method):
+            return self.failures[method].pop(0)
         if path == "/user":
-            return (403, {}) if self.user is BOT else (200, self.user)
+            return FORBIDDEN if self.user is BOT else (200, self.user)
+        if path == f"/repos/{NAME}/git/commits":
+            return self.commit(**body) if self.may_commit else FORBIDDEN
         found = re.fullmatch(rf"/repos/{NAME}/(pulls|issues/(?:7/)?comments)(?:/(\d+))?", path)
         records = self.pulls if found[1] == "pulls" else self.comments
         if method == "GET":
+            if "head" in query:
+                records = [pull for pull in records if pull["head"]["label"] == query["head"]]
             size, page = int(query["per_page"]), int(query["page"])
             return 200, records[(page - 1) * size : page * size]
         if self.read_only:
-            return 403, {"message": "Resource not accessible by integration"}
+            return FORBIDDEN
         self.writes.append(method)
         if method == "PATCH":
             records[int(found[2])].update(body)
             return 200, records[int(found[2])]
         number = len(records)
-        made = {"id": number, "number": number, "state": "open", "html_url": f"pull/{number}"}
-        records.append(
-            {**made, **body, "user": self.user, "head": {"ref": body.get("head"), "sha": ""}}
-        )
-        return 201, records[-1]
+        made = {"id": number, "number": number, "user": self.user, **body}
+        if records is self.pulls:
+            made |= {"state": "open", "merged_at": None, "html_url": f"pull/{number}"}
+            made["base"] = {"ref": body["base"]}
+            made["head"] = {"ref": body["head"], "label": f"team:{body['head']}", "sha": ""}
+        records.append(made)
+        return 201, made
+
+    def commit(self, message, tree, parents):
+        """As GitHub does, it signs for a bot alone, and knows only the trees that were pushed."""
+        text = f"tree {tree}\nparent {parents[0]}\n"
+        text += "".join(f"{role} GitHub <{SIGNER}> 0 +0000\n" for role in ("author", "committer"))
+        self.origin.git("cat-file", "-e", tree)
+        self.origin.write({"new-commit": f"{text}\n{message}"})
+        sha = self.origin.git("hash-object", "-w", "-t", "commit", "new-commit")
+        return 201, {"sha": sha, "verification": {"verified": self.user is BOT}}
 
 
 @pytest.fixture
 def github(monkeypatch):
     state = GitHub()
+    monkeypatch.setattr("action.api.sleep", state.waits.append, raising=False)
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
             body = json.loads(self.rfile.read(length) or "{}")
-            status, answer = 401, {}
+            status, answer, *headers = 401, {}
             if self.headers["Authorization"] == f"Bearer {TOKEN}":
-                status, answer = state.answer(
+                status, answer, *headers = state.answer(
                     self.command, url.path, dict(parse_qsl(url.query)), body
                 )
             self.send_response(status)
+            for name, value in headers:
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(json.dumps(answer).encode())
 
