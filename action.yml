@@ -29,8 +29,10 @@ inputs:
     description: Whether to keep a comment on the pull request.
     default: "true"
   branch:
-    description: The branch that "resync" pushes.
-    default: transform/resync
+    description: >-
+      The branch that "resync" pushes. It is transform/resync for the default branch, and
+      transform/resync-BASE for any other.
+    default: ""
   repository:
     description: The repository in which "resync" opens its pull request.
     default: ${{ github.repository }}
@@ -53,29 +55,35 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.11"
         update-environment: false
 
     # -I and -P keep Python from importing anything out of the checkout under review.
+    # Outside GitHub's own runners, this Python finds its library only by LD_LIBRARY_PATH.
     - id: install
       name: Install transform from this action's checkout
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         folder="$RUNNER_TEMP/transform-venv"
         "$PYTHON" -I -m venv "$folder"
         python="$folder/bin/python"
         [ -e "$python" ] || python="$folder/Scripts/python"
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        install=("$python" -I -m pip install --quiet --disable-pip-version-check --no-deps)
+        "${install[@]}" --only-binary :all: --requirement "$GITHUB_ACTION_PATH/action/requirements.txt"
+        "${install[@]}" --no-build-isolation "$GITHUB_ACTION_PATH"
         echo "python=$python" >> "$GITHUB_OUTPUT"
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
 
     - id: run
       name: Run transform
       shell: bash
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         INPUTS: ${{ toJSON(inputs) }}
       run: PYTHONPATH="$GITHUB_ACTION_PATH" "$PYTHON" -P -m action

@@ -1,9 +1,10 @@
 version: 1
 name: github-resync
-description: Write GitHub workflows for previews and re-sync. Needs --var action=OWNER/REPO@COMMIT.
+description: Write GitHub workflows that preview each pull request in a comment, and re-sync weekly.
 
 vars:
-  action:  # where transform is: OWNER/REPO@COMMIT, or ./FOLDER for a copy in this repository
+  # Where transform is: OWNER/REPO@COMMIT, or ./FOLDER for a copy in this repository.
+  action: transform@installed
   schedule: "17 5 * * 1"
   target: .  # the folder that holds the jobs, from the repository's root
   strict: false

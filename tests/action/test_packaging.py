@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from action.runner import ActionInputs
 from tests.action.conftest import ACTION
@@ -33,14 +35,10 @@ def test_the_workflows_pass_actionlint(vendored, tool, action):
     )
     assert len(plan.changes) == 2 and lint(vendored, tool) == ""
     assert len(plan.jobs[0].follow_ups) == 1
+    vendored.sync("github-check", vars={"action": action})
+    assert lint(vendored, tool) == ""
     vendored.edit(".github/workflows/transform-preview.yml", "pull_request\n", "pull_requests\n")
     assert "pull_requests" in lint(vendored, tool)
-
-
-def test_the_action_must_be_named_and_should_be_pinned(project):
-    assert re.fullmatch(r".*pass --var action=\S+", project.refused("github-resync"))
-    plan = project.sync("github-resync", vars={"action": "team/transform@main"})
-    assert "not pinned" in plan.jobs[0].follow_ups[1]
 
 
 def test_the_workflows_in_the_docs_pass_actionlint(project, tool):
@@ -56,6 +54,24 @@ def test_the_actions_own_steps_pass_actionlint(project, tool):
     project.write({".github/workflows/a.yml": yaml.dump({"on": "push", "jobs": {"a": job}})})
     assert lint(project, tool) == ""
     assert ACTION["inputs"].keys() == ActionInputs.model_fields.keys()
+
+
+def test_every_action_is_pinned_to_a_commit():
+    """A repository can require that, and then refuses an action that itself uses a tag."""
+    files = [REPOSITORY / "action.yml", *REPOSITORY.glob("templates/**/*.yml.j2")]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    refs = re.findall(r"uses: \S+@(\S+)", text)
+    assert len(refs) > 3 and [ref for ref in refs if not re.fullmatch("[0-9a-f]{40}", ref)] == []
+
+
+def test_the_action_pins_a_version_of_each_dependency():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))
+    lock = (REPOSITORY / "action/requirements.txt").read_text(encoding="utf-8")
+    pins = dict(re.findall(r"^([\w-]+)==(\S+)", lock, re.MULTILINE))
+    needed = [*project["project"]["dependencies"], *project["build-system"]["requires"]]
+    for requirement in map(Requirement, needed):
+        pin = pins.get(requirement.name.lower())
+        assert pin and pin in requirement.specifier, "run the command in action/requirements.txt"
 
 
 def test_the_last_step_runs_no_code_from_the_checkout(project, step):

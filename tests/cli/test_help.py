@@ -26,7 +26,7 @@ def test_help_has_examples_that_parse(name):
     ("typed", "offered"),
     [
         ("pla", "plan"),
-        ("plan github", "github-resync"),
+        ("plan github-r", "github-resync"),
         ("plan --format ma", "markdown"),
         ("remove k", "kit"),
     ],

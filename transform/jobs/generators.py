@@ -1,6 +1,6 @@
 """The generator behind each kind of job. Each is imported only when a job needs it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ class Generator(NamedTuple):
     """Finds the folder to read within the source that was given."""
     is_in_place: bool = False
     """Whether it moves or edits the target's own files. No job then records it."""
+    variables: Mapping[str, str] = {}
+    """Those that it has settled, which the job records so that every later run agrees."""
 
 
 def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
@@ -36,7 +38,7 @@ def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
         from transform.port.generate import port
 
         return Generator(partial(port, job.port, job.to[0]), set())
-    from transform.mapping import generate, load
+    from transform.mapping import generate, load, variables
 
     if job.is_added:
         mapping = load.load_from_source(job.mapping.removeprefix(IN_THE_SOURCE), source)
@@ -45,9 +47,11 @@ def generator_for(name: str, job: Job, target: str, source: str) -> Generator:
             raise user_error(cause, "copy it in, read it and apply it", mapping.settings.file)
     else:
         mapping = load.load_mapping(load.locate_mapping(job.mapping, target), target)
+    values = variables.variables_to_record(mapping, job.vars)
     return Generator(
-        partial(generate.generate, mapping, job.vars),
+        partial(generate.generate, mapping, values),
         generate.groups(mapping),
         partial(generate.source_root, mapping),
         mapping.is_in_place,
+        values,
     )

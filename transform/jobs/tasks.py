@@ -44,7 +44,8 @@ def prepare(workspace: Workspace, request: Request, jobs: dict[str, Job]) -> dic
                 checkout = folders.checkout
             else:
                 checkout = Checkout(source.folder, exported=source.exported)
-            job = job.model_copy(update={"remote": source.remote})
+            variables = {**job.vars, **generator.variables}
+            job = job.model_copy(update={"remote": source.remote, "vars": variables})
             tasks[name] = ReadyJob(job, generator, source, checkout)
     findings.raise_errors()
     groups = {group for task in tasks.values() for group in task.generator.groups}

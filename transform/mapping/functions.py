@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 from transform.core.diagnostics import user_error
+from transform.core.git import git_root
+from transform.core.paths import inside
 from transform.core.tree import Tree
 from transform.sync.units import Inputs
 
@@ -26,11 +28,16 @@ def template_functions(inputs: Inputs) -> dict[str, Any]:
     def fail(cause: str, fix: str = "", path: str = "", line: int = 0) -> str:
         raise user_error(str(cause), str(fix), shown(path), int(line))
 
+    def subfolder() -> str:
+        root = inputs.target.root
+        return inside(git_root(root) or root, root) or ""
+
     return {
         **_live_functions(inputs.target, inputs),
         "source": _live_functions(inputs.source, inputs),
         "git_status": _refuse_git_history,
         "commits": _refuse_git_history,
+        "subfolder": subfolder,
         "warn": warn,
         "fail": fail,
     }

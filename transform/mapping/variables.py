@@ -7,6 +7,18 @@ from transform.core.tree import Tree
 from transform.core.yaml_nodes import plain_value
 from transform.mapping.declared import LoadedMapping
 from transform.mapping.documents import Documents, Values
+from transform.mapping.installed import INSTALLED, installed_action
+
+
+def variables_to_record(mapping: LoadedMapping, overrides: Mapping[str, str]) -> dict[str, str]:
+    """Return the values of --var, and those that only this machine can tell."""
+    settings = mapping.settings
+    recorded = dict(overrides)
+    for name, default in settings.value.vars.items():
+        if overrides.get(name, default) == INSTALLED:
+            with settings.located("vars", name):
+                recorded[name] = installed_action(name)
+    return recorded
 
 
 def resolve_vars(
