@@ -36,8 +36,9 @@ rules:
         {% set given = own.get(kind, base.get(kind)) %}
         {% set inherited = base.get(kind) if base.get(kind) is mapping else {} %}
         {% set forms = [dict(inherited, **given)] if given is mapping else given or [] %}
-        {% set places %}{% for form in forms %}{{ place(form) }}{% endfor %}{% endset %}
-        {{ places ~ evidence(kind, dict(base, **own)) if places | trim else "-" }}
+        {% set all_places %}{% for form in forms %}{{ place(form) }}{% endfor %}{% endset %}
+        {% set places = all_places.split("\n") | map("trim") | select | unique | join(" ") %}
+        {{ places ~ evidence(kind, dict(base, **own)) if places else "-" }}
       {% endmacro %}
       | Provider | Instructions | Rules | Skills | Commands | Subagents | MCP | Hooks | Permissions | Ignore |
       |---|---|---|---|---|---|---|---|---|---|

@@ -88,7 +88,7 @@ def _descriptions(model: type[BaseModel]) -> dict[str, str]:
         (definition,) = ast.parse(inspect.getsource(ancestor)).body
         for statement, following in pairwise(definition.body):
             if isinstance(statement, ast.AnnAssign) and isinstance(following, ast.Expr):
-                found[statement.target.id] = following.value.value
+                found[statement.target.id] = " ".join(following.value.value.split())
     return found
 
 

@@ -43,5 +43,11 @@ def test_links_lead_somewhere(page):
             assert other.exists() and (not link[2] or link[2] in anchors(other)), link[0]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_row_of_a_table_is_whole(page):
+    rows = re.findall(r"^\| .*", page.read_text(), re.MULTILINE)
+    assert [row for row in rows if not row.endswith("|")] == []
+
+
 def test_the_page_of_profile_keys_is_current():
     assert profile_reference.PAGE.read_text() == profile_reference.page(), 'run "make docs"'

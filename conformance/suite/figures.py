@@ -20,7 +20,8 @@ def main() -> None:
             for name in judged_programs()
         }
     page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(_TABLE.sub(report.table(results) + "\n", page), encoding="utf-8")
+    page = _TABLE.sub(report.table(results) + "\n", page, count=1)
+    PAGE.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
