@@ -1,8 +1,10 @@
 """The branch of a re-sync: one commit of ours on top of its base, signed by GitHub if it will."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from action.api import Forbidden, Repository
+from action.api import Repository
 from action.runner import warn
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.git import git
@@ -77,28 +79,32 @@ class Branch:
         return git(folder, "write-tree", env=env).strip()
 
     def _commit(self, tree: str, repository: Repository) -> str:
-        """Return a commit of the tree. GitHub signs one that a bot makes through the API."""
+        """Return a commit of the tree on top of HEAD, which is signed if it can be."""
         parent = git(self.folder, "rev-parse", "HEAD").strip()
-        message = _message(tree)
-        arguments = ("commit-tree", tree, "-p", parent, "-m", message)
+        arguments = ("commit-tree", tree, "-p", parent, "-m", _message(tree))
         unsigned = git(self.folder, *arguments, env=_IDENTITY).strip()
-
-        # The API needs the tree. This ref is no branch, so it starts no workflow and meets no rule.
-        scratch = f"refs/transform/{unsigned}"
-        self._push(f"{unsigned}:{scratch}")
         try:
-            made = repository.call(
-                "POST", "git/commits", message=message, tree=tree, parents=[parent]
-            )
-        except Forbidden:
-            warn('The commit is not signed, since the input "token" lacks "contents: write".')
-            return unsigned
+            with self._uploaded(unsigned):
+                # GitHub signs a commit that a bot makes through the API, if it names no author.
+                made = repository.call(
+                    "POST", "git/commits", message=_message(tree), tree=tree, parents=[parent]
+                )
+            if made["verification"]["verified"]:
+                git(self.folder, "fetch", "--quiet", "--no-tags", "origin", made["sha"])
+                return str(made["sha"])
+        except TransformError as error:
+            warn(f"The commit is not signed: {error.diagnostics[0].cause}")
+        return unsigned
+
+    @contextmanager
+    def _uploaded(self, commit: str) -> Iterator[None]:
+        """Let the API see a commit's tree. The ref is no branch, so it starts no workflow."""
+        ref = f"refs/transform/{commit}"
+        self._push(f"{commit}:{ref}")
+        try:
+            yield
         finally:
-            self._push(f":{scratch}")
-        if not made["verification"]["verified"]:
-            return unsigned
-        git(self.folder, "fetch", "--quiet", "--no-tags", "origin", made["sha"])
-        return str(made["sha"])
+            self._push(f":{ref}")
 
     def _push(self, refspec: str, *options: str) -> None:
         try:

@@ -60,9 +60,11 @@ def test_four_commands_give_a_check_that_notices_drift(project, tmp_path, monkey
     context = {"steps.python.outputs.python-path": str(tmp_path / "python/bin/python")}
     installed = step(through=lambda: run_step(install, context))
     assert installed.code == 0
-    assert installed.outputs["libraries"].startswith(str(tmp_path / "python/lib"))
     run(*pip, installed.outputs["python"], "check")
     context = {f"steps.install.outputs.{key}": value for key, value in installed.outputs.items()}
+    assert context[check["env"]["LD_LIBRARY_PATH"].strip("${} ")].startswith(
+        f"{tmp_path}/python/lib"
+    )
 
     def run_check():
         return run_step(check, {**context, "toJSON(inputs)": os.environ["INPUTS"]})

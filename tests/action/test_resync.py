@@ -195,6 +195,13 @@ def test_a_token_for_which_github_does_not_sign_will_do(upstream, origin, resync
     assert not origin.git("for-each-ref", "refs/transform")
 
 
+def test_a_server_that_takes_only_branches_gets_an_unsigned_commit(upstream, origin, resync):
+    origin.git("config", "receive.hideRefs", "refs/transform")
+    upstream.edit("rules/a.md", "one", "1").commit()
+    done = resync()
+    assert done.outputs["pull-request"] == "pull/0" and "not signed" in done.log
+
+
 def test_a_refused_push_names_the_permission(upstream, origin, resync):
     origin.git("config", "receive.hideRefs", "refs")
     upstream.edit("rules/a.md", "one", "1").commit()
