@@ -50,14 +50,15 @@ def test_a_misspelt_word_gets_a_suggestion(kit, extra):
     assert done.returncode == 2 and 'did you mean "unmapped"?' in done.stderr
 
 
-@pytest.mark.parametrize("format", ["text", "markdown", "html", "json", "github", "diff"])
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "json", "github"])
 def test_each_format_says_all_that_failed_although_nothing_is_to_write(kit, format):
     left = [f"left-{number}.txt" for number in range(60)]
     referring = [f"docs/page-{number}.md" for number in range(60)]
     kit.write({f"kit/{path}": "See [b](gone.md).\n" for path in left + referring})
     kit.sync("kit.yaml", source="kit")
 
-    done = kit.cli("check", "--fail-on", "unmapped", "--fail-on", "unresolved", "--format", format)
+    failing = "--fail-on", "unmapped", "--fail-on", "unresolved"
+    done = kit.cli("check", *failing, "--format", format, "--show", ".")
     report = done.stdout + done.stderr
     assert done.returncode == 1
     assert "Failed on 61 unmapped source files, 1 unresolved reference" in report

@@ -48,7 +48,7 @@ def test_a_patch_is_raw_in_a_pipe_and_inert_on_a_screen(kit):
 def test_a_screen_gets_the_summary_of_a_long_diff_until_it_is_asked_for(kit):
     kit.write({"kit/rules/a.md": "line\n" * 600})
     shown = on_terminal(*COMMAND, *PLAN)
-    assert "+line" not in shown and "add --show" in shown
+    assert "+line" not in shown and "--show PATH" in shown
     assert on_terminal(*COMMAND, *PLAN, "--show", "out/a.md").count("+line") == 600
 
 
@@ -97,7 +97,7 @@ def test_check_has_an_exit_code_for_each_outcome(project):
     behind = project.edit("kit/rules/a.md", "three", "3").cli("check")
     assert behind.returncode == 1 and "transform apply" in behind.stderr
     broken = project.write({"kit/servers.json": "{"}).cli("check", "--format", "github")
-    assert broken.returncode == 2 and broken.stdout.startswith("::error file=kit/servers.json,")
+    assert broken.returncode == 2 and broken.stdout.count("\n::error file=kit/servers.json,")
 
 
 def test_a_conflict_exits_with_3_and_writes_nothing(project):

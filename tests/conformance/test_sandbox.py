@@ -53,11 +53,11 @@ def test_a_machine_that_forbids_namespaces_gives_a_reason(tmp_path, monkeypatch)
 
 
 def test_only_known_modules_start_processes():
-    """`install` runs package managers, `home` runs transform, and the others run git."""
+    """`install` runs package managers, `home` transform, `axiom` its result, and the others git."""
     starters = {
         file.stem
         for file in REPOSITORY.glob("conformance/**/*.py")
         for call in ("subprocess.run(", "Popen(", "check_output(", "os.system(", "os.exec", "spawn")
         if call in file.read_text(encoding="utf-8")
     }
-    assert starters == {"sandbox", "harness", "projects", "ignore", "install", "home"}
+    assert starters == {"sandbox", "harness", "projects", "ignore", "install", "home", "axiom"}

@@ -28,11 +28,11 @@ def test_the_verdict_comes_first_then_what_needs_a_person_then_folded_diffs(proj
     text = rendered(transform.plan(), "markdown")
     landmarks = [
         "## transform: 1 conflict, so nothing is written\n",
-        "1 setting updated · 1 conflict",
         "### Needs a person",
         "  Be kind.\n",
         "- `dbtool run` in `.mcp.json (mcpServers.db)`",
         "### Changes",
+        "1 setting updated · 1 conflict",
         "<details><summary>update <code>.mcp.json</code> +1 −1</summary>\n\n```diff\n",
     ]
     positions = [text.index(landmark) for landmark in landmarks]

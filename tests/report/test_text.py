@@ -1,9 +1,26 @@
+from dataclasses import replace
+from itertools import cycle
+from operator import mul
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import transform
-from tests.report.plans import KIT, RULES, first_plan, in_conflict, made_up, rendered, synced
+from tests.report.plans import (
+    KIT,
+    RULES,
+    conflicts,
+    first_plan,
+    in_conflict,
+    made_up,
+    rendered,
+    synced,
+)
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.report.terminal import escape_unsafe, width
+from transform.sync.agents import AgentChange
+from transform.sync.plan import ConflictHunk
 
 
 def warning(code, cause, file, line=0, subject=""):
@@ -12,19 +29,22 @@ def warning(code, cause, file, line=0, subject=""):
 
 def test_the_summary_tells_a_new_file_from_an_addition(project):
     assert rendered(first_plan(project), diffs=False) == (
-        "1 new file\n"
-        "  out/a.md  from rules/a.md\n"
+        "3 files would change.\n"
+        "None of your text is removed.\n"
         "\n"
-        "1 block added to 1 existing file\n"
-        "  AGENTS.md (style)  from style.md\n"
+        "1 command that will run\n"
+        "  dbtool serve  .mcp.json (mcpServers.db)\n"
+        "  Read each one: it runs with the rights of whoever starts the agent.\n"
         "\n"
         "1 setting added to 1 existing file\n"
         "  .mcp.json  from servers.json\n"
         '    + mcpServers.db: {"args": ["serve"], "command": "dbtool"}\n'
         "\n"
-        "1 command that will run\n"
-        "  dbtool serve  .mcp.json (mcpServers.db)\n"
-        "  Read each one: it runs with the rights of whoever starts the agent.\n"
+        "1 block added to 1 existing file\n"
+        "  AGENTS.md (style)  from style.md\n"
+        "\n"
+        "1 new file\n"
+        "  out/a.md  from rules/a.md\n"
         "\n"
         "kit: 3 source files in kit; 3 mapped\n"
         "1 new file; 1 block added to 1 existing file; 1 setting added to 1 existing file\n"
@@ -93,10 +113,51 @@ def test_follow_ups_come_with_the_first_run_only(project):
 
 def test_a_large_plan_is_a_summary_that_tells_how_to_see_a_diff():
     plan = made_up({f"skills/s{n}/my file.md": (None, f"text {n}\n") for n in range(3000)})
-    text = rendered(plan, diff_lines=500)
+    text = rendered(plan, lines=56)
     assert "  skills/ (3,000 files)  from in/skills/\n" in text
-    assert "--show 'skills/s0/my file.md'" in text
-    assert "@@" not in text and text.count("\n") < 12
+    assert "more diffs" in text and "--show . shows all" in text
+    assert rendered(plan, lines=56, show=["."]).count("\n+text") == 3000
+
+
+_TEXTS = st.builds(
+    mul, st.text("ab 测\t\n/", min_size=1, max_size=12), st.sampled_from([1, 9, 200])
+)
+
+
+@given(
+    texts=st.lists(_TEXTS, min_size=1, max_size=6),
+    count=st.sampled_from([1, 3, 100]),
+    columns=st.sampled_from([40, 80, 200]),
+)
+@settings(max_examples=40)
+def test_any_plan_fits_the_screen(texts, count, columns):
+    many = list(zip(range(count), cycle(texts)))
+    codes = cycle(["loss", "unresolved", "link", "budget"])
+    found = [warning(next(codes), f"{n}{text}", text, n, text) for n, text in many]
+    plan = made_up({f"{n}/{text}": (text, f"{n}\n") for n, text in many}, diagnostics=tuple(found))
+    hunks = tuple(ConflictHunk(1, text, "other\n") for text in texts)
+    clashes = tuple(change._replace(conflict_hunks=hunks) for change in conflicts(count // 3))
+    agents = [AgentChange(text, text, n, n + 1, limits_passed=(text,)) for n, text in many]
+    jobs = [
+        plan.jobs[0]._replace(name=text, follow_ups=(text,), is_first_run=True) for _, text in many
+    ]
+    plan = replace(plan, changes=plan.changes + clashes, agents=tuple(agents), jobs=tuple(jobs))
+
+    lines = rendered(plan, lines=56, width=columns).split("\n")[:-1]
+    assert len(lines) <= 56
+    assert max(width(line.expandtabs()) for line in lines) <= columns
+
+
+def test_a_pipe_gets_one_screen_of_a_plan_and_of_errors(project):
+    first_plan(project, {f"kit/rules/{n}.md": f"[a](gone-{n}.md)\n" for n in range(300)})
+    done = project.cli("plan", "kit.yaml", "--source", "kit", env={"COLUMNS": "70"})
+    assert done.stdout.count("\n") <= 60 and max(map(len, done.stdout.split("\n"))) <= 70
+
+    project.mapping("rules:\n" + "".join(f"  - {{from: {n}.md, to: {n}.md}}\n" for n in range(300)))
+    assert project.cli("plan", "kit.yaml", "--source", "kit").stderr.count("\n") <= 60
+    assert (
+        project.cli("plan", "kit.yaml", "--source", "kit", "--show", ".").stderr.count("\n") == 300
+    )
 
 
 @pytest.mark.parametrize(
@@ -105,7 +166,7 @@ def test_a_large_plan_is_a_summary_that_tells_how_to_see_a_diff():
 )
 def test_show_picks_files_folders_and_globs(show, count):
     plan = made_up(dict.fromkeys(["a/[x].md", "a/y.md", "ab/y.md"], (None, "text\n")))
-    text = rendered(plan, show=[show], diff_lines=1)
+    text = rendered(plan, show=[show], lines=1)
     assert text.count("+text\n") == count
     assert ("Nothing changes in missing." in text) == (count == 0)
 

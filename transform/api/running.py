@@ -84,7 +84,12 @@ def run_request(folders: TargetFolders, request: Request, command: str, *, dry_r
 
 
 def _plan(folders: TargetFolders, request: Request) -> Plan:
-    return replace(plan_jobs(folders, request), fail_on=request.fail_on)
+    plan = replace(plan_jobs(folders, request), fail_on=request.fail_on)
+    if all(job.budget is None for job in plan.jobs):
+        return plan
+    from transform.jobs.agents import with_budgets  # a mapping needs no provider otherwise
+
+    return with_budgets(plan)
 
 
 def _require_approval(plan: Plan, given: str | bool) -> None:

@@ -23,19 +23,19 @@ from transform.cli import (
     sync,
     testing,
 )
-from transform.cli.locations import remembering_arguments
+from transform.cli.command_line import remember_context, remembering_arguments
 from transform.cli.options import examples
-from transform.cli.output import Exit, emit, print_diagnostics
+from transform.cli.output import Exit, emit, print_errors
 from transform.cli.progress import progress_bars
 from transform.core.diagnostics import TransformError
 
 app = typer.Typer(
     help="Migrate and re-sync the files that configure coding agents.",
     epilog=examples(
-        "mappings",
-        "plan team.yaml --source ../kit",
-        "apply team.yaml --source ../kit",
+        "init --dry-run",
         "check",
+        "add anthropics/skills --skill pdf",
+        "plan team.yaml --source ../kit",
         then='"transform COMMAND --help" has the options of each command.',
     ),
     no_args_is_help=True,
@@ -69,11 +69,12 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _global_options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    remember_context(context)
 
 
 def main() -> None:
@@ -81,5 +82,5 @@ def main() -> None:
         with progress_bars():
             app(prog_name="transform")
     except TransformError as error:
-        print_diagnostics(error.diagnostics)
+        print_errors(error.diagnostics)
         sys.exit(Exit.BAD_INPUT)

@@ -24,11 +24,12 @@ def undo(
     user: options.User = False,
     dry_run: options.DryRun = False,
     format: options.ReportFormat = Format.TEXT,
+    show: options.Show = None,
 ) -> None:
     """Restore the tree as it was before the last run."""
     run = partial(transform.undo, target=target, user=user)
     run_and_report(
-        run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
+        run, ReportOptions(format, show=show), dry_run=dry_run, diffs=dry_run, target=target
     )
 
 
@@ -47,11 +48,12 @@ def remove(
     ] = False,
     dry_run: options.DryRun = False,
     format: options.ReportFormat = Format.TEXT,
+    show: options.Show = None,
 ) -> None:
     """Take a job's content out. What was edited by hand stays."""
     run = partial(transform.remove, job, *(items or ()), target=target, user=user, keep=keep)
     run_and_report(
-        run, ReportOptions(format), dry_run=dry_run, diffs=dry_run, target=target, offer_show=False
+        run, ReportOptions(format, show=show), dry_run=dry_run, diffs=dry_run, target=target
     )
 
 

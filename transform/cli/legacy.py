@@ -102,6 +102,7 @@ def graduate(
     to: Annotated[str, Option(metavar="FILE", help="Where to write, from the root.")] = "",
     dry_run: options.DryRun = False,
     format: options.ReportFormat = Format.TEXT,
+    show: options.Show = None,
     allow_secrets: options.AllowSecrets = False,
 ) -> None:
     """Start a lesson or an ADR that quotes and cites old lines."""
@@ -116,9 +117,8 @@ def graduate(
     )
     run_and_report(
         run,
-        ReportOptions(format),
+        ReportOptions(format, show=show),
         dry_run=dry_run,
         target=root,
-        offer_show=False,
         allow_secrets=allow_secrets,
     )

@@ -5,31 +5,17 @@ where that is changed for people.
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
+from transform.cli import command_line
 from transform.core.data import MAPPINGS
 from transform.core.diagnostics import Diagnostic
 from transform.core.paths import inside, relative, slashed
 
 if TYPE_CHECKING:
     from transform.sync.target import TargetFolders
-
-_arguments: ContextVar[Mapping[str, Any]] = ContextVar("arguments")
-
-
-def remembering_arguments(command: Callable[..., None]) -> Callable[..., None]:
-    """Keep a command's arguments, which tell where the paths in its messages start."""
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        _arguments.set(arguments)
-        command(**arguments)
-
-    return run
 
 
 def from_here(diagnostics: Iterable[Diagnostic], start: str = "") -> tuple[Diagnostic, ...]:
@@ -41,7 +27,7 @@ def from_here(diagnostics: Iterable[Diagnostic], start: str = "") -> tuple[Diagn
     files = {diagnostic.file for diagnostic in diagnostics if diagnostic.file}
     if not files:
         return diagnostics
-    arguments = _arguments.get({})
+    arguments = command_line.arguments()
     folders = _folders(start, arguments)
     if folders is None:
         return diagnostics

@@ -57,7 +57,7 @@ TextOrJson = Annotated[ListingFormat, Option(help="How to report.")]
 OutputFile = Annotated[str | None, Option(metavar="FILE", help="Write the report here.")]
 Show = Annotated[
     list[str] | None,
-    Option(metavar="PATH", help='Show only the diffs of this file, folder or glob; "." is all.'),
+    Option(metavar="PATH", help='Show the diffs of this file, folder or glob; "." shows all.'),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the plan, and write nothing.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Ask nothing.")]

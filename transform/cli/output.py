@@ -1,14 +1,21 @@
 """Results go to stdout, and diagnostics to stderr."""
 
 import os
+import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import TextIO
 
+from transform.cli import command_line
 from transform.cli.locations import from_here
 from transform.core.diagnostics import Diagnostic, Severity, user_error
-from transform.report.terminal import escape_log_commands, escape_unsafe, paint
+from transform.report.terminal import escape_log_commands, escape_unsafe, paint, width
+
+SCREEN_LINES = 56
+"""With the few lines that a command adds on stderr, a run fits 60."""
+_WIDTH_OF_A_PIPE = 100
+_NARROWEST = 40
 
 
 class Exit(IntEnum):
@@ -23,6 +30,10 @@ class Exit(IntEnum):
 def has_color(stream: TextIO) -> bool:
     is_unwanted = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
     return stream.isatty() and not is_unwanted
+
+
+def screen_width() -> int:
+    return max(shutil.get_terminal_size((_WIDTH_OF_A_PIPE, 0)).columns, _NARROWEST)
 
 
 def emit(result: bytes | str, output: str | None = None) -> None:
@@ -53,6 +64,21 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
         color = "red" if diagnostic.severity is Severity.ERROR else "yellow"
         label = paint(f"{diagnostic.severity}:", color, enabled=has_color(sys.stderr))
         emit_to_stderr(escape_log_commands(f"{label} {escape_unsafe(str(diagnostic))}\n"))
+
+
+def print_errors(errors: Sequence[Diagnostic]) -> None:
+    """Print as many as fit a screen. Each stays one line, which the terminal breaks."""
+    room = SCREEN_LINES
+    count = 0
+    for error in errors:
+        room -= 1 + width(str(error)) // screen_width()
+        if room < 0 and count and not command_line.arguments().get("show"):
+            break
+        count += 1
+    print_diagnostics(errors[:count])
+    if count < len(errors):
+        how = "; --show . lists all" if "show" in command_line.arguments() else ""
+        emit_to_stderr(f"and {len(errors) - count:,} more{how}\n")
 
 
 def _write(text: bytes | str, stream: TextIO) -> None:

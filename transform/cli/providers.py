@@ -143,10 +143,15 @@ def init(
 
 def _choose_agents(detection: "Detection", *, interactive: bool, accept_found: bool) -> list[str]:
     """Return the agents that the user names, or none to leave the choice to the library."""
-    for name, paths in detection.found.items():
-        typer.echo(f"Found {name}: {', '.join(paths)}", err=True)
+    from transform.providers.losses import short_list
+
+    if interactive:
+        for name, paths in detection.found.items():
+            typer.echo(f"Found {name}: {short_list(paths)}", err=True)
+    elif detection.found:
+        typer.echo(f"Found {', '.join(detection.found)}", err=True)
     if detection.hint:
-        typer.echo(f"Found {detection.hint}, which many agents read, so it names none", err=True)
+        typer.echo(f"Found {detection.hint}, which does not tell which agents you use", err=True)
 
     if interactive:
         default = ",".join(detection.recorded or detection.agents)
@@ -167,11 +172,12 @@ def adopt(
     target: options.Target = None,
     user: options.User = False,
     format: options.ReportFormat = Format.TEXT,
+    show: options.Show = None,
     dry_run: options.DryRun = False,
 ) -> None:
     """Carry hand edits back to their sources, and on to other agents."""
     run = partial(transform.adopt, () if every else paths or (), target=target, user=user)
-    run_and_report(run, ReportOptions(format), dry_run=dry_run, offer_show=False, target=target)
+    run_and_report(run, ReportOptions(format, show=show), dry_run=dry_run, target=target)
 
 
 @app.command(epilog=examples("inspect claude", "inspect codex --for src/app.ts --start src"))

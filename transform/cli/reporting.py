@@ -13,19 +13,25 @@ from typing import TYPE_CHECKING, Any, Protocol
 import typer
 
 import transform
+from transform.cli.command_line import command_that_writes
 from transform.cli.locations import from_here
 from transform.cli.option_groups import ReportOptions
-from transform.cli.output import Exit, emit, emit_to_stderr, has_color, print_diagnostics
+from transform.cli.output import (
+    SCREEN_LINES,
+    Exit,
+    emit,
+    emit_to_stderr,
+    has_color,
+    print_diagnostics,
+    print_errors,
+    screen_width,
+)
 from transform.core.diagnostics import TransformError
 from transform.report import Format, format_errors, format_plan
 from transform.report.terminal import escape_unsafe
 
 if TYPE_CHECKING:
     from transform.sync.plan import Plan
-
-# More than this would push the summary far out of sight, or flood a log.
-_DIFF_LINES_ON_SCREEN = 500
-_DIFF_LINES_IN_A_PIPE = 10_000
 
 
 class Operation(Protocol):
@@ -43,15 +49,13 @@ def run_and_report(
     *,
     dry_run: bool,
     diffs: bool | None = None,
-    offer_show: bool = True,
     target: str | None = None,
     strict: bool = False,
     allow_secrets: bool = False,
 ) -> "Plan":
     """Run an operation and print its plan. Exit on a conflict or a failure, or else return it.
 
-    Unless `diffs` decides, every report has diffs but the text of a run that writes. Long diffs
-    are held back only with `offer_show`, which is for commands that have the option --show.
+    Unless `diffs` decides, every report has diffs but the text of a run that writes.
     """
     from transform.report.approval import approval_id, risks  # it needs the engine
 
@@ -74,12 +78,14 @@ def run_and_report(
         color=report.output is None and has_color(sys.stdout),
         strict=strict,
         allow_secrets=allow_secrets,
-        diff_lines=_diff_line_limit(report) if offer_show else None,
+        # Nobody should be asked to approve what was cut off.
+        **({} if report.output or (unapproved and is_interactive(report)) else _screen()),
     )
     _emit_report(rendered, report, plan)
 
     if report.format is Format.DIFF or report.output is not None:
-        emit_to_stderr(_format(plan, diffs=False, strict=strict, color=has_color(sys.stderr)))
+        color = has_color(sys.stderr)
+        emit_to_stderr(_format(plan, diffs=False, strict=strict, color=color, **_screen()))
     if unapproved:
         if not is_interactive(report) or not typer.confirm("Approve these changes?"):
             emit_to_stderr("Nothing was written, since these changes need approval.\n")
@@ -107,15 +113,17 @@ def report_each(outcomes: Iterable["Plan | TransformError"]) -> None:
     with suppress(KeyboardInterrupt):
         for outcome in outcomes:
             if isinstance(outcome, TransformError):
-                print_diagnostics(outcome.diagnostics)
+                print_errors(outcome.diagnostics)
             else:
-                emit(_format(outcome, diffs=False, color=has_color(sys.stdout)))
+                emit(_format(outcome, diffs=False, color=has_color(sys.stdout), **_screen()))
             emit_to_stderr(f"{time.strftime('%X')} Watching. Ctrl-C ends it.\n")
             gc.collect()  # the collector is off, which suits only a short run
 
 
 def _format(plan: "Plan", format: Format = Format.TEXT, **style: Any) -> bytes:
     """Text is read where the command runs. In all other formats, paths start at the target."""
+    if plan.conflicts:
+        plan = replace(plan, command_line=command_that_writes())
     if format is Format.TEXT:
         plan = replace(plan, diagnostics=from_here(plan.diagnostics))
     return format_plan(plan, format, **style)
@@ -145,10 +153,8 @@ def _run(run: Operation, report: ReportOptions, *, dry_run: bool, target: str) -
         raise
 
 
-def _diff_line_limit(report: ReportOptions) -> int | None:
-    if report.output:
-        return None
-    return _DIFF_LINES_ON_SCREEN if _goes_to_screen(report) else _DIFF_LINES_IN_A_PIPE
+def _screen() -> dict[str, Any]:
+    return {"lines": SCREEN_LINES, "width": screen_width()}
 
 
 def _goes_to_screen(report: ReportOptions) -> bool:

@@ -8,6 +8,7 @@ DiagnosticCode = Literal[
     "abandoned",
     "alias",
     "anchor",
+    "budget",
     "git-conflict",
     "held",
     "kept",

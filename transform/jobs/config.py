@@ -85,6 +85,8 @@ class Job(Model):
     """Stands in for a source folder that is missing, as it will be in CI."""
     vars: dict[str, str] = Field(default_factory=dict)
     allow_secrets: bool = False
+    budget: int | None = Field(None, ge=0)
+    """The most tokens that an agent may have from the start. `check` fails above it."""
     accept: Annotated[tuple[_LossId, ...], BeforeValidator(listed)] = ()
     """The ids of the losses that the team has agreed to."""
     exclude: _Patterns = ()

@@ -253,7 +253,9 @@ class _Attempt:
             changes = [change for change in planner.changes if change.job == name]
             theirs = unreviewed(changes, task, recorded, generated.output, self._workspace.folders)
             summary = summary._replace(items=generated.output.items, unreviewed=theirs)
-        self._summaries.append(summary._replace(revision=task.source.revision))
+        self._summaries.append(
+            summary._replace(revision=task.source.revision, budget=task.job.budget)
+        )
 
     def _run_one_off(self, one_off: OneOff) -> Output:
         request = self._request
@@ -315,7 +317,14 @@ class _Attempt:
 
 def _summary(job: JobOutput, source_label: str, *, is_first_run: bool) -> JobSummary:
     follow_ups = tuple(job.output.follow_ups)
-    return JobSummary(job.name, source_label or ".", job.output.coverage, follow_ups, is_first_run)
+    return JobSummary(
+        job.name,
+        source_label or ".",
+        job.output.coverage,
+        follow_ups,
+        is_first_run,
+        recipients=job.output.recipients,
+    )
 
 
 def _refuse_emptiness(name: str, generated: Generated, *, owns_anything: bool) -> None:
@@ -382,4 +391,5 @@ def _plan(
         tuple(write for _, write in sorted(workspace.writes.items())),
         tuple(findings),
         request.policy.on_conflict,
+        is_home=workspace.folders.checkout.is_home,
     )

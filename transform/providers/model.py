@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from transform.core.codes import LossCode
@@ -127,6 +128,14 @@ class InstructionFile(NamedTuple):
         return Document(DocumentKind.RULE, name, self.path, self.body, {}, project=self.project)
 
 
+class Access(Enum):
+    """What a setting does to an agent's rights."""
+
+    NONE = auto()
+    GRANTS = auto()
+    LIMITS = auto()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     """One setting, such as a server or a hook. Each kind of setting has its own subclass."""
@@ -163,6 +172,10 @@ class Entry:
     def listed(self) -> list[str]:
         """What stands for it in a list of things that an agent gains."""
         return [self.shown[0]]
+
+    @property
+    def access(self) -> Access:
+        return Access.NONE
 
     @property
     def label(self) -> str:

@@ -6,6 +6,7 @@ engine are imported only when a report is made.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -23,11 +24,21 @@ def format_plan(plan: "Plan", format: Format | str = Format.TEXT, **style: Any) 
     """Return a report in UTF-8; only a patch may hold other bytes. Keywords are `Style`'s."""
     from transform.report.sharing import shareable
 
+    if format != Format.DIFF:
+        plan = _with_agents(plan)
     # Text is for whoever runs the command. A patch leaves ignored files out by itself.
     if format not in (Format.TEXT, Format.DIFF):
         plan = shareable(plan)
     report: bytes = _renderer(format).render(plan, Style(**style))
     return report
+
+
+def _with_agents(plan: "Plan") -> "Plan":
+    if plan.agents or not plan.writes:
+        return plan
+    from transform.jobs.agents import compare_agents  # a run with nothing to do is spared it
+
+    return replace(plan, agents=compare_agents(plan))
 
 
 def format_errors(errors: Sequence[Diagnostic], format: Format | str, target: str) -> bytes:

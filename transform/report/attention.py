@@ -1,63 +1,21 @@
 """What in a plan needs a person's attention, sorted into topics."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.core.loss_ids import covering_id
-from transform.core.paths import suffix
 from transform.core.secrets import mask
+from transform.report import conflicts
 from transform.report.approval import approval_id, risks
 from transform.report.commands import new_commands
-from transform.report.values import masked_conflict_hunks
+from transform.report.topic import Topic, TopicItem
 from transform.report.wording import clipped, join_nonempty, plural
-from transform.sync.editors.merge import with_conflict_markers
-from transform.sync.plan import Action, Change, FailOn, Plan
-from transform.sync.reasons import Reason
-from transform.sync.units import Place, UnitKind
+from transform.sync.plan import Action, FailOn, Plan
 
-_EXCERPT_LINES = 40
-_EXCERPT_WIDTH = 400
-_LOCATIONS_BESIDE_A_SUBJECT = 1
-_LOCATIONS_BESIDE_A_REMARK = 3
+_MAX_REASON_LENGTH = 400
 _GRAVITY = {"invalid": 0, "unconfirmed": 1, "left-out": 2}
 _ACCEPT = 'To agree to one, put its id under "accept" in the job. In an id, * is any text.'
-
-
-class TopicItem(NamedTuple):
-    """One entry of a topic. Every field may hold users' text, which a format must escape."""
-
-    subject: str = ""
-    remark: str = ""
-    locations: Sequence[str] = ()
-    excerpt: str = ""
-    id: str = ""
-    """An id that covers all the losses or strays that it stands for."""
-    in_full: bool = False
-    """Whether to name every location."""
-
-    def where(self, quote: Callable[[str], str] = str) -> str:
-        """Name the first few locations, and count the rest."""
-        if self.in_full:
-            return ", ".join(map(quote, self.locations))
-        # A subject speaks for itself, so one location is enough to find it.
-        limit = _LOCATIONS_BESIDE_A_SUBJECT if self.subject else _LOCATIONS_BESIDE_A_REMARK
-        named = ", ".join(map(quote, self.locations[:limit]))
-        if len(self.locations) > limit:
-            return f"{named} and {len(self.locations) - limit:,} more"
-        return named
-
-
-class Topic(NamedTuple):
-    title: str
-    items: list[TopicItem]
-    advice: Sequence[str] = ()
-    severity: Severity = Severity.WARNING
-    standing: bool = True
-    """A standing topic comes up on every run, even on one that changes nothing."""
-    fails: bool = False
-    """Whether --fail-on names it. It is then listed in full."""
 
 
 def topics(plan: Plan) -> list[Topic]:
@@ -65,17 +23,19 @@ def topics(plan: Plan) -> list[Topic]:
     failures = plan.failures
     all_topics = [
         _approval(plan),
-        _conflicts(plan),
-        *_updates(plan),
-        _gains(plan),
+        conflicts.topic(plan),
+        _over_budget(plan),
+        wider_access(plan),
         _commands(plan),
-        _own_texts(plan),
-        _judged(_wider_access(plan), fails=FailOn.LOSS in failures),
-        _judged(_losses(plan), fails=FailOn.LOSS in failures),
+        _judged(_lost_limits(plan), fails=FailOn.LOSS in failures),
+        _follow_ups(plan),
         _other_warnings(plan),
+        _judged(_losses(plan), fails=FailOn.LOSS in failures),
         _judged(_unmapped(plan), fails=FailOn.UNMAPPED in failures),
         _judged(_unresolved_references(plan), fails=FailOn.UNRESOLVED in failures),
-        _follow_ups(plan),
+        *_updates(plan),
+        _gains(plan),
+        _own_texts(plan),
     ]
     return sorted((topic for topic in all_topics if topic.items), key=lambda topic: not topic.fails)
 
@@ -104,7 +64,7 @@ def _left_out(plan: Plan) -> list[TopicItem]:
             lines = f"{first}-{last}" if last > first else first
             locations_by_reason[why].append(f"{job.shown(path)}:{lines}")
     return [
-        TopicItem(remark=mask(f"left out: {clipped(why, _EXCERPT_WIDTH)}"), locations=locations)
+        TopicItem(remark=mask(f"left out: {clipped(why, _MAX_REASON_LENGTH)}"), locations=locations)
         for why, locations in locations_by_reason.items()
     ]
 
@@ -129,16 +89,6 @@ def diagnostics_besides_losses(plan: Plan, severity: Severity) -> list[Diagnosti
     ]
 
 
-def conflict_excerpt(change: Change) -> str:
-    """Return both sides of a conflict between git's markers, shortened to fit a report."""
-    text = "".join(with_conflict_markers(hunk) for hunk in masked_conflict_hunks(change))
-    lines = text.split("\n")[:-1]
-    excerpt = [clipped(line, _EXCERPT_WIDTH) for line in lines[:_EXCERPT_LINES]]
-    if len(lines) > _EXCERPT_LINES:
-        excerpt.append(f"and {plural(len(lines) - _EXCERPT_LINES, 'more line')}")
-    return "\n".join(excerpt)
-
-
 def _approval(plan: Plan) -> Topic:
     found = risks(plan)
     items = [TopicItem(subject=risk.where, remark=risk.what) for risk in found]
@@ -158,67 +108,6 @@ def _updates(plan: Plan) -> Iterator[Topic]:
             items = items or [TopicItem(remark="(no commit between the two is about its folder)")]
             title = f"{job.name} moves from {revision}"
             yield Topic(title, items, severity=Severity.NOTE, standing=False)
-
-
-def _conflicts(plan: Plan) -> Topic:
-    items = [
-        TopicItem(subject=str(change.place), remark=change.reason, excerpt=conflict_excerpt(change))
-        for change in plan.conflicts
-    ]
-    return Topic(
-        plural(len(items), "conflict"),
-        items,
-        advice=list(_ways_out_of_conflicts(plan)),
-        severity=Severity.ERROR,
-        standing=False,
-    )
-
-
-def _ways_out_of_conflicts(plan: Plan) -> Iterator[str]:
-    conflicts = plan.conflicts
-    with_markers = [change for change in conflicts if _has_markers(change)]
-    if with_markers:
-        yield "Keep what you want of each side, take the markers out, and apply again."
-    in_the_way = [change for change in conflicts if change.why is Reason.IN_THE_WAY]
-    if in_the_way:
-        yield "Choose another path, or first move the file that is in the way."
-    if len(with_markers) + len(in_the_way) < len(conflicts):
-        yield "Edit the file until it agrees with the source, or change the source."
-    for item in _clashing_items(plan):
-        yield f"To keep yours, add its kit with --rename {item}=NAME, or with --without {item}."
-    if any(change.why is Reason.GENERATED_AND_EDITED for change in conflicts):
-        yield '"transform adopt PATH" carries an edit back to the source.'
-    if not with_markers and any(_can_take_markers(change) for change in conflicts):
-        yield "Apply with --on-conflict markers to have both sides in the file."
-    if plan.blocked:
-        yield "Apply with --on-conflict skip to write all the rest."
-    yield "Apply with --on-conflict overwrite to take the source; undo brings yours back."
-
-
-def _clashing_items(plan: Plan) -> Iterator[str]:
-    """Yield the items of kits whose copy for an agent would replace a file or key of the user's."""
-    clashes = [change for change in plan.conflicts if change.why is Reason.YOURS_DIFFERS]
-    for job in plan.jobs:
-        for item, places in job.items.items():
-            if places and any(_is_a_copy(change, places[0]) for change in clashes):
-                yield item
-
-
-def _is_a_copy(change: Change, original: Place) -> bool:
-    if original.path not in change.origin.sources:
-        return False
-    are_keys = change.place.kind is original.kind is UnitKind.KEY
-    return not original.part or (are_keys and change.place.keys[-1] == original.keys[-1])
-
-
-def _has_markers(change: Change) -> bool:
-    return change.marked or change.why is Reason.UNRESOLVED_MARKERS
-
-
-def _can_take_markers(change: Change) -> bool:
-    # A conflict in a setting's value has no line.
-    is_about_lines = any(hunk.line for hunk in change.conflict_hunks)
-    return is_about_lines and suffix(change.place.path) != ".json"
 
 
 def _commands(plan: Plan) -> Topic:
@@ -250,7 +139,26 @@ def _own_texts(plan: Plan) -> Topic:
     return Topic("What is not shared", items, severity=Severity.NOTE, standing=False)
 
 
-def _wider_access(plan: Plan) -> Topic:
+def _over_budget(plan: Plan) -> Topic:
+    items = _group_by_message(each for each in plan.diagnostics if each.code == "budget")
+    return Topic("Over budget", items, severity=Severity.ERROR, standing=False)
+
+
+def wider_access(plan: Plan) -> Topic:
+    agents_by_change = defaultdict(list)
+    for agent in plan.agents:
+        for change in agent.wider_access:
+            agents_by_change[change].append(agent.name)
+    items = [
+        TopicItem(subject=", ".join(names), remark=change)
+        for change, names in agents_by_change.items()
+    ]
+    # A limit that goes is graver than a grant, which the agent's other limits still bound.
+    items.sort(key=lambda item: item.remark.startswith("gains"))
+    return Topic(f"{plural(len(items), 'case')} of wider access", items, standing=False)
+
+
+def _lost_limits(plan: Plan) -> Topic:
     """People rely on a limit, so each that does not hold is named on every run."""
     losses = [loss for loss in plan.losses if loss.loss == "access-widens"]
     alike: dict[tuple[str, str], list[Diagnostic]] = defaultdict(list)
@@ -262,7 +170,12 @@ def _wider_access(plan: Plan) -> Topic:
         subjects = ", ".join(dict.fromkeys(named))
         remark = join_nonempty("; ", f"{cause} ({subjects})" if subjects else cause, fix)
         items.append(_as_item(group)._replace(remark=remark))
-    return Topic(f"{plural(len(losses), 'loss')} of a limit", items, [_ACCEPT], standing=False)
+    return Topic(
+        f"{plural(len(losses), 'limit')} that an agent does not enforce",
+        items,
+        [_ACCEPT],
+        standing=False,
+    )
 
 
 def _losses(plan: Plan) -> Topic:
@@ -277,7 +190,8 @@ def _gravest_then_largest(losses: list[Diagnostic]) -> tuple[int, int]:
 
 def _other_warnings(plan: Plan) -> Topic:
     warnings = diagnostics_besides_losses(plan, Severity.WARNING)
-    items = _group_by_message(warning for warning in warnings if warning.code != "unresolved")
+    others = [warning for warning in warnings if warning.code not in ("unresolved", "budget")]
+    items = _group_by_message(others)
     return Topic(plural(len(items), "warning"), items)
 
 
@@ -309,7 +223,7 @@ def _unresolved_references(plan: Plan) -> Topic:
     if occurrences > len(items):
         title += f", in {occurrences:,} places"
     advice = 'Correct each where it stands, or give its new path under "references" in a mapping.'
-    in_full = "--fail-on unresolved lists every place."
+    in_full = "--format json lists every place."
     return Topic(title, items, [advice, in_full] if occurrences > len(items) else [advice])
 
 

@@ -7,13 +7,14 @@ from functools import cache, partial
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.core.files import read_file
 from transform.formats.lines import differences, split_lines
-from transform.report import attention, summary
+from transform.report import agents, attention, conflicts, summary
 from transform.report.annotations import Annotation, Level
 from transform.report.commands import new_commands
 from transform.report.file_diff import diff_file, file_text
 from transform.report.line_numbers import LineNumbers
 from transform.report.style import Style
-from transform.report.wording import clipped, plural
+from transform.report.terminal import escape_log_commands, one_line
+from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.plan import Action, FailOn, Plan, Role, Write
 
 _MAX_OF_A_KIND = 50
@@ -35,6 +36,7 @@ def render(plan: Plan, style: Style) -> bytes:
     # These are generators, so that no file is read for an annotation past the limit.
     kinds = [
         _conflicts(plan, line_numbers),
+        _wider_access(plan),
         _commands(plan, line_numbers),
         _files_out_of_sync(plan),
         _hand_edits(plan, line_numbers, strict=style.strict),
@@ -50,15 +52,25 @@ def render(plan: Plan, style: Style) -> bytes:
         for annotation in may_fail.pop(kind):
             failures.append(annotation._replace(level="error").workflow_command(plan.target))
     verdict = summary.verdict(plan, strict=style.strict)
-    return "".join(failures).encode() + _log([*kinds, *may_fail.values()], plan.target, verdict)
+    log = _log([*kinds, *may_fail.values()], plan.target)
+    return "".join([_opening(plan, verdict), *failures, log]).encode()
 
 
 def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
     verdict = attention.refusal(errors).title
-    return _log([_diagnostics(errors)], os.path.realpath(target), verdict)
+    log = _log([_diagnostics(errors)], os.path.realpath(target))
+    return f"{verdict}.\n{log}".encode()
 
 
-def _log(kinds: Iterable[Iterator[Annotation]], target: str, verdict: str) -> bytes:
+def _opening(plan: Plan, verdict: str) -> str:
+    lines = [f"{verdict}.", summary.own_text(plan)]
+    for row in agents.rows(plan):
+        facts = join_nonempty("; ", f"always-on tokens {row.always_on}", row.changes, row.limits)
+        lines.append(f"{row.agent}: {facts}")
+    return escape_log_commands("".join(f"{one_line(line)}\n" for line in lines if line))
+
+
+def _log(kinds: Iterable[Iterator[Annotation]], target: str) -> str:
     lines = []
     for annotations in kinds:
         for written, annotation in enumerate(annotations):
@@ -66,8 +78,7 @@ def _log(kinds: Iterable[Iterator[Annotation]], target: str, verdict: str) -> by
                 lines.append("There are more of this kind; --format json lists all.\n")
                 break
             lines.append(annotation.workflow_command(target))
-    lines.append(f"{verdict}.\n")
-    return "".join(lines).encode()
+    return "".join(lines)
 
 
 def _read_line_numbers(target: str, path: str) -> LineNumbers:
@@ -76,13 +87,18 @@ def _read_line_numbers(target: str, path: str) -> LineNumbers:
 
 
 def _conflicts(plan: Plan, line_numbers: LineNumbersOf) -> Iterator[Annotation]:
-    for change in plan.conflicts:
+    for change, item in zip(plan.conflicts, conflicts.topic(plan).items, strict=True):
         place = change.place
         line = line_numbers(place.path).first_line(place)
         if change.conflict_hunks and change.conflict_hunks[0].line:
             line += change.conflict_hunks[0].line - 1
-        message = f"{place} {change.reason}\n{attention.conflict_excerpt(change)}".rstrip()
+        message = f"{place} {item.remark}\n{item.command}\n{conflicts.excerpt(change)}".rstrip()
         yield Annotation("error", "Conflict", message, path=place.path, line=line)
+
+
+def _wider_access(plan: Plan) -> Iterator[Annotation]:
+    for item in attention.wider_access(plan).items:
+        yield Annotation("warning", "Wider access", f"{item.subject} {item.remark}")
 
 
 def _commands(plan: Plan, line_numbers: LineNumbersOf) -> Iterator[Annotation]:
@@ -130,8 +146,9 @@ def _diagnostics(
     diagnostics: Iterable[Diagnostic], *, as_errors: bool = False
 ) -> Iterator[Annotation]:
     for diagnostic in diagnostics:
+        fails = as_errors or diagnostic.code == "budget"
         yield Annotation(
-            level="error" if as_errors else _LEVELS[diagnostic.severity],
+            level="error" if fails else _LEVELS[diagnostic.severity],
             title=diagnostic.code.replace("-", " ").capitalize() or "Error",
             message=diagnostic.message,
             path=diagnostic.file,

@@ -14,12 +14,12 @@ from string import Template
 from transform.core.data import TEMPLATES
 from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
-from transform.report import attention, outline, summary
-from transform.report.attention import Topic, TopicItem
+from transform.report import attention, conflicts, outline, summary
 from transform.report.file_diff import FileDiff, diff_file
 from transform.report.flows import FolderPair, folder_pairs
 from transform.report.style import Style
 from transform.report.terminal import escape_unsafe, one_line
+from transform.report.topic import Topic, TopicItem
 from transform.report.values import key_changes
 from transform.sync.plan import Action, Change, JobSummary, Plan, Write
 
@@ -88,7 +88,7 @@ def _topic_item(item: TopicItem) -> Value:
         escape_unsafe(item.subject),
         escape_unsafe(item.remark),
         _escape_each(item.locations),
-        escape_unsafe(item.excerpt),
+        escape_unsafe(conflicts.excerpt(item.conflict) if item.conflict else ""),
     ]
 
 
@@ -122,7 +122,7 @@ def _file(path: str, units: list[Value], write: Write | None, diff: FileDiff) ->
 
 
 def _unit(change: Change, folders: FolderPair) -> Value:
-    excerpt = attention.conflict_excerpt(change)
+    excerpt = conflicts.excerpt(change)
     if not excerpt:
         excerpt = "\n".join(str(key_change) for key_change in key_changes(change))
     return {

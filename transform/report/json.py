@@ -14,6 +14,7 @@ from transform.report.file_diff import diff_file
 from transform.report.style import Style
 from transform.report.terminal import UNSAFE_CHARACTER
 from transform.report.values import key_changes, masked_conflict_hunks
+from transform.sync.agents import AgentChange
 from transform.sync.plan import Change, JobSummary, Plan, Revision, Role, Write
 
 VERSION = 1
@@ -30,6 +31,8 @@ def render(plan: Plan, style: Style) -> bytes:
         "status": summary.status(plan, strict=style.strict),
         "verdict": summary.verdict(plan, strict=style.strict),
         "applied": plan.applied,
+        "own_text": summary.own_text(plan),
+        "agents": [_agent(agent) for agent in plan.agents],
         "counts": plan.counts,
         "jobs": [_job(job) for job in plan.jobs],
         "changes": [_change(change) for change in plan.changes],
@@ -78,6 +81,22 @@ def _approval(plan: Plan) -> Value:
     found = risks(plan)
     changes = [{"path": risk.where, "what": risk.what} for risk in found]
     return {"id": approval_id(found), "changes": changes} if found else None
+
+
+def _agent(agent: AgentChange) -> Value:
+    return {
+        "name": agent.name,
+        "title": agent.title,
+        "always_on": {
+            "changes": agent.text_changes,
+            "before": {"bytes": agent.bytes_before, "tokens": agent.tokens_before},
+            "after": {"bytes": agent.bytes_after, "tokens": agent.tokens_after},
+        },
+        "items": {kind: items._asdict() for kind, items in agent.items.items()},
+        "wider_access": agent.wider_access,
+        "limits_passed": agent.limits_passed,
+        "error": agent.error or None,
+    }
 
 
 def _job(job: JobSummary) -> Value:

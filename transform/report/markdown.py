@@ -6,20 +6,22 @@ A comment's length is limited. Room is given out in that order, and the end says
 from collections.abc import Iterable, Sequence
 
 from transform.core.diagnostics import Diagnostic, Severity
-from transform.report import attention, outline, summary
-from transform.report.attention import Topic, TopicItem
-from transform.report.file_diff import diff_file, file_data
+from transform.report import agents, attention, conflicts, outline, summary
+from transform.report.agents import AgentRow
+from transform.report.file_diff import diff_file
 from transform.report.markup import code, details, fenced, html_code, prose
 from transform.report.outline import ChangeGroup, OutlineRow
 from transform.report.style import Style
+from transform.report.topic import Topic, TopicItem
 from transform.report.wording import clipped, join_nonempty, plural
-from transform.sync.plan import Action, Plan, Write
+from transform.sync.plan import Plan, Write
 
 _RESERVED_CHARACTERS = 6_000
 """These are kept for headings, advice and the closing line, of which there are only so many."""
 _MAX_MISSES = 20
 """A list is given up after this many of its pieces did not fit."""
 _MAX_UNFOLDED_ITEMS = 8
+_MAX_ROWS = 40
 _MAX_TEXT_LENGTH = 1_000
 
 # A list may take this share of the room that is left, so that none crowds out all that follow.
@@ -27,8 +29,6 @@ _JOBS_SHARE = 0.1
 _TOPIC_SHARE = 0.5
 _GROUP_SHARE = 0.25
 _NOTES_SHARE = 0.05
-
-_RISKY_ACTIONS = (Action.OVERWRITE, Action.MERGE, Action.DELETE, Action.MOVE, Action.CONFLICT)
 
 
 class _Room:
@@ -66,9 +66,11 @@ class _Room:
 def render(plan: Plan, style: Style) -> bytes:
     groups = outline.group_changes(plan)
     counts = outline.counts(plan, groups)
+    own_text = clipped(summary.own_text(plan), _MAX_TEXT_LENGTH)
 
     # The order of these calls decides who gets room first.
     room = _Room(style.characters)
+    table = _agents(plan, room)
     jobs = _jobs(plan, room)
     topics = [_topic(topic, room, share=_TOPIC_SHARE) for topic in attention.topics(plan)]
     changes = _groups(groups, room)
@@ -77,10 +79,10 @@ def render(plan: Plan, style: Style) -> bytes:
 
     sections = [
         f"## transform: {summary.verdict(plan, strict=style.strict)}\n",
-        " · ".join(counts) + "\n" if counts else "",
-        jobs,
+        f"{prose(own_text)}\n" if own_text else "",
+        table,
         _section("Needs a person", *topics),
-        _section("Changes", *changes),
+        _section("Changes", " · ".join(counts) + "\n" if counts else "", jobs, *changes),
         _section("Diffs", diffs),
         _section("Notes", notes),
     ]
@@ -108,6 +110,29 @@ def _section(heading: str, *parts: str) -> str:
     if not any(parts):
         return ""
     return join_nonempty("\n", f"### {heading}\n", *parts)
+
+
+def _agents(plan: Plan, room: _Room) -> str:
+    rows = agents.rows(plan)
+    lines = room.take_counted(
+        map(_agent, rows), total=len(rows), label=plural(len(rows), "agent"), share=_TOPIC_SHARE
+    )
+    if not lines:
+        return ""
+    return _table_row(agents.HEADINGS) + "|---|--:|---|---|\n" + "".join(lines)
+
+
+def _agent(row: AgentRow) -> str:
+    cells = _cell(row.agent), row.always_on, row.changes, _cell(row.limits)
+    return _table_row(cells)
+
+
+def _cell(text: str) -> str:
+    return prose(clipped(text, _MAX_TEXT_LENGTH)).replace("|", "\\|")
+
+
+def _table_row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"
 
 
 def _jobs(plan: Plan, room: _Room) -> str:
@@ -143,20 +168,20 @@ def _item(item: TopicItem) -> str:
         line = join_nonempty(": ", where, remark)
     if item.id:
         line += f" (id: {_clipped_code(item.id)})"
-    excerpt = fenced(item.excerpt, indent="  ") if item.excerpt else ""
-    return f"- {line}\n{excerpt}"
+    sides = conflicts.excerpt(item.conflict) if item.conflict else ""
+    excerpt = fenced(sides, indent="  ") if sides else ""
+    command = fenced(item.command, "sh", indent="  ") if item.command else ""
+    return f"- {line}\n{command}{excerpt}"
 
 
 def _groups(groups: list[ChangeGroup], room: _Room) -> list[str]:
-    # The riskiest groups are listed last, but get room first.
-    riskiest_first = [_group(group, room) for group in reversed(groups)]
-    return list(reversed(riskiest_first))
+    return [_group(group, room) for group in reversed(groups)]  # the riskiest first
 
 
 def _group(group: ChangeGroup, room: _Room) -> str:
-    rows, unlisted_files = group.rows()
-    lines = room.take(map(_row, rows), share=_GROUP_SHARE)
-    if unlisted_files or len(lines) < len(rows):
+    rows = group.rows(_MAX_ROWS)
+    lines = room.take(map(_row, rows[:_MAX_ROWS]), share=_GROUP_SHARE)
+    if len(lines) < len(rows):
         room.left_out.append(f"part of the list of {group.title}")
     return details(group.title, "".join(lines))
 
@@ -169,16 +194,7 @@ def _row(row: OutlineRow) -> str:
 
 
 def _diffs(plan: Plan, style: Style, room: _Room) -> str:
-    risky_paths = {change.place.path for change in plan.having(*_RISKY_ACTIONS)}
-
-    def priority(write: Write) -> tuple[bool, bool, int]:
-        """Put what touches the user's text first, then other edits, then new files."""
-        is_harmless = write.path not in risky_paths
-        is_new = write.before is None
-        size_change = abs(len(file_data(write.after)) - len(file_data(write.before)))
-        return is_harmless, is_new, size_change
-
-    writes = sorted(summary.writes_to_diff(plan, style), key=priority)
+    writes = summary.riskiest_first(plan, summary.writes_to_diff(plan, style))
     # `map` is lazy, so no diff is computed once the room has run out.
     diffs = room.take_counted(
         map(_folded_diff, writes), total=len(writes), label=plural(len(writes), "diff")

@@ -8,7 +8,6 @@ from transform.report.wording import clipped, join_nonempty, plural
 from transform.sync.plan import Action, Change, Plan
 from transform.sync.units import KEYED, UnitKind
 
-_MAX_ROWS = 40
 _MAX_VALUES = 12
 _MAX_VALUE_LENGTH = 160
 _MAX_NAMED_BLOCKS = 2
@@ -20,7 +19,7 @@ _NOUNS = {
     UnitKind.KEY: "setting",
     UnitKind.ITEM: "setting",
 }
-# Groups go from the least risk to the most, because a terminal's report is read from its end.
+# Groups go from the least risk to the most.
 _OUTCOMES = {
     Action.CREATE: "added",
     Action.ADOPT: "already as wanted, and adopted",
@@ -68,18 +67,12 @@ class ChangeGroup(NamedTuple):
             title += f" to {plural(file_count, 'existing file')}"
         return title
 
-    def rows(self) -> tuple[list[OutlineRow], int]:
-        """Return the rows that fit, and the number of files that they leave out."""
-        rows: list[OutlineRow] = []
-        unlisted_files = 0
-        for name, paths in fold_paths(self.changes_by_path, _MAX_ROWS).items():
-            if len(rows) == _MAX_ROWS:
-                unlisted_files += len(paths)
-            elif len(paths) == 1:
-                rows.append(self._file_row(name))
-            else:
-                rows.append(self._folder_row(name, paths))
-        return rows, unlisted_files
+    def rows(self, limit: int) -> list[OutlineRow]:
+        """Fold the files into about `limit` rows. The top folder alone may need more."""
+        rows = []
+        for name, paths in fold_paths(self.changes_by_path, limit).items():
+            rows.append(self._file_row(name) if len(paths) == 1 else self._folder_row(name, paths))
+        return rows
 
     def _file_row(self, path: str) -> OutlineRow:
         changes = self.changes_by_path[path]

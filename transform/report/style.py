@@ -24,7 +24,9 @@ class Style(NamedTuple):
     """Count hand edits and losses as failures, as `check --strict` does."""
     allow_secrets: bool = False
     """Let a patch show credentials and git-ignored files. Other formats always mask credentials."""
-    diff_lines: int | None = None
-    """With more lines of diff than this, text gives the summary alone."""
+    lines: int | None = None
+    """Text is cut to this many lines, unless `show` is given."""
+    width: int | None = None
+    """Text is wrapped at this many columns."""
     characters: int = 65_000
     """Markdown is cut to this length. A GitHub comment holds 65,536 characters."""

@@ -5,12 +5,16 @@ from fnmatch import fnmatchcase
 from posixpath import normpath
 from typing import Literal
 
+from transform.report.file_diff import file_data
 from transform.report.style import Style
 from transform.report.wording import plural
-from transform.sync.plan import FailOn, JobSummary, Plan, Role, Write
+from transform.sync.plan import Action, FailOn, JobSummary, Plan, Role, Write
+from transform.sync.units import UnitKind
 
 Status = Literal["clean", "changes", "conflict", "failed"]
 
+_MAX_NAMED_FILES = 2
+_RISKY_ACTIONS = (Action.OVERWRITE, Action.MERGE, Action.DELETE, Action.MOVE, Action.CONFLICT)
 _FAILURE_NOUNS = {
     FailOn.UNMAPPED: "unmapped source file",
     FailOn.UNRESOLVED: "unresolved reference",
@@ -47,6 +51,19 @@ def writes_to_diff(plan: Plan, style: Style) -> list[Write]:
     return []
 
 
+def riskiest_first(plan: Plan, writes: list[Write]) -> list[Write]:
+    """Put what touches the user's text first, then other edits, then new files."""
+    risky_paths = {change.place.path for change in plan.having(*_RISKY_ACTIONS)}
+
+    def priority(write: Write) -> tuple[bool, bool, int]:
+        is_harmless = write.path not in risky_paths
+        is_new = write.before is None
+        size_change = abs(len(file_data(write.after)) - len(file_data(write.before)))
+        return is_harmless, is_new, size_change
+
+    return sorted(writes, key=priority)
+
+
 def _matches_any(path: str, patterns: list[str]) -> bool:
     for pattern in patterns:
         is_at_or_below = pattern in (".", path) or path.startswith(f"{pattern}/")
@@ -78,6 +95,9 @@ def verdict(plan: Plan, *, strict: bool = False) -> str:
     invalid = {loss.file for loss in plan.losses if loss.loss == "invalid"}
     if invalid:
         outcome += f"; {plural(len(invalid), 'source file')} with an error"
+    over_budget = {each.subject for each in plan.diagnostics if each.code == "budget"}
+    if over_budget:
+        outcome += f"; {plural(len(over_budget), 'agent')} over budget"
     return f"{outcome}; {conflicts} left" if plan.conflicts else outcome
 
 
@@ -87,13 +107,12 @@ def _outcome(plan: Plan, *, strict: bool) -> str:
         return f"Git does not track {plural(len(untracked), 'generated file')}"
 
     file_count = len(content_writes(plan))
-    if plan.writes and (plan.applied or not plan.is_clean()):
+    has_work = any(not (write.ignored or write.optional) for write in plan.writes)
+    if plan.writes and (plan.applied or has_work):
         subject = plural(file_count, "file") if file_count else "Only transform's records"
         verb = "changed" if plan.applied else "would change"
         return f"{subject} {verb}"
 
-    if plan.conflicts:
-        return "Nothing to write"
     if not plan.is_clean():
         return "Nothing to write"
     if strict and not plan.is_clean(strict=True):
@@ -105,6 +124,44 @@ def _outcome(plan: Plan, *, strict: bool) -> str:
     return "In sync: nothing to change"
 
 
+def own_text(plan: Plan) -> str:
+    """Return a sentence on what becomes of the text that the user wrote, or "" if none is due."""
+    if not plan.jobs or plan.blocked or plan.failures or not content_writes(plan):
+        return ""
+    replaced = {change.place.path for change in plan.having(Action.OVERWRITE)}
+    replaced |= {each.file for each in plan.diagnostics if each.code == "replaced"}
+    in_place = {
+        change.place.path
+        for change in plan.having(Action.UPDATE, Action.MOVE)
+        if change.place.kind is UnitKind.FILE
+    }
+    edited = {
+        write.path
+        for write in content_writes(plan)
+        if write.path in in_place and write.holds_user_text and _loses_lines(write)
+    }
+    facts = []
+    if replaced:
+        facts.append(f"replaced in {_listed(replaced)}")
+    if edited:
+        facts.append(f"edited in {_listed(edited)}")
+    if not facts:
+        return "None of your text is removed."
+    return f'Your text is {", and ".join(facts)}. "transform undo" brings it back.'
+
+
+def _loses_lines(write: Write) -> bool:
+    if write.before is None or write.after is None:
+        return False
+    return not set(write.before.data.splitlines()) <= set(write.after.data.splitlines())
+
+
+def _listed(paths: set[str]) -> str:
+    if len(paths) > _MAX_NAMED_FILES:
+        return plural(len(paths), "file")
+    return " and ".join(sorted(paths))
+
+
 def coverage(job: JobSummary, quote: Callable[[str], str] = str) -> str:
     """Return a line that says what became of a job's source files."""
     counts = {
@@ -114,7 +171,7 @@ def coverage(job: JobSummary, quote: Callable[[str], str] = str) -> str:
     }
     total = sum(counts.values())
     if not total:
-        return f"{quote(job.name)}: no source files"
+        return f"{quote(job.name)}: reads no source file"
 
     files = plural(total, "source file")
     if job.source != ".":

@@ -1,6 +1,7 @@
 """Make text safe to put on a screen or in a log, and colour and align it."""
 
 import re
+from collections.abc import Iterator
 from unicodedata import category, east_asian_width
 
 _ANSI_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
@@ -13,6 +14,7 @@ _INVISIBLE = r"\u200b\u2060-\u2064\ufeff\U000e0000-\U000e007f"
 UNSAFE_CHARACTER = f"[{_CONTROLS}{_REORDERING}{_INVISIBLE}]"
 # A match ends on the first character of "::" at the start of a line, of "##[" or of "##vso[".
 _LOG_COMMAND = r"(?m)^[^\S\n]*:(?=:)|#(?=#(?:vso)?\[)"
+_SHELL_WORD = r"""(?:'[^']*'|"[^"]*"|\S)+"""
 
 _ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf")  # combining marks and format characters
 _DOUBLE_WIDTHS = ("W", "F")
@@ -54,6 +56,48 @@ def width(text: str) -> int:
 
 def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
+
+
+def wrapped(text: str, columns: int, hanging: str = "") -> Iterator[str]:
+    """Break a line at spaces. Later lines get its indentation, and `hanging` besides.
+
+    textwrap counts characters, and so would make lines of Chinese twice too wide.
+    """
+    indent = text[: len(text) - len(text.lstrip(" "))]
+    indent = (indent + hanging)[: columns // 2]
+    prefix = ""
+    start = 0
+    while start < len(text):
+        room = columns - len(prefix)
+        end = start + _characters_within(text[start : start + room], room)
+        space = text.rfind(" ", start, end + 1)
+        if end < len(text) and text[start:space].strip() and space > start:
+            end = space
+        yield prefix + text[start:end]
+        start = end + 1 if text.startswith(" ", end) else end
+        prefix = indent
+
+
+def wrapped_command(command: str, columns: int, indent: str) -> list[str]:
+    """Break a command between its words, so that a shell still reads it as one."""
+    first, *words = re.findall(_SHELL_WORD, command)
+    lines = [indent + first]
+    for word in words:
+        if width(f"{lines[-1]} {word} \\") <= columns:
+            lines[-1] += f" {word}"
+        else:
+            lines[-1] += " \\"
+            lines.append(f"{indent}  {word}")
+    return lines
+
+
+def _characters_within(text: str, columns: int) -> int:
+    if not text.isascii():
+        for count, character in enumerate(text):
+            columns -= _character_width(character)
+            if columns < 0:
+                return max(count, 1)
+    return len(text)
 
 
 def _python_escape(character: re.Match[str]) -> str:

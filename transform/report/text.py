@@ -1,41 +1,44 @@
-"""The plan for a terminal. The summary comes last, where the eye lands."""
+"""The plan for a terminal: the verdict, the agents, what needs a person, and the changes."""
 
-from collections.abc import Iterable, Iterator
-from shlex import quote
+from collections.abc import Iterator, Sequence
 
 from transform.core.diagnostics import Severity
-from transform.report import attention, outline, summary
-from transform.report.attention import Topic, TopicItem
+from transform.report import agents, attention, conflicts, outline, summary
+from transform.report.agents import AgentRow
 from transform.report.file_diff import diff_file
 from transform.report.migrated import already_migrated
 from transform.report.outline import ChangeGroup, OutlineRow
+from transform.report.screen import Claim, Lines, Listing, fill
 from transform.report.style import Style
 from transform.report.terminal import (
     escape_log_commands,
     escape_unsafe,
-    one_line,
-    padded,
     paint,
-    width,
 )
-from transform.report.wording import clipped, join_nonempty
+from transform.report.topic import Topic, TopicItem
+from transform.report.typesetter import UNLIMITED, Typesetter
+from transform.report.wording import join_nonempty, plural
 from transform.sync.plan import Action, Plan, Write
 
 _SIGN_COLORS = {"+": "green", "-": "red", "@": "cyan", "\\": "dim"}
 _ACTION_COLORS = {Action.CREATE: "green", Action.DELETE: "red", Action.OVERWRITE: "red"}
 _SEVERITY_COLORS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "bold"}
 
-_MAX_ITEMS = 50
-_MAX_STANDING_ITEMS = 20
-_MAX_SUBJECT_LENGTH = 1000
-_MAX_COLUMN_WIDTH = 60
-_LINES_AROUND_A_DIFF = 2
-"""Each diff has a title above it and a blank line below."""
+
+# These hold where the report has to fit a screen.
+_LINES_OF_A_SIDE = 2
+_ROWS_OF_A_GROUP = 8
+_WIDEST_SIDE = 400
+_NAMED_JOBS = 3
+_CLOSING_LINES = 4
+"""They are kept for the listings that got no room, and for how to see all."""
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    sections = _TextReport(plan, style).sections()
-    return escape_log_commands("\n".join(sections)).encode()
+    paragraphs = [
+        "\n".join(lines) + "\n" for lines in _TextReport(plan, style).paragraphs() if lines
+    ]
+    return escape_log_commands("\n".join(paragraphs)).encode()
 
 
 def painted_diff(diff: str, *, color: bool) -> str:
@@ -49,141 +52,211 @@ class _TextReport:
     def __init__(self, plan: Plan, style: Style) -> None:
         self._plan = plan
         self._style = style
+        self._height = None if style.show else style.lines
+        self._typeset = Typesetter(columns=style.width, height=self._height, color=style.color)
 
-    def sections(self) -> Iterator[str]:
-        writes = summary.writes_to_diff(self._plan, self._style)
-        groups = outline.group_changes(self._plan)
-        show = self._style.show
-        if not show and (migrated := already_migrated(self._plan)):
-            yield "".join(map(self._line, migrated))
-            yield self._line(f"{summary.verdict(self._plan)}.", "bold")
+    def paragraphs(self) -> Iterator[Lines]:
+        plan, style = self._plan, self._style
+        verdict = self._typeset.prose(f"{summary.verdict(plan, strict=style.strict)}.", "bold")
+        if not style.show and (migrated := already_migrated(plan)):
+            yield verdict
+            yield [line for text in migrated for line in self._typeset.prose(text)]
             return
 
-        diffs = self._diffs(writes)
-        if diffs is not None:
-            yield from diffs
-        if not show:
-            for group in groups:
-                yield self._group(group)
-            yield from self._notes()
-        yield from self._topics()
+        opening = verdict + self._typeset.prose(summary.own_text(plan))
+        topics, standing = self._topics()
+        groups = outline.group_changes(plan)
+        totals = self._totals(groups, standing)
+        listings = [*self._agents(), *topics, *self._changes(groups), *self._diffs()]
+        room = None
+        if self._height is not None:
+            room = self._height - len(opening) - len(totals) - len(verdict) - _CLOSING_LINES - 1
+        fill(listings, room)
 
-        if diffs is None:
-            yield self._line(
-                f"The diffs are long. To see one, add --show {quote(writes[0].path)}"
-                "; to see all, --show ."
+        body = [self._listing(listing) for listing in listings if listing.shown]
+        totals += self._what_is_left_out(listings)
+        if not body:
+            yield opening + totals
+            return
+        yield opening
+        yield from body
+        yield totals + verdict  # once more, since the start may have scrolled away
+
+    def _listing(self, listing: Listing) -> Lines:
+        lines = [*listing.heading]
+        for entry in listing.shown:
+            lines += entry
+        if listing.omitted:
+            rest = f"{listing.omitted:,} more"
+            if listing.noun:
+                rest = plural(listing.omitted, f"more {listing.noun}")
+            lines += self._typeset.prose(f"  and {rest}", "dim")
+        return [*lines, *listing.footer]
+
+    def _what_is_left_out(self, listings: list[Listing]) -> Lines:
+        lines = []
+        if titles := [listing.title for listing in listings if listing.title and not listing.shown]:
+            lines = self._typeset.prose(
+                f"Not shown: {'; '.join(titles)}.", limit=_CLOSING_LINES - 2
             )
-        elif show and not writes:
-            yield self._line(f"Nothing changes in {', '.join(show)}.")
-        yield self._totals(groups)
+        if self._typeset.has_cut or any(listing.omitted for listing in listings):
+            how = "--show PATH shows one file's diff, and --show . shows all."
+            lines += self._typeset.prose(how, "dim", limit=2)
+        if self._style.show and not summary.writes_to_diff(self._plan, self._style):
+            lines += self._typeset.prose(f"Nothing changes in {', '.join(self._style.show)}.")
+        return lines
 
-    def _diffs(self, writes: list[Write]) -> list[str] | None:
-        """Return a section for each diff, or None if together they are too long."""
-        limit = None if self._style.show else self._style.diff_lines
-        sections = []
-        line_count = 0
-        for write in writes:
-            diff = diff_file(write)
-            line_count += diff.text.count("\n") + _LINES_AROUND_A_DIFF
-            if limit is not None and line_count > limit:
-                return None
-            title = f"{write.action} {write.path}"
-            if diff.remark:
-                title += f" ({diff.remark})"
-            lines = painted_diff(diff.text, color=self._style.color)
-            sections.append(self._line(title, "bold") + lines)
-        return sections
+    def _totals(self, groups: list[ChangeGroup], standing: list[str]) -> Lines:
+        jobs = self._plan.jobs
+        if self._height is not None and len(jobs) > _NAMED_JOBS:
+            texts = [f"{len(jobs):,} jobs: {', '.join(job.name for job in jobs)}"]
+        else:
+            texts = [summary.coverage(job) for job in jobs]
+        texts.append("; ".join(outline.counts(self._plan, groups)))
+        lines = [line for text in texts for line in self._typeset.prose(text, limit=2)]
+        if standing:
+            lines += self._typeset.prose(
+                f'Listed by "transform plan": {"; ".join(standing)}.', "dim"
+            )
+        return lines
 
-    def _group(self, group: ChangeGroup) -> str:
-        rows, unlisted_files = group.rows()
-        names = _align(_row_name(row) for row in rows)
-        lines = [self._line(group.title, _ACTION_COLORS.get(group.action, "cyan"))]
-        for name, row in zip(names, rows, strict=True):
-            lines.append(self._two_columns(name, row.detail, "dim"))
-            for value in row.values:
-                lines.append(self._line(f"    {value}", _sign_color(value)))
-        if unlisted_files:
-            lines.append(self._and_more(unlisted_files))
-        return "".join(lines)
+    # Agents
 
-    def _notes(self) -> Iterator[str]:
-        if self._style.diffs:
-            notes = attention.notes(self._plan)
-            if notes.items:
-                yield self._topic(notes)
+    def _agents(self) -> Iterator[Listing]:
+        rows = agents.rows(self._plan)
+        if not rows:
+            return
+        rows.insert(0, AgentRow(*agents.HEADINGS[:-1], limits=""))
+        names = self._typeset.aligned(row.agent for row in rows)
+        sizes = self._typeset.aligned(row.always_on for row in rows)
+        entries: list[Lines] = []
+        for name, size, row in zip(names, sizes, rows, strict=True):
+            lines = self._typeset.columns(
+                f"{name}  {size}", row.changes, "" if entries else "dim", ""
+            )
+            if row.limits:
+                lines += self._typeset.prose(f"  {row.limits}", "red")
+            entries.append(lines)
+        count = len(rows) - 1
+        yield Listing(plural(count, "agent"), entries[0], entries[1:], count, Claim.FIRST)
 
-    def _topics(self) -> Iterator[str]:
-        """Yield the topics with the most pressing last, next to the verdict."""
+    # Topics
+
+    def _topics(self) -> tuple[list[Listing], list[str]]:
+        """Return the topics to list, and the titles of those that are only counted."""
         in_full = self._lists_standing_topics()
-        abridged = []
-        for topic in reversed(attention.topics(self._plan)):
-            if in_full or not topic.standing:
-                yield self._topic(topic)
-            else:
-                abridged.append(topic.title)
-        if abridged:
-            yield self._line(f'Listed by "transform plan": {"; ".join(abridged)}.', "dim")
+        topics = attention.topics(self._plan)
+        listed = [self._topic(topic) for topic in topics if in_full or not topic.standing]
+        counted = [topic.title for topic in topics if topic.standing and not in_full]
+        return listed, counted
 
     def _lists_standing_topics(self) -> bool:
         """Tell whether to list what every run repeats. A run with nothing to do only counts it."""
         if self._style.show:
-            return False
+            return self._shows_all()
         has_work = bool(self._plan.writes) or not self._plan.is_clean()
         return has_work or self._style.diffs or self._style.strict
 
-    def _topic(self, topic: Topic) -> str:
-        limit = _MAX_STANDING_ITEMS if topic.standing else _MAX_ITEMS
-        items = topic.items if topic.fails else topic.items[:limit]
-        subjects = _align(clipped(item.subject, _MAX_SUBJECT_LENGTH) for item in items)
+    def _shows_all(self) -> bool:
+        return not self._style.show or "." in self._style.show
 
-        lines = [self._line(topic.title, _SEVERITY_COLORS[topic.severity])]
-        for subject, item in zip(subjects, items, strict=True):
-            if item.subject:
-                lines.append(self._item_with_subject(subject, item))
-            else:
-                lines.append(self._item_without_subject(item))
-            if item.id:
-                lines.append(self._line(f"    id: {item.id}", "dim"))
-        if len(topic.items) > len(items):
-            lines.append(self._and_more(len(topic.items) - len(items)))
-        for advice in topic.advice:
-            lines.append(self._line(f"  {advice}", "dim"))
-        return "".join(lines)
+    def _topic(self, topic: Topic) -> Listing:
+        items = topic.items[: self._height]
+        subjects = self._typeset.aligned(item.subject for item in items)
+        is_grave = not topic.standing and topic.severity is not Severity.NOTE
+        return Listing(
+            topic.title,
+            heading=self._typeset.prose(topic.title, _SEVERITY_COLORS[topic.severity]),
+            entries=map(self._item, subjects, items),
+            count=len(topic.items),
+            footer=self._advice(topic.advice),
+            claim=Claim.SECOND if is_grave else Claim.LAST,
+        )
 
-    def _item_with_subject(self, aligned_subject: str, item: TopicItem) -> str:
-        if item.remark:
-            text = self._two_columns(aligned_subject, item.remark)
+    def _advice(self, advice: Sequence[str]) -> Lines:
+        if self._height is not None:
+            advice = advice[: self._height // 10]
+        return [line for text in advice for line in self._typeset.prose(f"  {text}", "dim")]
+
+    def _item(self, aligned_subject: str, item: TopicItem) -> Lines:
+        if self._style.show:
+            item = item._replace(in_full=True)
+        if item.subject:
+            color = "" if item.remark else "dim"
+            lines = self._typeset.columns(aligned_subject, item.remark or item.where(), color)
+        elif len(item.locations) > 1:
+            lines = self._typeset.prose(f"  {item.remark}") + self._typeset.prose(
+                f"    in {item.where()}", "dim"
+            )
         else:
-            text = self._two_columns(aligned_subject, item.where(), "dim")
-        if item.excerpt:
-            for line in item.excerpt.split("\n"):
-                text += self._line(f"    {line}")
-        return text
+            lines = self._typeset.prose("  " + join_nonempty(": ", item.where(), item.remark))
+        if item.id:
+            lines += self._typeset.prose(f"    id: {item.id}", "dim")
+        if item.command:
+            lines += self._typeset.command(item.command)
+        return lines + self._conflict(item)
 
-    def _item_without_subject(self, item: TopicItem) -> str:
-        if len(item.locations) > 1:
-            return self._line(f"  {item.remark}") + self._line(f"    in {item.where()}", "dim")
-        return self._line("  " + join_nonempty(": ", item.where(), item.remark))
+    def _conflict(self, item: TopicItem) -> Lines:
+        if item.conflict is None:
+            return []
+        if self._height is None:
+            excerpt = conflicts.excerpt(
+                item.conflict, hunks=UNLIMITED, lines=UNLIMITED, width=UNLIMITED
+            )
+        else:
+            columns = min(self._typeset.width - len("    "), _WIDEST_SIDE)
+            excerpt = conflicts.excerpt(
+                item.conflict, hunks=1, lines=_LINES_OF_A_SIDE, width=columns
+            )
+        lines = excerpt.split("\n") if excerpt else []
+        return [part for line in lines for part in self._typeset.code(f"    {line}")]
 
-    def _totals(self, groups: list[ChangeGroup]) -> str:
-        lines = [self._line(summary.coverage(job)) for job in self._plan.jobs]
-        counts = outline.counts(self._plan, groups)
-        if counts:
-            lines.append(self._line("; ".join(counts)))
-        verdict = summary.verdict(self._plan, strict=self._style.strict)
-        lines.append(self._line(f"{verdict}.", "bold"))
-        return "".join(lines)
+    # Changes
 
-    def _and_more(self, count: int) -> str:
-        return self._line(f"  and {count:,} more; --format json lists all", "dim")
+    def _changes(self, groups: list[ChangeGroup]) -> Iterator[Listing]:
+        if not self._shows_all():
+            return
+        for group in reversed(groups):  # the riskiest first
+            rows = group.rows(UNLIMITED if self._height is None else _ROWS_OF_A_GROUP)
+            names = self._typeset.aligned(_row_name(row) for row in rows)
+            heading = self._typeset.prose(group.title, _ACTION_COLORS.get(group.action, "cyan"))
+            entries = map(self._row, names, rows)
+            # It needs no title, since the totals count each group.
+            yield Listing("", heading, entries, len(rows), noun="path")
+        notes = attention.notes(self._plan)
+        if notes.items and (self._style.diffs or self._style.show):
+            yield self._topic(notes)
 
-    def _two_columns(self, aligned: str, text: str, color: str = "") -> str:
-        if not text:
-            return f"  {aligned.rstrip()}\n"
-        return f"  {aligned}  {self._line(text, color)}"
+    def _row(self, aligned_name: str, row: OutlineRow) -> Lines:
+        lines = self._typeset.columns(aligned_name, row.detail, "dim")
+        for value in row.values:
+            lines += self._typeset.prose(f"    {value}", _sign_color(value))
+        return lines
 
-    def _line(self, text: str, color: str = "") -> str:
-        return paint(one_line(text), color, enabled=self._style.color) + "\n"
+    def _diffs(self) -> Iterator[Listing]:
+        writes = summary.riskiest_first(self._plan, summary.writes_to_diff(self._plan, self._style))
+        if writes:
+            yield Listing(
+                plural(len(writes), "diff"),
+                [],
+                map(self._diff, writes),
+                len(writes),
+                noun="diff",
+            )
+
+    def _diff(self, write: Write) -> Lines:
+        diff = diff_file(write)
+        title = f"{write.action} {write.path}"
+        if diff.remark:
+            title += f" ({diff.remark})"
+        lines = self._typeset.prose(title, "bold")
+        if self._height is None:
+            text = painted_diff(diff.text, color=self._style.color)
+            return [*lines, text.removesuffix("\n")] if text else lines
+        # One line more than the screen holds is enough to tell that the diff does not fit.
+        for line in diff.text.split("\n", self._height + 1)[:-1]:
+            lines += self._typeset.code(line, _sign_color(line))
+        return lines
 
 
 def _row_name(row: OutlineRow) -> str:
@@ -191,12 +264,4 @@ def _row_name(row: OutlineRow) -> str:
 
 
 def _sign_color(line: str) -> str:
-    return _SIGN_COLORS.get(line[0], "")
-
-
-def _align(texts: Iterable[str]) -> list[str]:
-    """Escape texts and pad them to one width. A very long one sticks out, and widens nothing."""
-    cells = [one_line(text) for text in texts]
-    widths = [width(cell) for cell in cells]
-    columns = max((size for size in widths if size <= _MAX_COLUMN_WIDTH), default=0)
-    return [padded(cell, columns) for cell in cells]
+    return _SIGN_COLORS.get(line[:1], "")

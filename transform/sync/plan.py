@@ -9,6 +9,7 @@ from typing import NamedTuple
 from transform.core.diagnostics import Diagnostic
 from transform.core.files import File
 from transform.core.paths import join
+from transform.sync.agents import AgentChange
 from transform.sync.reasons import Reason
 from transform.sync.units import Coverage, Origin, Place
 
@@ -139,6 +140,9 @@ class JobSummary(NamedTuple):
     revision: Revision | None = None
     unreviewed: tuple[Change, ...] = ()
     """The changes that other people made. Any code among them needs approval."""
+    recipients: frozenset[str] = frozenset()
+    """The agents that a conversion writes for."""
+    budget: int | None = None
 
     def shown(self, path: str) -> str:
         """Return the name that diagnostics give to a file of the source."""
@@ -157,6 +161,11 @@ class Plan:
     on_conflict: OnConflict = OnConflict.STOP
     applied: bool = False
     fail_on: frozenset[FailOn] = frozenset()
+    is_home: bool = False
+    command_line: tuple[str, ...] = ()
+    """The words of the command that carries the plan out, for a report to quote."""
+    agents: tuple[AgentChange, ...] = ()
+    """It takes time to work these out, so only a report or a budget fills them in."""
 
     def having(self, *actions: Action) -> list[Change]:
         return [change for change in self.changes if change.action in actions]
@@ -190,13 +199,14 @@ class Plan:
     def is_clean(self, *, strict: bool = False) -> bool:
         """Whether applying would change no tracked byte and meet no conflict.
 
-        A source with an error counts too, and so do `failures`. With `strict`, so do hand edits,
-        losses in conversion, strays and unseen sources.
+        A source with an error counts too, and so do `failures` and a budget that is passed. With
+        `strict`, so do hand edits, losses in conversion, strays and unseen sources.
         """
         has_work = any(not (write.ignored or write.optional) for write in self.writes)
         codes = {diagnostic.code for diagnostic in self.diagnostics}
         has_bad_source = any(loss.loss == "invalid" for loss in self.losses)
-        if has_work or self.conflicts or self.failures or has_bad_source or "untracked" in codes:
+        has_faults = has_bad_source or not codes.isdisjoint({"untracked", "budget"})
+        if has_work or self.conflicts or self.failures or has_faults:
             return False
         if not strict:
             return True

@@ -8,7 +8,7 @@ from transform.core.diagnostics import user_error
 from transform.core.models import Regex, Strings
 from transform.formats.text import trimmed
 from transform.providers.losses import ReportLoss, Translation, short_list
-from transform.providers.model import Entry
+from transform.providers.model import Access, Entry
 from transform.providers.profile.schema import Profile
 from transform.providers.profile.slots import fill_slots, slot_pattern
 from transform.providers.settings.base import Gathering, SettingFormat, SettingKind, SettingsFile
@@ -80,6 +80,10 @@ class IgnorePatterns(Entry):
     def listed(self) -> list[str]:
         lines = [line.strip() for line in self.text.split("\n")]
         return [line for line in lines if line and not line.startswith("#")]
+
+    @property
+    def access(self) -> Access:
+        return Access.LIMITS
 
     @property
     def source_paths(self) -> tuple[str, ...]:

@@ -6,9 +6,8 @@ from transform.core.secrets import mask
 from transform.providers.model import Document, Entry
 from transform.providers.profile.schema import Activation, DocumentKind
 from transform.providers.view.model import AgentView, LoadedText, is_within
+from transform.sync.agents import estimate_tokens
 from transform.sync.units import Place
-
-_BYTES_PER_TOKEN = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +72,7 @@ class Inspection:
 
     @property
     def always_on_tokens(self) -> int:
-        """A rough estimate, since each model counts in its own way."""
-        return self.always_on_bytes // _BYTES_PER_TOKEN
+        return estimate_tokens(self.always_on_bytes)
 
 
 def summarize(view: AgentView, path: str = "") -> Inspection:

@@ -30,7 +30,9 @@ def plan_undo(folders: TargetFolders) -> tuple[Run, Plan]:
     for index, write in enumerate(writes):
         if write.path in ignored:
             writes[index] = write._replace(private=True)
-    return run, Plan(folders.root, changes=changes, writes=tuple(writes))
+    return run, Plan(
+        folders.root, changes=changes, writes=tuple(writes), is_home=folders.checkout.is_home
+    )
 
 
 def _reversals(folders: TargetFolders, run: Run, steps: list[JournalStep]) -> list[Write]:

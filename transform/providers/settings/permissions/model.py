@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
 from transform.core.models import Strings
-from transform.providers.model import Entry, Item
+from transform.providers.model import Access, Entry, Item
 from transform.providers.settings.base import SettingFormat
 from transform.providers.settings.wildcards import covers, intersect
 
@@ -121,6 +121,10 @@ class Permission(Entry):
         if not self.is_understood:
             return [f"{self.verdict} {self.text}"]
         return [f"{self.verdict} {tool}" + ("" if pattern == EVERYTHING else f"({pattern})")]
+
+    @property
+    def access(self) -> Access:
+        return Access.GRANTS if self.verdict is Verdict.ALLOW else Access.LIMITS
 
     @property
     def label(self) -> str:

@@ -1,0 +1,110 @@
+import json
+
+import jsonschema
+import pytest
+
+import transform
+from tests.report.plans import first_plan, rendered
+from tests.report.test_json import SCHEMA
+
+SKILL = "---\nname: {0}\ndescription: About {0}\n---\n\nDo {0}.\n"
+SUBAGENT = "---\nname: critic\ndescription: Finds faults\ntools: {}\n---\n\nRead.\n"
+
+
+def permissions(**rules):
+    return {".agents/permissions.json": json.dumps({"permissions": rules})}
+
+
+@pytest.fixture
+def team(project):
+    project.write(
+        {
+            "AGENTS.md": "x" * 399 + "\n",
+            ".agents/skills/old/SKILL.md": SKILL.format("old"),
+            ".agents/agents/critic.md": SUBAGENT.format("Read"),
+            **permissions(deny=["Bash(rm *)"]),
+        }
+    )
+    transform.convert("agents", ["claude", "codex"])
+    return project
+
+
+def agents(plan):
+    report = json.loads(rendered(plan, "json"))
+    jsonschema.validate(report, SCHEMA)
+    return {agent["name"]: agent for agent in report["agents"]}
+
+
+def test_each_agent_has_what_it_gains_and_loses_before_and_after_the_run(team):
+    team.write(
+        {".agents/skills/old/SKILL.md": None, ".agents/skills/new/SKILL.md": SKILL.format("new")}
+    )
+    planned = agents(transform.plan())
+    assert planned["claude"]["items"] == {
+        "skills": {"gained": ["new"], "lost": ["old"], "changed": []}
+    }
+    assert planned["codex"]["always_on"]["after"] == {"bytes": 400, "tokens": 100}
+    assert agents(transform.apply()) == planned
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "github"])
+def test_the_verdict_is_first_then_the_agents_then_the_gravest(team, format):
+    team.write(permissions(allow=["Bash(make *)"]))
+    team.write({".agents/mcp.json": '{"mcpServers": {"db": {"command": "dbtool"}}}'})
+    text = rendered(transform.plan(), format)
+    landmarks = ["would change", "None of your text", "Claude Code", "Codex", "loses", "dbtool"]
+    positions = [text.index(landmark) for landmark in landmarks]
+    assert positions == sorted(positions)
+    assert "+1 server, +1 permission, -1 permission" in text
+
+
+def test_wider_access_is_a_grant_a_lost_limit_or_more_tools(team):
+    team.write(permissions(allow=["Bash(make *)"], ask=["Bash(git push *)"]))
+    team.write({".agents/agents/critic.md": SUBAGENT.format("Read, Write")})
+    assert agents(transform.plan())["claude"]["wider_access"] == [
+        "gains allow Bash(make *)",
+        "loses deny Bash(rm *) from its permissions",
+        "has more tools in the subagent critic",
+    ]
+
+
+def test_a_mapping_shows_the_agents_that_it_touches_and_their_limits(project):
+    project.write({".codex/config.toml": "", ".cursor/mcp.json": "{}", "CLAUDE.md": "Mine\n"})
+    text = rendered(first_plan(project, {"kit/style.md": "Use tabs.\n" * 4000}))
+    assert "loads only 32,768 of 40," in text
+    assert "+1 server" in text.partition("Claude Code")[2].partition("\n")[0]
+
+
+def test_what_a_git_ignored_file_holds_is_counted_and_not_named(team):
+    team.write({".gitignore": ".mcp.json\n"}).commit()
+    team.write({".agents/mcp.json": '{"mcpServers": {"db": {"command": "dbtool"}}}'})
+    assert agents(transform.plan())["claude"]["items"]["servers"]["gained"] == ["(git-ignored)"]
+
+
+def test_a_broken_profile_does_not_cost_the_report(project):
+    text = rendered(first_plan(project, {".agents/providers/mine.yaml": "title: [\n"}))
+    assert "3 files would change" in text and ".agents/providers/mine.yaml" in text
+
+
+def test_check_enforces_a_budget_and_apply_keeps_it(team):
+    team.edit("transform.yaml", "    from: agents\n", "    from: agents\n    budget: 150\n")
+    assert team.cli("check").returncode == 0
+    team.write({"AGENTS.md": "x" * 799 + "\n"})
+    assert transform.convert("agents", ["claude", "codex"]).applied
+    done = team.cli("check")
+    assert done.returncode == 1 and "2 agents over budget" in done.stdout
+    assert (
+        "codex is over the budget of 150 tokens in convert-agents: it always loads about 200"
+        in done.stdout
+    )
+    assert "::error file=transform.yaml" in team.cli("check", "--format", "github").stdout
+
+
+def test_the_report_says_when_the_users_text_goes(project):
+    project.write({"out/a.md": "Mine\n"})
+    assert "your text" not in rendered(first_plan(project)).lower()
+    plan = transform.plan("kit.yaml", source="kit", on_conflict="overwrite")
+    assert "Your text is replaced in out/a.md." in rendered(plan)
+    project.write({"docs/a.md": "[b](b.md)\n", "docs/b.md": "B\n"})
+    moved = transform.mv(["docs/b.md"], "docs/c.md", dry_run=True)
+    assert "Your text is edited in docs/a.md." in rendered(moved)
