@@ -12,6 +12,7 @@ instructions:
   fallback_everywhere: true
   imports: "@<x>"
   imports_below_start: true
+  strips_comments: true
   # An import fails in a subfolder, a link on Windows, and the fallback beside CLAUDE.local.md.
   # Copilot's CLI reads CLAUDE.md, but not this file, and it can be told to skip a rule.
   copy_to: .claude/CLAUDE.md

@@ -108,3 +108,12 @@ def test_the_report_says_when_the_users_text_goes(project):
     project.write({"docs/a.md": "[b](b.md)\n", "docs/b.md": "B\n"})
     moved = transform.mv(["docs/b.md"], "docs/c.md", dry_run=True)
     assert "Your text is edited in docs/a.md." in rendered(moved)
+
+
+def test_comments_count_only_where_the_model_gets_them(team):
+    team.write({"AGENTS.md": "<!-- a block -->\n\nText <!-- inline -->\n"})
+    sizes = {
+        name: agent["always_on"]["after"]["bytes"]
+        for name, agent in agents(transform.plan()).items()
+    }
+    assert sizes == {"claude": len("Text <!-- inline -->"), "codex": len(team.read("AGENTS.md"))}

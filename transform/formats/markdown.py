@@ -109,6 +109,18 @@ def code_blocks(text: str) -> Spans:
     return Spans([(block.start, block.end) for block in _elements(text, "CodeBlock")])
 
 
+def without_block_comments(text: str) -> str:
+    """Take out the HTML comments that are blocks, and leave those inside a paragraph or code."""
+    if "<!--" not in text:
+        return text
+    blocks = [(block.start, block.end) for block in _elements(text, "HtmlBlock")]
+    comments = []
+    for start, end in blocks:
+        if text.startswith("<!--", start) and (closing := text.find("-->", start, end)) != -1:
+            comments.append((start, closing + len("-->"), ""))
+    return spliced(text, comments)
+
+
 def list_depths(text: str) -> list[int]:
     """Return how deep each list item stands."""
     return [item.depth for item in _elements(text, "Item")]

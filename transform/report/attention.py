@@ -36,6 +36,7 @@ def topics(plan: Plan) -> list[Topic]:
         *_updates(plan),
         _gains(plan),
         _own_texts(plan),
+        _from_now_on(plan),
     ]
     return sorted((topic for topic in all_topics if topic.items), key=lambda topic: not topic.fails)
 
@@ -130,8 +131,13 @@ def _commands(plan: Plan) -> Topic:
 
 def _gains(plan: Plan) -> Topic:
     gains = [note for note in plan.diagnostics if note.code == "gain"]
-    items = [TopicItem(subject=gain.subject, remark=gain.cause) for gain in gains]
+    items = [TopicItem(subject=gain.subject, remark=gain.cause) for gain in gains if gain.subject]
     return Topic("What each agent gains", items, severity=Severity.NOTE, standing=False)
+
+
+def _from_now_on(plan: Plan) -> Topic:
+    notes = [note for note in plan.diagnostics if note.code == "gain" and not note.subject]
+    return Topic("From now on", _group_by_message(notes), severity=Severity.NOTE, standing=False)
 
 
 def _own_texts(plan: Plan) -> Topic:

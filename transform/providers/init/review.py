@@ -15,7 +15,7 @@ from transform.sync.review import Outcome, Review
 
 _AGAIN = Review(is_final=False)
 _HANDED_OVER = Diagnostic(
-    "the files and entries that were gathered now follow their sources",
+    "the agents' own files are made from AGENTS.md and .agents/",
     'edit those, or carry an edit back with "transform adopt"',
     severity=Severity.NOTE,
     code="gain",

@@ -149,6 +149,8 @@ class InstructionFormat(StoredContent):
     """Whether the agent reads only the first of `also` and `path` that exists."""
     limit: int = 0
     """The most bytes that it loads, for all files from the root down to a folder together."""
+    strips_comments: bool = False
+    """Whether its model does not get the HTML comments that stand as blocks, here or in a rule."""
     confined_by: SettingsKey | None = None
     """A setting with which it reads no such file above the folder in which it was started."""
     replaces: str = ""

@@ -47,8 +47,8 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
         ]
     wider_access += _subagents_with_more_tools(before, after, private)
 
-    old_texts = [loaded.text for loaded in before.always_on]
-    new_texts = [loaded.text for loaded in after.always_on]
+    old_texts = [before.as_sent(loaded.text) for loaded in before.always_on]
+    new_texts = [after.as_sent(loaded.text) for loaded in after.always_on]
     return AgentChange(
         name=after.agent.name,
         title=after.agent.title,
@@ -66,7 +66,7 @@ def _items_by_kind(view: AgentView) -> Iterator[tuple[str, _ItemsByName]]:
     paths_by_folder: dict[str, str] = {}
     for loaded in view.texts:
         if loaded.folder:
-            texts_by_folder.setdefault(loaded.folder, []).append(loaded.text)
+            texts_by_folder.setdefault(loaded.folder, []).append(view.as_sent(loaded.text))
             paths_by_folder.setdefault(loaded.folder, loaded.path)
     nested = {
         folder: _Item(folder, paths_by_folder[folder], tuple(texts))

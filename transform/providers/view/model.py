@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from transform.formats.markdown import without_block_comments
 from transform.providers.documents import globs
 from transform.providers.model import Document, Entry
 from transform.providers.profile.schema import Activation, DocumentKind, Profile
@@ -51,6 +52,11 @@ class AgentView:
     def always_on(self) -> list[LoadedText]:
         """The instructions and rules that the agent has from the start, in order."""
         return self._texts_in("")
+
+    def as_sent(self, text: str) -> str:
+        """Return what the model gets of an instruction file or of a rule."""
+        fmt = self.agent.instructions
+        return without_block_comments(text).strip() if fmt and fmt.strips_comments else text
 
     def brought_in_by(self, path: str) -> list[LoadedText]:
         """Return the instructions and rules that the agent adds when it works on this file."""

@@ -89,10 +89,10 @@ def summarize(view: AgentView, path: str = "") -> Inspection:
         agent=view.agent.name,
         title=view.agent.title,
         start=view.start,
-        always_on=tuple(map(_text, view.always_on)),
-        nested=tuple(_text(text) for text in view.texts if text.folder),
+        always_on=tuple(_text(view, text) for text in view.always_on),
+        nested=tuple(_text(view, text) for text in view.texts if text.folder),
         path=path,
-        brought_in=tuple(map(_text, view.brought_in_by(path))) if path else (),
+        brought_in=tuple(_text(view, text) for text in view.brought_in_by(path)) if path else (),
         documents=documents,
         settings=settings,
         skipped=view.skipped,
@@ -102,11 +102,11 @@ def summarize(view: AgentView, path: str = "") -> Inspection:
     )
 
 
-def _text(loaded: LoadedText) -> InspectedText:
+def _text(view: AgentView, loaded: LoadedText) -> InspectedText:
     return InspectedText(
         path=loaded.path,
         text=mask(loaded.text),
-        bytes=len(loaded.text.encode()),
+        bytes=len(view.as_sent(loaded.text).encode()),
         folder=loaded.folder,
         imported_by=loaded.imported_by,
         needs_start=loaded.needs_start,
