@@ -1,10 +1,11 @@
-"""Run the benchmarks that are named, or all that measure speed."""
+"""Run the benchmarks that are named, or all but the slowest."""
 
 import sys
 from importlib import import_module
 
 ALL = (
     "convert",
+    "rivals",
     "resync",
     "kits",
     "watch",

@@ -51,3 +51,12 @@ def test_each_row_of_a_table_is_whole(page):
 
 def test_the_page_of_profile_keys_is_current():
     assert profile_reference.PAGE.read_text() == profile_reference.page(), 'run "make docs"'
+
+
+def test_the_readme_shows_what_init_prints(project):
+    shutil.copytree(FIXTURES / "shop", project.root, dirs_exist_ok=True)
+    command, shown = re.search(
+        r"(?s)\$ transform (init .*?)\n(.*?)```", PAGES[0].read_text()
+    ).groups()
+    printed = project.cli(*command.split()).stdout
+    assert [part for part in shown.split("...\n") if part not in printed] == []
