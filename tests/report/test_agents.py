@@ -116,4 +116,4 @@ def test_comments_count_only_where_the_model_gets_them(team):
         name: agent["always_on"]["after"]["bytes"]
         for name, agent in agents(transform.plan()).items()
     }
-    assert sizes == {"claude": len("Text <!-- inline -->"), "codex": len(team.read("AGENTS.md"))}
+    assert sizes == {"claude": len("Text <!-- inline -->\n"), "codex": len(team.read("AGENTS.md"))}

@@ -56,7 +56,10 @@ class AgentView:
     def as_sent(self, text: str) -> str:
         """Return what the model gets of an instruction file or of a rule."""
         fmt = self.agent.instructions
-        return without_block_comments(text).strip() if fmt and fmt.strips_comments else text
+        if not (fmt and fmt.strips_comments):
+            return text
+        stripped = without_block_comments(text)
+        return text if stripped == text else f"{stripped.strip()}\n"
 
     def brought_in_by(self, path: str) -> list[LoadedText]:
         """Return the instructions and rules that the agent adds when it works on this file."""
