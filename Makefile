@@ -16,7 +16,7 @@ setup: .venv/.ready
 	mkdir -p .tools
 	if command -v npm >/dev/null; then \
 		npm install --prefix .tools --silent --no-package-lock \
-			prettier@3 markdownlint-cli@0.48 typescript@5 @types/node@20 \
+			axe-core@4 prettier@3 markdownlint-cli@0.48 typescript@5 @types/node@20 \
 		&& touch $@; \
 	fi
 

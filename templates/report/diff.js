@@ -1,8 +1,9 @@
-// A unified diff, side by side.
+// Diffs and conflicts, side by side. A narrow screen has one side above the other.
 
 const WORD =
   /\p{sc=Han}|\p{sc=Hiragana}|\p{sc=Katakana}|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}_]+|\s+|\P{M}\p{M}*|./gsu;
 const MOST_WORD_PAIRS = 250_000;
+const SIGNS = { old: "−", new: "+" };
 
 /** Rows of `{heading}` or `{old, new, changed}`. A side is `{number, text, unended}`. */
 function diffRows(diff) {
@@ -88,32 +89,41 @@ function markedPair(oldText, newText) {
 }
 
 function diffRow(row, sides) {
-  if (row.heading) {
-    const cell = element("td", "hunk", row.heading);
-    cell.colSpan = sides.length * 2;
-    return element("tr", "", cell);
-  }
+  if (row.heading) return element("div", "hunk", row.heading);
   const paired = row.changed && row.old && row.new;
   const [oldText, newText] = paired
     ? markedPair(row.old.text, row.new.text)
     : [row.old?.text, row.new?.text];
-  const cells = sides.flatMap((side) => {
+  const cells = sides.map((side) => {
     const line = row[side];
-    const tone = line ? (row.changed ? side : "") : "void";
-    const ending = line?.unended && element("span", "quiet", " (no newline)");
-    const text = side === "old" ? oldText : newText;
-    return [
-      element("td", `line ${tone}`, line && String(line.number)),
-      element("td", tone, text, ending),
-    ];
+    if (!line) return element("div", "void");
+    const sign = row.changed ? SIGNS[side] : " ";
+    const ending = line.unended && element("span", "quiet", " (no newline)");
+    return element(
+      "div",
+      row.changed ? side : `same-${side}`,
+      element("span", "gutter", `${line.number}${sign}`),
+      element("span", "text", side === "old" ? oldText : newText, ending),
+    );
   });
-  return element("tr", "", ...cells);
+  return element("div", "pair", cells);
 }
 
-/** A file that is new, or gone, has one side only. */
-function diffTable(file) {
-  const sides = { create: ["new"], delete: ["old"] }[file.write] ?? ["old", "new"];
-  const columns = sides.flatMap(() => [element("col", "line"), element("col")]);
-  const table = element("table", "diff", element("colgroup", "", ...columns));
-  return paged(table, diffRows(file.text), (row) => diffRow(row, sides), 1000).node;
+function diffView(rows, sides, pageSize) {
+  return paged(element("div", "diff"), rows, (row) => diffRow(row, sides), pageSize).node;
+}
+
+/** Each side is whole and apart, as between git's markers, with the differing words marked. */
+function conflictView({ yours, source }) {
+  function linesOf(text) {
+    const lines = text ? text.replace(/\n$/, "").split("\n") : [];
+    return lines.map((line, index) => ({ number: index + 1, text: line }));
+  }
+  const rows = [...pairedLines(linesOf(yours), linesOf(source))];
+  function pane(title, side) {
+    const own = rows.filter((row) => row[side]);
+    const lines = own.length ? diffView(own, [side], 100) : element("p", "quiet", "(nothing)");
+    return element("div", "side", element("p", "title", title), lines);
+  }
+  return element("div", "sides", pane("Yours", "old"), pane("The source's", "new"));
 }

@@ -1,127 +1,131 @@
-// The list of files with its filters, and the one file that is open.
+// The list of files with its filters, beside the one file that is open.
 
-const RISKIEST_FIRST = [
-  "conflict",
-  "overwrite",
-  "merge",
-  "move",
-  "delete",
-  "keep-edit",
-  "keep-deleted",
-];
-
-/** One word for what happens to a file. "create" is kept for files that are new. */
-function kindOf({ units, write }) {
-  const risky = RISKIEST_FIRST.find((action) => units.some((unit) => unit.action === action));
-  const action = risky ?? units[0]?.action ?? write;
-  if (write === "update") return { create: "add", delete: "remove" }[action] ?? action;
-  return action;
-}
-
-const badge = (kind) => element("span", `badge ${kind}`, kind);
-
-function lineCounts({ added, removed }) {
-  return element(
-    "span",
-    "lines",
-    added && element("ins", "", `+${number(added)}`),
-    removed && element("del", "", `−${number(removed)}`),
-  );
-}
-
-function unitItem({ action, kind, name, reason, rule, sources, excerpt }) {
-  const named = sources.slice(0, 3).join(", ");
-  const rest = sources.length > 3 && ` and ${number(sources.length - 3)} more`;
-  return element(
-    "li",
-    "",
-    `${action === "create" && kind !== "file" ? "add" : action} ${kind} `,
-    name && element("code", "", name),
-    ...(named ? [" from ", element("code", "", named), rest] : []),
-    reason && `: ${reason}`,
-    rule && element("span", "quiet", ` by ${rule}`),
-    excerpt && element("pre", "", excerpt),
-  );
-}
-
-function fileView(file) {
-  return [
-    element("h3", "", badge(file.kind), element("code", "", file.path), lineCounts(file)),
-    paged(element("ul", "units"), file.units, unitItem, 20).node,
-    file.remark && element("p", "units quiet", file.remark),
-    file.text && diffTable(file),
-  ].filter(Boolean);
-}
+const FILTERS = ["query", "kind", "agent", "source", "from", "to"];
+const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
 class FileBrowser {
-  constructor(files) {
-    this.files = files;
-    this.folder = null;
-    for (const file of files) {
-      file.kind = kindOf(file);
-      file.words = [file.path, ...file.units.flatMap((unit) => unit.sources)]
-        .join("\n")
-        .toLowerCase();
-    }
-    const kinds = [...new Set(files.map((file) => file.kind))].sort();
-    byId("kind").append(...kinds.map((kind) => new Option(kind)));
-    byId("query").oninput = byId("kind").onchange = () => this.filter();
-    document.addEventListener("keydown", (event) => this.press(event));
-    this.filter();
+  constructor(report) {
+    this.report = report;
+    this.rows = new Map();
+    byId("query").addEventListener("input", (event) => this.refine({ query: event.target.value }));
+    byId("kind").addEventListener("change", (event) => this.refine({ kind: event.target.value }));
+    byId("list").addEventListener("keydown", (event) => this.pressInList(event));
   }
 
-  filter(folder = this.folder) {
-    this.folder = folder;
-    const words = byId("query").value.toLowerCase().split(/\s+/);
-    const kind = byId("kind").value;
-    this.listed = this.files.filter(
-      (file) =>
-        (!kind || file.kind === kind) &&
-        words.every((word) => file.words.includes(word)) &&
-        (!folder || file.units.some((unit) => unit.route[folder.side] === folder.name)),
-    );
-    const within = folder ? ` ${folder.side ? "in" : "from"} ${folder.name}` : "";
-    byId("matches").textContent =
-      `${number(this.listed.length)} of ${number(this.files.length)}${within}`;
-    this.pages = paged(element("div"), this.listed, (file) => this.row(file), 200);
+  /** Changes a filter. The open file stays open if it still matches. */
+  refine(filter) {
+    const address = { ...currentAddress(), ...filter };
+    const stays = this.report.filesAt(address).some((file) => file.path === address.file);
+    amendAddress({ ...filter, file: stays ? address.file : "" });
+  }
+
+  draw(address) {
+    const listKey = JSON.stringify([...FILTERS, "show"].map((name) => address[name]));
+    if (listKey !== this.listKey) {
+      this.listKey = listKey;
+      this.drawList(address);
+    }
+    const file = address.file ? this.report.byPath.get(address.file) : this.listed[0];
+    this.markRow(file);
+    this.drawFile(file, address);
+    byId("files").classList.toggle("reading", Boolean(address.file));
+  }
+
+  drawList(address) {
+    this.listed = this.report.filesAt(address);
+    this.rows.clear();
+    this.pages = paged(element("div"), this.listed, (file) => this.row(file, address), 200);
     byId("list").replaceChildren(this.pages.node);
-    this.open(this.listed[0]);
+
+    byId("query").value = address.query ?? "";
+    this.drawKinds(address);
+    byId("matches").textContent = this.describe(address);
+    byId("clear").hidden = !FILTERS.some((name) => address[name]);
   }
 
-  row(file) {
-    file.row = element(
-      "button",
-      "row",
-      badge(file.kind),
-      element("code", "", file.path),
-      lineCounts(file),
-    );
-    file.row.onclick = () => this.open(file);
-    return file.row;
+  /** Each kind counts the files that choosing it would list. */
+  drawKinds(address) {
+    const byKind = groupBy(this.report.filesAt({ ...address, kind: "" }), (file) => file.kinds);
+    const kinds = RISKIEST_FIRST.filter((kind) => byKind.has(kind) || kind === address.kind);
+    const option = (kind) => new Option(`${kind} (${number(byKind.get(kind)?.length ?? 0)})`, kind);
+    byId("kind").replaceChildren(new Option("All kinds", ""), ...kinds.map(option));
+    byId("kind").value = address.kind ?? "";
   }
 
-  open(file) {
-    this.current?.row.removeAttribute("aria-current");
-    this.current = file;
-    file?.row.setAttribute("aria-current", true);
-    byId("file").replaceChildren(
-      ...(file ? fileView(file) : [element("p", "units", "No file matches.")]),
-    );
+  describe({ agent, source, from, to }) {
+    const phrases = [
+      `${number(this.listed.length)} of ${plural(this.report.files.length, "file")}`,
+      agent && `for ${agent}`,
+      source && `from ${source}`,
+      from && `from ${from}`,
+      to && `in ${to}`,
+    ];
+    return phrases.filter(Boolean).join(" ");
+  }
+
+  row(file, address) {
+    const marks = element("span", "marks", badges(file), lineCounts(file));
+    const row = link("row", { ...address, file: file.path }, element("code", "", file.path), marks);
+    row.tabIndex = -1;
+    this.rows.set(file, row);
+    return row;
+  }
+
+  /** The list is one stop for Tab, which is the open file's row. The arrow keys move within it. */
+  markRow(file) {
+    if (this.stop) {
+      this.stop.tabIndex = -1;
+      markCurrent(this.stop, false);
+    }
+    this.position = this.listed.indexOf(file);
+    this.pages.reach(this.position);
+    this.stop = this.rows.get(file) ?? this.rows.get(this.listed[0]);
+    if (this.stop) {
+      this.stop.tabIndex = 0;
+      markCurrent(this.stop, this.position >= 0);
+      this.stop.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  drawFile(file, address) {
+    const absence = address.file ? `This report has no file ${address.file}.` : "No file matches.";
+    const content = file ? fileView(this.report, file, address) : [element("p", "facts", absence)];
+    const focusedId = byId("file").contains(document.activeElement) && document.activeElement.id;
+    byId("file").replaceChildren(this.pager(address), ...content);
     byId("file").scrollTop = 0;
+    if (focusedId) byId(focusedId)?.focus();
   }
 
-  press(event) {
-    if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey)
-      return;
-    if (event.key === "/") {
+  /** A narrow screen shows the list or the file, so the file has its own ways onward. */
+  pager(address) {
+    const neighbour = (step, label) => {
+      const file = this.listed[this.position + step];
+      return file && link("", { ...address, file: file.path }, label);
+    };
+    const back = link("", { ...address, file: "" }, "← List of files");
+    return element("p", "pager", back, neighbour(-1, "Previous"), neighbour(1, "Next"));
+  }
+
+  step(by) {
+    const file = this.listed[this.position + by];
+    if (!file) return;
+    const isInList = byId("list").contains(document.activeElement);
+    amendAddress({ file: file.path });
+    this.focus(isInList ? this.stop : byId("file"));
+  }
+
+  pressInList(event) {
+    if (event.key in ARROW_STEPS) {
       event.preventDefault();
-      byId("query").focus();
+      this.step(ARROW_STEPS[event.key]);
+    } else if (event.key === "Enter" && event.target === this.stop) {
+      byId("file").focus();
     }
-    const index = this.listed.indexOf(this.current) + { j: 1, k: -1 }[event.key];
-    if (this.listed[index]) {
-      this.pages.reach(index);
-      this.open(this.listed[index]);
-      this.current.row.focus();
-    }
+  }
+
+  /** Focuses the first of the nodes that is on the screen. */
+  focus(...nodes) {
+    const visible = [...nodes, byId("file"), this.stop].find((node) => node?.checkVisibility());
+    visible?.focus({ preventScroll: true });
   }
 }

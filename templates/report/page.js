@@ -1,83 +1,127 @@
-// The page, from the plan that it carries.
+// The page has two views, the summary and the files. The address says which is shown, and how.
 
-const OPEN_ITEMS = 8;
+const plan = JSON.parse(byId("plan").textContent);
+const report = new Report(plan);
+const browser = new FileBrowser(report);
 
-function placeList(places) {
-  if (places.length < 2) return places.length && element("code", "quiet places", places[0]);
-  const list = () => [paged(element("ul"), places, (place) => element("li", "", place), 200).node];
-  return fold("quiet places", `${places[0]} and ${number(places.length - 1)} more`, list);
-}
+/** What the summary was like when the reader left it, so that Back returns to the same spot. */
+const summary = { agent: null, scrollY: 0, focus: null };
 
-function topicItem([subject, remark, places, excerpt]) {
-  const name = subject && element("code", "subject", subject);
-  return element(
-    "li",
-    "",
-    name,
-    remark && ` ${remark}`,
-    placeList(places),
-    excerpt && element("pre", "", excerpt),
-  );
-}
-
-function topicView({ title, items, advice, severity, standing }) {
-  const build = () => [
-    paged(element("ul"), items, topicItem, 50).node,
-    ...advice.map((line) => element("p", "quiet", line)),
-  ];
-  const open = severity === "error" || !standing || items.length <= OPEN_ITEMS;
-  return fold(`card ${severity}`, title, build, open);
-}
-
-function jobView({ name, source, coverage }) {
-  const shares = Object.entries(coverage).filter(([, paths]) => paths.length);
-  const bar = shares.map(([share, paths]) => {
-    const part = element("span", share);
-    part.style.flexGrow = paths.length;
-    return part;
-  });
-  const entry = ([path, why]) =>
-    element("li", "", element("code", "", path), why && element("span", "quiet", ` ${why}`));
-  const lists = shares.map(([share, paths]) =>
-    fold(share, `${number(paths.length)} ${share}`, () => [
-      paged(element("ul"), paths, entry, 200).node,
-    ]),
-  );
-  const title = element("h3", "", name, element("code", "quiet", source));
-  return element("div", "card", title, element("div", "bar", ...bar), ...lists);
-}
-
-function reveal(id, children) {
+function fillSection(id, children) {
   byId(id).append(...children);
   byId(id).hidden = !children.length;
 }
 
-function start({ status, counts = [], topics, notes = [], files = [], jobs = [] }) {
-  document.body.className = status;
-  byId("counts").append(...counts.map((count) => element("li", "", count)));
-  reveal("topics", topics.map(topicView));
-  reveal("jobs", jobs.map(jobView));
-  reveal("notes", notes.map(topicView));
-  if (!files.length) return;
-  byId("files").hidden = false;
-  const browser = new FileBrowser(files);
-  if (files.some((file) => file.units.some((unit) => unit.sources.length))) {
-    reveal("flows", [
-      element(
-        "div",
-        "card",
-        picture(files, (folder) => browser.filter(folder)),
-      ),
-    ]);
+function fillSummary({ counts = [], jobs = [], notes = [] }) {
+  const hasSources = report.files.some((file) => file.sources.length);
+  const unrendered = report.files.filter((file) => file.preview?.refusal).length;
+  const changes = element(
+    "div",
+    "card",
+    element("p", "", counts.join("; ")),
+    unrendered && element("p", "quiet", `Too much to render: ${plural(unrendered, "Markdown file")} with a diff only.`),
+    hasSources && picture(report.files),
+  );
+  fillSection("flows", counts.length ? [changes] : []);
+  fillSection("jobs", jobs.map((job) => coverageView(report, job)));
+  fillSection("notes", notes.map((topic) => topicView(report, topic)));
+}
+
+function fillNavigation() {
+  const agents = unique([...report.losses.keys(), ...report.files.flatMap((file) => file.agents)]);
+  byId("agent").append(...agents.sort().map((agent) => new Option(agent)));
+  byId("agent").hidden = !agents.length;
+  byId("to-files").hidden = !report.files.length;
+}
+
+function drawNavigation({ view, agent = "" }) {
+  byId("agent").value = agent;
+  byId("to-summary").href = hashOf({ agent });
+  byId("to-files").href = hashOf({ view: "files", agent });
+  const count = element("span", "count", number(report.filesAt({ agent }).length));
+  byId("to-files").replaceChildren("Files ", count);
+  markCurrent(byId("to-summary"), view !== "files");
+  markCurrent(byId("to-files"), view === "files");
+}
+
+function draw() {
+  const address = currentAddress();
+  const showsFiles = address.view === "files";
+  drawNavigation(address);
+  byId("summary").hidden = showsFiles;
+  byId("files").hidden = !showsFiles;
+  if (showsFiles) {
+    browser.draw(address);
+  } else if (summary.agent !== address.agent) {
+    summary.agent = address.agent;
+    const views = address.agent ? lossesView(report, address.agent, address.agent) : topicsView(report, plan.topics);
+    byId("topics").replaceChildren(...views);
   }
 }
 
-byId("theme").onclick = () => {
+/** After a link or the Back button, the screen and the keyboard go to what was asked for. */
+function arrive() {
+  const wasInSummary = !byId("summary").hidden;
+  const formerAgent = summary.agent;
+  draw();
+
+  const address = currentAddress();
+  if (address.view === "files") {
+    scrollTo(0, 0);
+    if (address.file) browser.focus(byId("file"));
+    else browser.focus(browser.stop);
+  } else if (summary.agent !== formerAgent) {
+    moveFocus(byId("topics").firstElementChild);
+    byId("topics").scrollIntoView();
+  } else if (!wasInSummary) {
+    summary.focus?.focus({ preventScroll: true });
+    scrollTo(0, summary.scrollY);
+  }
+}
+
+function rememberSpot(event) {
+  summary.scrollY = scrollY;
+  summary.focus = event.target.closest("a");
+}
+
+function chooseAgent(event) {
+  const agent = event.target.value;
+  if (byId("summary").hidden) return browser.refine({ agent });
+  amendAddress({ agent });
+  byId("topics").firstElementChild.scrollIntoView({ block: "nearest" });
+}
+
+function pressShortcut(event) {
+  const isTyping = event.target.matches("input, select");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!["j", "k", "/"].includes(event.key) || !report.files.length) return;
+  event.preventDefault();
+
+  if (byId("files").hidden) {
+    history.pushState(null, "", byId("to-files").href);
+    arrive();
+  } else if (event.key !== "/") {
+    browser.step(event.key === "j" ? 1 : -1);
+  }
+  if (event.key === "/") byId("query").focus();
+}
+
+function switchTheme() {
   const { style } = document.documentElement;
   const isDark = style.colorScheme
     ? style.colorScheme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
-};
+}
 
-start(JSON.parse(byId("plan").textContent));
+history.scrollRestoration = "manual";
+addEventListener("hashchange", arrive);
+addEventListener("amend", draw);
+addEventListener("keydown", pressShortcut);
+byId("summary").addEventListener("click", rememberSpot);
+byId("agent").addEventListener("change", chooseAgent);
+byId("theme").addEventListener("click", switchTheme);
+
+fillNavigation();
+fillSummary(plan);
+draw();

@@ -1,0 +1,63 @@
+// What needs a person: for all agents, or the losses of one.
+
+const MOST_ITEMS_OF_AN_OPEN_TOPIC = 8;
+
+/** The first location, and the rest behind a disclosure. */
+function locationList(report, locations, agent) {
+  if (!locations.length) return null;
+  const [first, ...rest] = locations;
+  const draw = (location) => report.locationLink(location, agent);
+  const more = () => pagedList("", rest, draw, 200);
+  return element(
+    "div",
+    "locations",
+    draw(first),
+    rest.length && fold("", `and ${number(rest.length)} more`, more),
+  );
+}
+
+function topicItem(report, { subject, remark, locations, excerpt, id, command }, agent) {
+  const hunks = excerpt && report.conflicts.get(subject);
+  // A subject that has locations is a command or a reference, though it may look like a path.
+  const name = locations.length ? subject : report.locationLink(subject, agent);
+  return [
+    element(
+      "p",
+      "",
+      subject && [element("code", "subject", name), " "],
+      report.linkedSentence(remark, agent),
+    ),
+    locationList(report, locations, agent),
+    hunks ? conflictList(hunks) : excerpt && element("pre", "", excerpt),
+    id && copyable("id", id),
+    command && copyable("command", command),
+  ];
+}
+
+const conflictList = (hunks) => pagedList("hunks", hunks, conflictView, 10);
+
+function topicView(report, { title, items, advice, severity, standing }, agent) {
+  const build = () => [
+    pagedList("items", items, (item) => topicItem(report, item, agent), 20),
+    ...advice.map((line) => element("p", "quiet", line)),
+  ];
+  const isShort = items.length <= MOST_ITEMS_OF_AN_OPEN_TOPIC;
+  const open = severity === "error" || !standing || isShort || Boolean(agent);
+  return fold(`card ${severity}`, title, build, open);
+}
+
+function topicsView(report, topics) {
+  const views = topics.map((topic) => topicView(report, topic));
+  const nothing = element("p", "card quiet", "Nothing.");
+  return [element("h2", "", "Needs a person"), ...(views.length ? views : [nothing])];
+}
+
+function lossesView(report, agent, title) {
+  const views = (report.losses.get(agent) ?? []).map((topic) => topicView(report, topic, agent));
+  const nothing = element("p", "card quiet", "Nothing.");
+  return [
+    element("h2", "", `What ${title} loses`),
+    element("p", "lead", link("", {}, "Show all that needs a person")),
+    ...(views.length ? views : [nothing]),
+  ];
+}

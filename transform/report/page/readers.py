@@ -1,0 +1,72 @@
+"""Which agents a file is for, going by the paths in their profiles."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from fnmatch import translate
+
+from transform.providers.profile.path_template import path_template
+from transform.providers.profile.schema import DocumentKind, Profile
+from transform.providers.profiles import Profiles
+from transform.providers.settings import KINDS
+from transform.sync.plan import Change
+
+
+def find_readers(
+    changes: Iterable[Change], profiles: Profiles, agents: Iterable[str]
+) -> dict[str, list[str]]:
+    """Return the agents for each path that any has."""
+    sources_by_path: dict[str, set[str]] = defaultdict(set)
+    for change in changes:
+        sources_by_path[change.place.path].update(change.origin.sources)
+
+    readers = defaultdict(list)
+    for agent in agents:
+        own = _any_of(_own_globs(profiles[agent], profiles.shared_file))
+        borrowed = _any_of(_borrowed_globs(profiles[agent]))
+        own_paths = set(filter(own.match, sources_by_path))
+        served = {source for path in own_paths for source in sources_by_path[path]}
+        for path, sources in sources_by_path.items():
+            has_own_copy = bool(sources) and sources <= served
+            if path in own_paths or (borrowed.match(path) and not has_own_copy):
+                readers[path].append(agent)
+    return readers
+
+
+def _own_globs(agent: Profile, shared_file: str) -> Iterator[str]:
+    if instructions := agent.instructions:
+        names = [*instructions.loaded_paths, *instructions.personal, instructions.copy_to]
+        if instructions.imports and not instructions.copy_to:
+            names.append(shared_file)
+        for name in filter(None, names):
+            yield from (name, f"*/{name}")
+    for kind in DocumentKind:
+        if documents := agent.documents(kind):
+            yield from _in_folders(documents.own_paths)
+    for setting in KINDS:
+        for fmt in setting.formats(agent):
+            yield from (*fmt.own_paths, *fmt.helper_files)
+    for value in agent.settings:
+        yield value.file
+
+
+def _borrowed_globs(agent: Profile) -> Iterator[str]:
+    """Yield the paths of other providers that the agent reads too."""
+    for kind in DocumentKind:
+        if documents := agent.documents(kind):
+            yield from _in_folders(documents.loads)
+    for setting in KINDS:
+        for fmt in setting.formats(agent):
+            yield from fmt.loads
+
+
+def _in_folders(templates: Iterable[str]) -> Iterator[str]:
+    for template in templates:
+        folder = path_template(template).folder
+        yield f"{folder}/*"
+        if folder.startswith("."):  # a plain word such as "skills" counts only at the top
+            yield f"*/{folder}/*"
+
+
+def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)")

@@ -1,0 +1,61 @@
+"""What needs a person, whole: for all agents, for each one, and file by file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from transform.core.diagnostics import Severity
+from transform.core.nodes import Value
+from transform.report import attention
+from transform.report.attention import Topic, TopicItem
+from transform.report.values import masked_conflict_hunks
+from transform.sync.plan import Plan
+
+
+def topic(found: Topic) -> Value:
+    return {
+        "title": found.title,
+        "items": [_item(item) for item in found.items],
+        "advice": found.advice,
+        "severity": found.severity,
+        "standing": found.standing,
+    }
+
+
+def _item(item: TopicItem) -> Value:
+    return {
+        "subject": item.subject,
+        "remark": item.remark,
+        "locations": item.locations,
+        "excerpt": item.excerpt,
+        "id": item.id,
+    }
+
+
+def losses_by_agent(plan: Plan) -> Iterator[Value]:
+    """Yield each agent that loses something, with the topics of just its losses."""
+    losses = plan.losses
+    for agent in sorted({agent for loss in losses for agent in loss.agents}):
+        own = tuple(loss for loss in losses if agent in loss.agents)
+        only_those = replace(plan, jobs=(), changes=(), writes=(), diagnostics=own)
+        yield {"agent": agent, "topics": [topic(each) for each in attention.topics(only_those)]}
+
+
+def conflicts(plan: Plan) -> Iterator[Value]:
+    """Yield both sides of each conflict. A topic has only an excerpt, which the page replaces."""
+    for change in plan.conflicts:
+        if hunks := masked_conflict_hunks(change):
+            yield {"place": str(change.place), "hunks": [hunk._asdict() for hunk in hunks]}
+
+
+def warnings(plan: Plan) -> Iterator[Value]:
+    """Yield the losses and other warnings that are about one file, of the source or the target."""
+    for warning in plan.diagnostics:
+        if warning.file and warning.severity is Severity.WARNING:
+            yield {
+                "file": warning.file,
+                "line": warning.line,
+                "message": warning.message,
+                "loss": warning.loss,
+                "agents": warning.agents,
+                "id": warning.id,
+            }
