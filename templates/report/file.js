@@ -46,30 +46,43 @@ function warningItem(file, { file: path, line, message, loss, id }) {
 }
 
 /** A bar beside each block that has a new line shows where to read in a file that was there. */
-function markNewBlocks(body, rows, headLines) {
+function markNewBlocks(prose, rows, headLines) {
   const added = new Set(rows.filter((row) => row.changed && row.new).map((row) => row.new.number));
-  for (const block of body.querySelectorAll("[data-lines]")) {
-    const [first, last] = block.dataset.lines.split(" ").map(Number);
+  function mark(block, first, last) {
     for (let line = first; line <= last; line++) {
-      if (added.has(headLines + line)) block.classList.add("changed");
+      if (added.has(line)) block.classList.add("changed");
     }
   }
+  mark(prose.querySelector(".head"), 1, headLines);
+  for (const block of prose.querySelectorAll("[data-lines]")) {
+    const [first, last] = block.dataset.lines.split(" ").map(Number);
+    mark(block, headLines + first, headLines + last);
+  }
+}
+
+function legend(firstChange) {
+  function goThere() {
+    moveFocus(firstChange);
+    firstChange.scrollIntoView();
+  }
+  return element(
+    "p",
+    "quiet legend",
+    "A green bar marks new lines. Only the diff shows removed ones. ",
+    firstChange && button("", "Go to the first", goThere),
+  );
 }
 
 function renderedView(report, file, rows) {
   const { head, body: textNumber } = file.preview;
   const body = element("div");
   body.innerHTML = report.texts[textNumber]; // prose.py has escaped the file's own text
-  const isNew = file.write === "create";
-  if (!isNew) markNewBlocks(body, rows, head.split("\n").length - 1);
-  const legend = "A green bar marks what is new or changed. Only the diff shows what is removed.";
-  return element(
-    "div",
-    "prose",
-    !isNew && element("p", "quiet legend", legend),
-    head && element("pre", "", head),
-    body,
-  );
+  const prose = element("div", "prose", head && element("pre", "head", head), body);
+  if (file.write !== "create") {
+    markNewBlocks(prose, rows, head.split("\n").length - 1);
+    prose.prepend(legend(prose.querySelector(".changed")));
+  }
+  return prose;
 }
 
 function viewSwitch(isRendered) {
@@ -102,11 +115,15 @@ function fileView(report, file, address) {
   const facts = element(
     "div",
     "facts",
-    file.agents.length && element("p", "quiet", `Read by ${file.agents.join(", ")}`),
+    file.agents.length && element("p", "quiet", `For ${file.agents.join(", ")}`),
     pagedList("units", file.units, (unit) => unitItem(report, unit), 5),
     warnings.length && pagedList("warnings", warnings, (each) => warningItem(file, each), 5),
     file.remark && element("p", "quiet", file.remark),
     file.preview?.refusal && element("p", "quiet", file.preview.refusal),
   );
-  return [heading, facts, isRendered ? renderedView(report, file, rows) : diffView(rows, sides, 1000)];
+  return [
+    heading,
+    facts,
+    isRendered ? renderedView(report, file, rows) : diffView(rows, sides, 1000),
+  ];
 }

@@ -12,7 +12,9 @@ function shape(tag, attributes, ...children) {
 
 /** Each side's folders with their files. Targets follow their sources, so that few bands cross. */
 function foldersOf(files) {
-  const sources = new Map([...groupBy(files, (file) => file.from)].sort(([a], [b]) => (a < b ? -1 : 1)));
+  const sources = new Map(
+    [...groupBy(files, (file) => file.from)].sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
   const names = [...sources.keys()];
   function meanRank(own) {
     const ranks = own.flatMap((file) => file.from).map((name) => names.indexOf(name));
@@ -27,7 +29,12 @@ function foldersOf(files) {
 function bands(sources, targets) {
   const middleOf = (folders, name) => ([...folders.keys()].indexOf(name) + 0.5) / folders.size;
   const flows = [...sources].flatMap(([from, files], rank) =>
-    [...groupBy(files, (file) => [file.to])].map(([to, own]) => ({ from, to, rank, count: own.length })),
+    [...groupBy(files, (file) => [file.to])].map(([to, own]) => ({
+      from,
+      to,
+      rank,
+      count: own.length,
+    })),
   );
   const largest = Math.max(...flows.map((flow) => flow.count));
   const paths = flows.map(({ from, to, rank, count }) => {

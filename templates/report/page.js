@@ -19,17 +19,28 @@ function fillSummary({ counts = [], jobs = [], notes = [] }) {
     "div",
     "card",
     element("p", "", counts.join("; ")),
-    unrendered && element("p", "quiet", `Too much to render: ${plural(unrendered, "Markdown file")} with a diff only.`),
+    unrendered &&
+      element(
+        "p",
+        "quiet",
+        `Too much to render: ${plural(unrendered, "Markdown file")} with a diff only.`,
+      ),
     hasSources && picture(report.files),
   );
   fillSection("flows", counts.length ? [changes] : []);
-  fillSection("jobs", jobs.map((job) => coverageView(report, job)));
-  fillSection("notes", notes.map((topic) => topicView(report, topic)));
+  fillSection(
+    "jobs",
+    jobs.map((job) => coverageView(report, job)),
+  );
+  fillSection(
+    "notes",
+    notes.map((topic) => topicView(report, topic)),
+  );
 }
 
 function fillNavigation() {
   const agents = unique([...report.losses.keys(), ...report.files.flatMap((file) => file.agents)]);
-  byId("agent").append(...agents.sort().map((agent) => new Option(agent)));
+  byId("agent").append(...agents.sort().map((agent) => new Option(agent, agent)));
   byId("agent").hidden = !agents.length;
   byId("to-files").hidden = !report.files.length;
 }
@@ -54,7 +65,9 @@ function draw() {
     browser.draw(address);
   } else if (summary.agent !== address.agent) {
     summary.agent = address.agent;
-    const views = address.agent ? lossesView(report, address.agent, address.agent) : topicsView(report, plan.topics);
+    const views = address.agent
+      ? lossesView(report, address.agent, address.agent)
+      : topicsView(report, plan.topics);
     byId("topics").replaceChildren(...views);
   }
 }

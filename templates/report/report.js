@@ -30,7 +30,8 @@ class Report {
       file.sources = unique(file.units.flatMap((unit) => unit.sources));
       file.warnings = unique([file.path, ...file.sources])
         .flatMap((path) => warningsByPath.get(path) ?? [])
-        .filter((warning) => concerns(warning, file));
+        .filter((warning) => concerns(warning, file))
+        .sort((a, b) => widensAccess(b) - widensAccess(a));
       file.kinds = kindsOf(file);
       file.words = [file.path, ...file.sources].join("\n").toLowerCase();
     }
@@ -78,6 +79,8 @@ class Report {
     return diff ? diff[0] + this.texts[diff[1]] : "";
   }
 }
+
+const widensAccess = (warning) => warning.loss === "access-widens";
 
 /** A source's loss for one agent is no loss of the copy that another agent gets. */
 function concerns(warning, file) {

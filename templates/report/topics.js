@@ -11,7 +11,7 @@ function locationList(report, locations, agent) {
   return element(
     "div",
     "locations",
-    draw(first),
+    element("span", "first", draw(first)),
     rest.length && fold("", `and ${number(rest.length)} more`, more),
   );
 }
