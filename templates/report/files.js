@@ -20,6 +20,7 @@ class FileBrowser {
   }
 
   draw(address) {
+    byId("files").classList.toggle("reading", Boolean(address.file));
     const listKey = JSON.stringify([...FILTERS, "show"].map((name) => address[name]));
     if (listKey !== this.listKey) {
       this.listKey = listKey;
@@ -28,7 +29,19 @@ class FileBrowser {
     const file = address.file ? this.report.byPath.get(address.file) : this.listed[0];
     this.markRow(file);
     this.drawFile(file, address);
-    byId("files").classList.toggle("reading", Boolean(address.file));
+    if (address.file) this.lastOpened = file;
+  }
+
+  /** Puts the keyboard in the open file, or else in the list. */
+  arrive(address) {
+    scrollTo(0, 0);
+    if (address.file) {
+      byId("file").focus({ preventScroll: true });
+    } else if (byId("file").checkVisibility()) {
+      this.stop?.focus();
+    } else {
+      (this.rows.get(this.lastOpened) ?? this.stop)?.focus(); // a phone is back from that file
+    }
   }
 
   drawList(address) {
@@ -37,7 +50,8 @@ class FileBrowser {
     this.pages = paged(element("div"), this.listed, (file) => this.row(file, address), 200);
     byId("list").replaceChildren(this.pages.node);
 
-    byId("query").value = address.query ?? "";
+    const query = address.query ?? "";
+    if (byId("query").value !== query) byId("query").value = query; // it would end a composition
     this.drawKinds(address);
     byId("matches").textContent = this.describe(address);
     byId("clear").hidden = !FILTERS.some((name) => address[name]);
@@ -111,7 +125,8 @@ class FileBrowser {
     if (!file) return;
     const isInList = byId("list").contains(document.activeElement);
     amendAddress({ file: file.path });
-    this.focus(isInList ? this.stop : byId("file"));
+    if (isInList && this.stop.checkVisibility()) this.stop.focus();
+    else this.arrive({ file: file.path });
   }
 
   pressInList(event) {
@@ -121,11 +136,5 @@ class FileBrowser {
     } else if (event.key === "Enter" && event.target === this.stop) {
       byId("file").focus();
     }
-  }
-
-  /** Focuses the first of the nodes that is on the screen. */
-  focus(...nodes) {
-    const visible = [...nodes, byId("file"), this.stop].find((node) => node?.checkVisibility());
-    visible?.focus({ preventScroll: true });
   }
 }

@@ -80,9 +80,7 @@ function arrive() {
 
   const address = currentAddress();
   if (address.view === "files") {
-    scrollTo(0, 0);
-    if (address.file) browser.focus(byId("file"));
-    else browser.focus(browser.stop);
+    browser.arrive(address);
   } else if (summary.agent !== formerAgent) {
     moveFocus(byId("topics").firstElementChild);
     byId("topics").scrollIntoView();

@@ -100,7 +100,12 @@ def test_a_phone_has_readable_labels_and_the_whole_width_for_a_diff(busy_report,
     assert page.find(".old .text").rect["width"] / character_width > 40
     assert page.run(smallest_text) >= 12 and page.run(fits)
     page.click(".pager a", "List of files")
-    page.expect(".row:focus code", [".claude/agents/helper-0.md"])
+    page.expect(".row:focus code", ["out/b.md"])
+
+
+def test_a_shared_address_opens_at_the_top_of_its_file_on_a_phone(visit):
+    plan = made_up({f"{n:02}.md": (None, "line\n" * 200) for n in range(99)})
+    assert visit(plan, "view=files&file=98.md", NARROW).is_on_screen("#file h2")
 
 
 @pytest.mark.parametrize("size", [WIDE, NARROW], ids=["wide", "narrow"])

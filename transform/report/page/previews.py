@@ -7,7 +7,7 @@ from transform.core.secrets import mask
 from transform.formats.front_matter import Page
 from transform.report.page.payload import SharedTexts
 
-# Rendering takes about 0.3 seconds for a million characters, and some kilobytes for each line.
+# Rendering takes about half a second for a million characters, and some kilobytes for each line.
 MOST_CHARACTERS = 8_000_000
 MOST_CHARACTERS_IN_A_FILE = 500_000
 MOST_LINES_IN_A_FILE = 20_000
