@@ -12,36 +12,32 @@ function fillSection(id, children) {
   byId(id).hidden = !children.length;
 }
 
-function fillSummary({ counts = [], jobs = [], notes = [] }) {
+function changesCard(counts) {
   const hasSources = report.files.some((file) => file.sources.length);
   const unrendered = report.files.filter((file) => file.preview?.refusal).length;
-  const changes = element(
+  const limit = `To bound this report, ${plural(unrendered, "Markdown file")} got no rendered view.`;
+  return element(
     "div",
     "card",
     element("p", "", counts.join("; ")),
-    unrendered &&
-      element(
-        "p",
-        "quiet",
-        `Too much to render: ${plural(unrendered, "Markdown file")} with a diff only.`,
-      ),
+    unrendered && element("p", "quiet", limit),
     hasSources && picture(report.files),
-  );
-  fillSection("flows", counts.length ? [changes] : []);
-  fillSection(
-    "jobs",
-    jobs.map((job) => coverageView(report, job)),
-  );
-  fillSection(
-    "notes",
-    notes.map((topic) => topicView(report, topic)),
   );
 }
 
+function fillSummary({ agents = [], counts = [], jobs = [], notes = [] }) {
+  const withRows = agents.filter((agent) => agent.row);
+  const coverage = jobs.map((job) => coverageView(report, job));
+  const noteCards = notes.map((topic) => topicView(report, topic));
+  fillSection("agents", withRows.length ? [agentTable(report, withRows)] : []);
+  fillSection("flows", counts.length ? [changesCard(counts)] : []);
+  fillSection("jobs", coverage);
+  fillSection("notes", noteCards);
+}
+
 function fillNavigation() {
-  const agents = unique([...report.losses.keys(), ...report.files.flatMap((file) => file.agents)]);
-  byId("agent").append(...agents.sort().map((agent) => new Option(agent, agent)));
-  byId("agent").hidden = !agents.length;
+  for (const { name, title } of report.agents.values()) byId("agent").add(new Option(title, name));
+  byId("agent").hidden = !report.agents.size;
   byId("to-files").hidden = !report.files.length;
 }
 
@@ -65,10 +61,7 @@ function draw() {
     browser.draw(address);
   } else if (summary.agent !== address.agent) {
     summary.agent = address.agent;
-    const views = address.agent
-      ? lossesView(report, address.agent, address.agent)
-      : topicsView(report, plan.topics);
-    byId("topics").replaceChildren(...views);
+    byId("topics").replaceChildren(...topicsView(report, plan.topics, address.agent));
   }
 }
 

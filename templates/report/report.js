@@ -19,11 +19,11 @@ const RISKIEST_FIRST = [
 ];
 
 class Report {
-  constructor({ files = [], warnings = [], conflicts = [], losses = [], texts = [] }) {
+  constructor({ files = [], warnings = [], conflicts = [], agents = [], texts = [] }) {
     this.files = files.sort((a, b) => (a.path < b.path ? -1 : 1));
     this.texts = texts;
     this.conflicts = new Map(conflicts.map(({ place, hunks }) => [place, hunks]));
-    this.losses = new Map(losses.map(({ agent, topics }) => [agent, topics]));
+    this.agents = new Map(agents.map((agent) => [agent.name, agent]));
 
     const warningsByPath = groupBy(warnings, (warning) => [warning.file]);
     for (const file of files) {

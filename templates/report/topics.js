@@ -46,18 +46,17 @@ function topicView(report, { title, items, advice, severity, standing }, agent) 
   return fold(`card ${severity}`, title, build, open);
 }
 
-function topicsView(report, topics) {
-  const views = topics.map((topic) => topicView(report, topic));
-  const nothing = element("p", "card quiet", "Nothing.");
-  return [element("h2", "", "Needs a person"), ...(views.length ? views : [nothing])];
+function topicCards(report, topics, agent) {
+  if (!topics.length) return [element("p", "card quiet", "Nothing.")];
+  return topics.map((topic) => topicView(report, topic, agent));
 }
 
-function lossesView(report, agent, title) {
-  const views = (report.losses.get(agent) ?? []).map((topic) => topicView(report, topic, agent));
-  const nothing = element("p", "card quiet", "Nothing.");
+function topicsView(report, topics, name) {
+  const agent = report.agents.get(name);
+  if (!agent) return [element("h2", "", "Needs a person"), ...topicCards(report, topics)];
   return [
-    element("h2", "", `What ${title} loses`),
+    element("h2", "", `${agent.title}: losses and wider access`),
     element("p", "lead", link("", {}, "Show all that needs a person")),
-    ...(views.length ? views : [nothing]),
+    ...topicCards(report, agent.topics, name),
   ];
 }

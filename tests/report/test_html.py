@@ -80,9 +80,22 @@ def test_the_address_holds_the_file_the_filters_and_the_view(visit):
     )
 
 
+def test_the_page_opens_with_the_verdict_your_text_and_each_agent(project, visit):
+    page = visit(conversion(project))
+    page.expect("#own-text", ["None of your text is removed."])
+    assert page.texts("h2")[:2] == ["What changes for each agent", "Needs a person"]
+    page.expect("#agents tbody th", ["Claude Code", "Codex"])
+    cells = page.texts("#agents tr:last-child td")
+    assert cells[0].startswith("0 → ") and cells[1:] == ["+3 subagents", "3 losses", "4 files"]
+    page.click("#agents summary")
+    page.expect(".names li", ["helper-0", "helper-1", "helper-2"])
+    page.click("#agents tr:last-child a", "4 files")
+    assert len(page.texts(PATHS)) == 4
+
+
 def test_one_agents_losses_lead_to_its_files_which_show_their_own(project, visit):
     page = visit(conversion(project))
-    page.choose("#agent", "codex")
+    page.click("#agents tr:last-child a", "3 losses")
     page.expect("#topics .card > summary", ["3 losses of a limit"])
     page.choose("#agent", "claude")
     page.expect("#topics .card > summary", ["3 losses in conversion"])
@@ -119,6 +132,13 @@ def test_a_long_conflict_has_both_sides_whole(project, visit):
         page.expect(f"{view} .side .old .text", yours)
         page.expect(f"{view} .side .new .text", source)
         page.click("a", "out/a.md")
+
+
+def test_a_conflict_has_a_command_to_copy(project, visit):
+    page = visit(conflict(project, "mine\n", "theirs\n"))
+    page.click("#topics button", "Copy command")
+    page.expect("#topics button", ["Copied"])
+    assert page.run("return String(getSelection())") == "transform apply --reset out/a.md"
 
 
 def test_a_conflict_late_in_a_long_line_is_marked(project, visit):

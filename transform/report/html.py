@@ -16,7 +16,7 @@ from transform.core.data import TEMPLATES
 from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
 from transform.report import attention, outline, summary
-from transform.report.page import topics
+from transform.report.page import agents, topics
 from transform.report.page.files import files
 from transform.report.page.payload import SharedTexts, write_lists
 from transform.report.style import Style
@@ -41,16 +41,17 @@ _STYLES = ("page.css", "summary.css", "files.css")
 
 def render(plan: Plan, style: Style) -> bytes:
     notes = attention.notes(plan)
+    concerned = agents.concerned(plan)
     texts = SharedTexts()
     lists = {
         "counts": outline.counts(plan, outline.group_changes(plan)),
         "topics": map(topics.topic, attention.topics(plan)),
         "notes": [topics.topic(notes)] if notes.items else [],
-        "losses": topics.losses_by_agent(plan),
+        "agents": (agents.describe(plan, agent) for agent in concerned),
         "conflicts": topics.conflicts(plan),
         "warnings": topics.warnings(plan),
         "jobs": map(_job, plan.jobs),
-        "files": files(plan, style, texts, _readers(plan)),
+        "files": files(plan, style, texts, agents.readers(plan, concerned)),
         "texts": texts,  # the files fill it, so it comes after them
     }
     return _page(
@@ -58,6 +59,7 @@ def render(plan: Plan, style: Style) -> bytes:
         target=plan.target,
         status=summary.status(plan, strict=style.strict),
         verdict=summary.verdict(plan, strict=style.strict),
+        own_text=summary.own_text(plan),
     )
 
 
@@ -117,13 +119,3 @@ def _job(job: JobSummary) -> Value:
             "unmapped": [[job.shown(path)] for path in coverage.unmapped],
         },
     }
-
-
-def _readers(plan: Plan) -> Mapping[str, Sequence[str]]:
-    names = sorted({agent for loss in plan.losses for agent in loss.agents})
-    if not names:
-        return {}
-    from transform.providers.profiles import Profiles
-    from transform.report.page.readers import find_readers
-
-    return find_readers(plan.changes, Profiles(plan.target), names)

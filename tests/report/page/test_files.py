@@ -42,7 +42,16 @@ def test_a_file_is_for_each_agent_that_has_no_copy_of_its_own(project):
     project.write({".github/agents/a.agent.md": document, ".github/skills/a/SKILL.md": document})
     project.write({".github/copilot-instructions.md": "Be brief.\n"})
     plan = transform.convert("copilot", ["claude", "cursor", "gemini"], dry_run=True)
-    assert {path: file["agents"] for path, file in files_of(plan).items()} == {}
+    assert {path: file["agents"] for path, file in files_of(plan).items()} == {
+        "AGENTS.md": ["cursor", "gemini"],
+        "GEMINI.md": ["gemini"],
+        ".claude/CLAUDE.md": ["claude"],
+        ".claude/agents/a.md": ["claude"],
+        ".cursor/agents/a.md": ["cursor"],
+        ".gemini/agents/a.md": ["gemini"],
+        ".claude/skills/a/SKILL.md": ["claude", "cursor"],
+        ".gemini/skills/a/SKILL.md": ["gemini"],
+    }
 
 
 def test_other_formats_do_not_import_the_markdown_parser(project):

@@ -9,15 +9,15 @@ from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import DocumentKind, Profile
 from transform.providers.profiles import Profiles
 from transform.providers.settings import KINDS
-from transform.sync.plan import Change
+from transform.sync.plan import Plan
+from transform.sync.target import TargetFolders
 
 
-def find_readers(
-    changes: Iterable[Change], profiles: Profiles, agents: Iterable[str]
-) -> dict[str, list[str]]:
-    """Return the agents for each path that any has."""
+def find_readers(plan: Plan, agents: Iterable[str]) -> dict[str, list[str]]:
+    """An agent that has its own copy of a source does not count for the copies of others."""
+    profiles = Profiles.of(TargetFolders(plan.target, is_home=plan.is_home).checkout)
     sources_by_path: dict[str, set[str]] = defaultdict(set)
-    for change in changes:
+    for change in plan.changes:
         sources_by_path[change.place.path].update(change.origin.sources)
 
     readers = defaultdict(list)

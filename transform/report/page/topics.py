@@ -1,4 +1,4 @@
-"""What needs a person, whole: for all agents, for each one, and file by file."""
+"""What needs a person, with nothing cut short."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,16 +28,8 @@ def _item(item: TopicItem) -> Value:
         "locations": item.locations,
         "excerpt": item.excerpt,
         "id": item.id,
+        "command": item.command,
     }
-
-
-def losses_by_agent(plan: Plan) -> Iterator[Value]:
-    """Yield each agent that loses something, with the topics of just its losses."""
-    losses = plan.losses
-    for agent in sorted({agent for loss in losses for agent in loss.agents}):
-        own = tuple(loss for loss in losses if agent in loss.agents)
-        only_those = replace(plan, jobs=(), changes=(), writes=(), diagnostics=own)
-        yield {"agent": agent, "topics": [topic(each) for each in attention.topics(only_those)]}
 
 
 def conflicts(plan: Plan) -> Iterator[Value]:
