@@ -73,7 +73,10 @@ def test_the_address_holds_the_file_the_filters_and_the_view(visit):
         page.expect(OPEN_FILE, [name])
         page.expect(".prose h3", ["B"])
         page.expect("#matches", ["2 of 3 files in docs/"])
-        assert [page.find(id).get_property("value") for id in ("#query", "#kind")] == ["md", "create"]
+        assert [page.find(id).get_property("value") for id in ("#query", "#kind")] == [
+            "md",
+            "create",
+        ]
 
     visit(plan, f"{FILES}&file=gone.md").expect(
         "#file .facts", ["This report has no file gone.md."]

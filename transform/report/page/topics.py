@@ -1,11 +1,9 @@
 """What needs a person, with nothing cut short."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from transform.core.diagnostics import Severity
 from transform.core.nodes import Value
-from transform.report import attention
 from transform.report.attention import Topic, TopicItem
 from transform.report.values import masked_conflict_hunks
 from transform.sync.plan import Plan
