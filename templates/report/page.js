@@ -29,6 +29,7 @@ function fillSummary({ agents = [], counts = [], jobs = [], notes = [] }) {
   const withRows = agents.filter((agent) => agent.row);
   const coverage = jobs.map((job) => coverageView(report, job));
   const noteCards = notes.map((topic) => topicView(report, topic));
+  byId("own-text").replaceChildren(...report.linkedSentence(byId("own-text").textContent));
   fillSection("agents", withRows.length ? [agentTable(report, withRows)] : []);
   fillSection("flows", counts.length ? [changesCard(counts)] : []);
   fillSection("jobs", coverage);

@@ -16,8 +16,8 @@ function locationList(report, locations, agent) {
   );
 }
 
-function topicItem(report, { subject, remark, locations, excerpt, id, command }, agent) {
-  const hunks = excerpt && report.conflicts.get(subject);
+function topicItem(report, { subject, remark, locations, conflict, id, command }, agent) {
+  const hunks = report.conflicts.get(conflict);
   // A subject that has locations is a command or a reference, though it may look like a path.
   const name = locations.length ? subject : report.locationLink(subject, agent);
   return [
@@ -28,7 +28,7 @@ function topicItem(report, { subject, remark, locations, excerpt, id, command },
       report.linkedSentence(remark, agent),
     ),
     locationList(report, locations, agent),
-    hunks ? conflictList(hunks) : excerpt && element("pre", "", excerpt),
+    hunks && conflictList(hunks),
     id && copyable("id", id),
     command && copyable("command", command),
   ];
@@ -46,9 +46,21 @@ function topicView(report, { title, items, advice, severity, standing }, agent) 
   return fold(`card ${severity}`, title, build, open);
 }
 
+/** One long topic would hide that there are others. */
+function topicIndex(topics, cards) {
+  function goTo(card) {
+    card.open = true;
+    card.firstElementChild.focus();
+    card.scrollIntoView();
+  }
+  const jump = ({ severity, title }, index) => button(severity, title, () => goTo(cards[index]));
+  return element("p", "index", topics.map(jump));
+}
+
 function topicCards(report, topics, agent) {
   if (!topics.length) return [element("p", "card quiet", "Nothing.")];
-  return topics.map((topic) => topicView(report, topic, agent));
+  const cards = topics.map((topic) => topicView(report, topic, agent));
+  return cards.length > 1 ? [topicIndex(topics, cards), ...cards] : cards;
 }
 
 function topicsView(report, topics, name) {

@@ -24,7 +24,7 @@ def files(
     jobs = {job.name: job for job in plan.jobs}
 
     changes = [change for change in plan.changes if change.action is not Action.UNCHANGED]
-    folders = FolderLabels(changes, name_jobs=len(jobs) > 1)
+    folders = FolderLabels(changes, name_jobs=len({job.source for job in plan.jobs}) > 1)
     changes_by_path: dict[str, list[Change]] = {path: [] for path in writes}
     for change in changes:
         changes_by_path.setdefault(change.place.path, []).append(change)

@@ -9,6 +9,7 @@ from transform.sync.plan import Change
 
 _MAX_LABELS = 14
 """Each side of the picture has room for this many folders."""
+_DEEPEST_LONE_FOLDER = 2
 
 
 class FolderLabels:
@@ -44,7 +45,9 @@ def _folder(path: str) -> str:
 
 def _label_folders(paths: Iterable[str]) -> dict[str, str]:
     """Return a label for each path's folder. If there are too many, the smallest share one."""
-    file_counts = Counter(_folder(path) for path in paths)
+    own_counts = Counter(_folder(path) for path in paths)
+    homes = {folder: _home(folder, count) for folder, count in own_counts.items()}
+    file_counts = Counter(homes[folder] for folder in own_counts.elements())
     rows = fold_paths(file_counts, _MAX_LABELS)
 
     def files_in_row(name: str) -> int:
@@ -59,4 +62,11 @@ def _label_folders(paths: Iterable[str]) -> dict[str, str]:
     for name, folders in rows.items():
         for folder in folders:
             labels[folder] = name if name in named else "(other folders)"
-    return labels
+    return {folder: labels[home] for folder, home in homes.items()}
+
+
+def _home(folder: str, file_count: int) -> str:
+    """A deep folder with one file, as a skill has, counts for the folder above it."""
+    if file_count == 1 and folder.count("/") > _DEEPEST_LONE_FOLDER:
+        return _folder(folder.removesuffix("/"))
+    return folder

@@ -12,6 +12,10 @@ from transform.providers.settings import KINDS
 from transform.sync.plan import Plan
 from transform.sync.target import TargetFolders
 
+_ANY_PROJECT = r"(?:[^./][^/]*/)*"
+"""A project is the top folder, or one below it that is not hidden."""
+_NOTHING = "(?!)"
+
 
 def find_readers(plan: Plan, agents: Iterable[str]) -> dict[str, list[str]]:
     """An agent that has its own copy of a source does not count for the copies of others."""
@@ -22,8 +26,8 @@ def find_readers(plan: Plan, agents: Iterable[str]) -> dict[str, list[str]]:
 
     readers = defaultdict(list)
     for agent in agents:
-        own = _any_of(_own_globs(profiles[agent], profiles.shared_file))
-        borrowed = _any_of(_borrowed_globs(profiles[agent]))
+        own = _any_of(_own_patterns(profiles[agent], profiles.shared_file))
+        borrowed = _any_of(_borrowed_patterns(profiles[agent]))
         own_paths = set(filter(own.match, sources_by_path))
         served = {source for path in own_paths for source in sources_by_path[path]}
         for path, sources in sources_by_path.items():
@@ -33,40 +37,40 @@ def find_readers(plan: Plan, agents: Iterable[str]) -> dict[str, list[str]]:
     return readers
 
 
-def _own_globs(agent: Profile, shared_file: str) -> Iterator[str]:
+def _own_patterns(agent: Profile, shared_file: str) -> Iterator[str]:
     if instructions := agent.instructions:
         names = [*instructions.loaded_paths, *instructions.personal, instructions.copy_to]
         if instructions.imports and not instructions.copy_to:
             names.append(shared_file)
         for name in filter(None, names):
-            yield from (name, f"*/{name}")
+            yield _ANY_PROJECT + translate(name)
     for kind in DocumentKind:
         if documents := agent.documents(kind):
             yield from _in_folders(documents.own_paths)
     for setting in KINDS:
         for fmt in setting.formats(agent):
-            yield from (*fmt.own_paths, *fmt.helper_files)
+            yield from map(translate, [*fmt.own_paths, *fmt.helper_files])
     for value in agent.settings:
-        yield value.file
+        yield translate(value.file)
 
 
-def _borrowed_globs(agent: Profile) -> Iterator[str]:
+def _borrowed_patterns(agent: Profile) -> Iterator[str]:
     """Yield the paths of other providers that the agent reads too."""
     for kind in DocumentKind:
         if documents := agent.documents(kind):
             yield from _in_folders(documents.loads)
     for setting in KINDS:
         for fmt in setting.formats(agent):
-            yield from fmt.loads
+            yield from map(translate, fmt.loads)
 
 
 def _in_folders(templates: Iterable[str]) -> Iterator[str]:
     for template in templates:
         folder = path_template(template).folder
-        yield f"{folder}/*"
-        if folder.startswith("."):  # a plain word such as "skills" counts only at the top
-            yield f"*/{folder}/*"
+        # A plain word such as "skills" counts only at the top.
+        above = _ANY_PROJECT if folder.startswith(".") else ""
+        yield above + translate(f"{folder}/*")
 
 
-def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, globs)) or "(?!)")
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(patterns) or _NOTHING)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from transform.core.diagnostics import Severity
 from transform.core.nodes import Value
-from transform.report.attention import Topic, TopicItem
+from transform.report.topic import Topic, TopicItem
 from transform.report.values import masked_conflict_hunks
 from transform.sync.plan import Plan
 
@@ -24,14 +24,14 @@ def _item(item: TopicItem) -> Value:
         "subject": item.subject,
         "remark": item.remark,
         "locations": item.locations,
-        "excerpt": item.excerpt,
+        "conflict": str(item.conflict.place) if item.conflict else "",
         "id": item.id,
         "command": item.command,
     }
 
 
 def conflicts(plan: Plan) -> Iterator[Value]:
-    """Yield both sides of each conflict. A topic has only an excerpt, which the page replaces."""
+    """Yield both sides of each conflict. Topics and files name it by its place."""
     for change in plan.conflicts:
         if hunks := masked_conflict_hunks(change):
             yield {"place": str(change.place), "hunks": [hunk._asdict() for hunk in hunks]}

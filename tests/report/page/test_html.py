@@ -3,7 +3,8 @@
 import pytest
 
 import transform
-from tests.report.plans import conversion, first_plan, made_up, synced
+from tests.report.page.plans import conversion, plan_for
+from tests.report.plans import first_plan, synced
 from transform.core.diagnostics import Diagnostic
 from transform.report import format_errors
 
@@ -18,6 +19,8 @@ def test_the_summary_has_the_verdict_the_topics_the_picture_and_the_coverage(pro
     page.expect("h1", ["3 files would change"])
     page.expect("#topics .subject", ["dbtool serve", "stray.md"])
     assert page.texts(".bands path") == ["./ → ./: 2", "rules/ → out/: 1"]
+    page.click(".index button", "1 source file unmapped")
+    page.expect("summary:focus", ["1 source file unmapped"])
     page.click("#jobs summary", "1 unmapped")
     page.expect("#jobs li", ["kit/stray.md"])
 
@@ -59,7 +62,7 @@ def test_each_number_in_the_picture_is_that_of_the_files_it_leads_to(project, vi
 
 def test_the_address_holds_the_file_the_filters_and_the_view(visit):
     name = "docs/a b&c#d+%20é.md"
-    plan = made_up({"docs/a.md": (None, "a\n"), name: (None, "# B\n"), "z.md": ("y\n", "z\n")})
+    plan = plan_for({"docs/a.md": (None, "a\n"), name: (None, "# B\n"), "z.md": ("y\n", "z\n")})
     page = visit(plan)
     page.click(".picture .to a", "docs/")
     page.press("/", "md")
@@ -139,9 +142,9 @@ def test_a_long_conflict_has_both_sides_whole(project, visit):
 
 def test_a_conflict_has_a_command_to_copy(project, visit):
     page = visit(conflict(project, "mine\n", "theirs\n"))
-    page.click("#topics button", "Copy command")
-    page.expect("#topics button", ["Copied"])
-    assert page.run("return String(getSelection())") == "transform apply --reset out/a.md"
+    page.click(".copyable button", "Copy command")
+    page.expect(".copyable button", ["Copied"])
+    assert page.run("return String(getSelection())") == "transform apply --reset=out/a.md"
 
 
 def test_a_conflict_late_in_a_long_line_is_marked(project, visit):
@@ -154,7 +157,7 @@ def test_a_conflict_late_in_a_long_line_is_marked(project, visit):
 def test_diffs_are_side_by_side_with_the_changed_words_marked(visit):
     old = "same\nUse tabs in all files.\n先写测试\ngone"
     new = "same\nUse spaces in all code.\n先写文档\n"
-    page = visit(made_up({"a.md": (old, new)}), FILES)
+    page = visit(plan_for({"a.md": (old, new)}), FILES)
     page.expect(".old mark", ["tabs", "files", "测试"])
     page.expect(".new mark", ["spaces", "code", "文档"])
     page.expect(".pair:nth-child(2) > *", ["1 same", "1 same"])
@@ -162,14 +165,14 @@ def test_diffs_are_side_by_side_with_the_changed_words_marked(visit):
 
 
 def test_a_changed_line_faces_the_line_that_it_was(visit):
-    plan = made_up({"a.yaml": ("run: a\ntest: all slow\n", "test: all fast\nlint: b\n")})
+    plan = plan_for({"a.yaml": ("run: a\ntest: all slow\n", "test: all fast\nlint: b\n")})
     cells = ["run: a", "", "test: all slow", "test: all fast", "", "lint: b"]
     visit(plan, FILES).expect(".pair :is(.text, .void)", cells)
 
 
 def test_the_rendered_view_marks_what_is_new(visit):
     old = "---\nname: a\n---\n# Title\n\nOld *text*.\n\n| a |\n|--:|\n| b |\n"
-    page = visit(made_up({"a.md": (old, f"{old}\n- New\n")}), f"{FILES}&show=rendered")
+    page = visit(plan_for({"a.md": (old, f"{old}\n- New\n")}), f"{FILES}&show=rendered")
     page.expect(".prose :is(.head, h3, em, td)", ["---\nname: a\n---\n", "Title", "text", "b"])
     page.expect(".changed", ["\nNew\n"])
     page.click(".legend button")
@@ -179,7 +182,7 @@ def test_the_rendered_view_marks_what_is_new(visit):
 def test_users_text_stays_text(visit):
     name = f"{HOSTILE}.md"
     text = f"{HOSTILE} b\n\n![x](a.png) [y](javascript:alert(1))\u202e\n"
-    page = visit(made_up({name: (f"{HOSTILE} a\n", text)}, target="<b>app"), FILES)
+    page = visit(plan_for({name: (f"{HOSTILE} a\n", text)}, target="<b>app"), FILES)
     page.expect(PATHS, [name])
     assert page.texts(".new .text")[0] == f"{HOSTILE} b"
     page.click("#show-rendered")
@@ -193,7 +196,7 @@ def test_users_text_stays_text(visit):
 
 def test_five_thousand_changes_are_drawn_a_page_at_a_time(visit):
     files = {f"d{n % 50}/f{n}.txt": (f"a {n}\n", f"b {n}\n") for n in range(5000)}
-    page = visit(made_up({**files, "big.md": (None, "line\n" * 100_000)}), FILES)
+    page = visit(plan_for({**files, "big.md": (None, "line\n" * 100_000)}), FILES)
     page.expect("#matches", ["5,001 of 5,001 files"])
     assert page.run("return document.querySelectorAll('*').length") < 7000
     assert "Not rendered: it has more than" in page.texts(".facts")[0]
@@ -207,7 +210,7 @@ def test_five_thousand_changes_are_drawn_a_page_at_a_time(visit):
 
 @pytest.mark.parametrize("browser", ["chromium"])  # Firefox cannot be told the system's setting
 def test_light_and_dark_follow_the_system_and_the_button(visit):
-    page = visit(made_up({}))
+    page = visit(plan_for({}))
 
     def background(scheme):
         page.driver.emulation.set_media_features_override(

@@ -3,7 +3,7 @@ from itertools import count
 import pytest
 
 import transform
-from tests.report.browser import WIDE, start_chromium, start_firefox
+from tests.report.page.browser import WIDE, start_chromium, start_firefox
 
 _STARTERS = {"chromium": start_chromium, "firefox": start_firefox}
 
