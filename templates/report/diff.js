@@ -102,7 +102,7 @@ function diffRow(row, sides) {
     return element(
       "div",
       row.changed ? side : `same-${side}`,
-      element("span", "gutter", `${line.number}${sign}`),
+      line.number && element("span", "gutter", `${line.number}${sign}`),
       element("span", "text", side === "old" ? oldText : newText, ending),
     );
   });
@@ -117,7 +117,7 @@ function diffView(rows, sides, pageSize) {
 function conflictView({ yours, source }) {
   function linesOf(text) {
     const lines = text ? text.replace(/\n$/, "").split("\n") : [];
-    return lines.map((line, index) => ({ number: index + 1, text: line }));
+    return lines.map((text) => ({ text }));
   }
   const rows = [...pairedLines(linesOf(yours), linesOf(source))];
   function pane(title, side) {

@@ -28,9 +28,9 @@ function topicItem(report, { subject, remark, locations, conflict, id, command }
       report.linkedSentence(remark, agent),
     ),
     locationList(report, locations, agent),
+    command && copyable("command", command),
     hunks && conflictList(hunks),
     id && copyable("id", id),
-    command && copyable("command", command),
   ];
 }
 
