@@ -1,16 +1,6 @@
-"""Plans for the page."""
-
-from pathlib import Path
+"""A plan that several tests of the page share."""
 
 import transform
-from tests.report.plans import made_up
-
-
-def plan_for(files, target="app"):
-    """Return a plan for `files`, which has each path's text before and after."""
-    folder = Path.home() / target
-    folder.mkdir(exist_ok=True)
-    return made_up(files, target=str(folder))
 
 
 def conversion(project, subagents=3):

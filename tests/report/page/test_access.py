@@ -7,8 +7,8 @@ from selenium.webdriver import Keys
 
 import transform
 from tests.report.page.browser import NARROW, WIDE
-from tests.report.page.plans import conversion, plan_for
-from tests.report.plans import synced
+from tests.report.page.plans import conversion
+from tests.report.plans import made_up, synced
 from tests.support import REPOSITORY
 
 PROSE = (
@@ -62,7 +62,7 @@ def test_the_picture_takes_no_key_but_enter(busy_report, visit):
 
 
 def test_a_diff_is_a_few_keys_away_however_many_files_there_are(visit):
-    plan = plan_for({f"{n:03}.md": (None, f"text {n}\n") for n in range(300)})
+    plan = made_up({f"{n:03}.md": (None, f"text {n}\n") for n in range(300)})
     page = visit(plan)
     page.tab(2)
     page.press(Keys.ENTER)
@@ -105,7 +105,7 @@ def test_a_phone_has_readable_labels_and_the_whole_width_for_a_diff(busy_report,
 
 
 def test_a_shared_address_opens_at_the_top_of_its_file_on_a_phone(visit):
-    plan = plan_for({f"{n:02}.md": (None, "line\n" * 200) for n in range(99)})
+    plan = made_up({f"{n:02}.md": (None, "line\n" * 200) for n in range(99)})
     assert visit(plan, "view=files&file=98.md", NARROW).is_on_screen("#file h2")
 
 

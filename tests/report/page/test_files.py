@@ -6,8 +6,7 @@ import subprocess
 import sys
 
 import transform
-from tests.report.page.plans import plan_for
-from tests.report.plans import rendered
+from tests.report.plans import made_up, rendered
 from transform.report.page import previews
 
 
@@ -18,13 +17,13 @@ def files_of(plan, **style):
 
 
 def test_copies_of_a_text_are_stored_once():
-    plan = plan_for({f"{n}.md": (None, f"---\nname: n{n}\n---\nUnique words.\n") for n in range(5)})
+    plan = made_up({f"{n}.md": (None, f"---\nname: n{n}\n---\nUnique words.\n") for n in range(5)})
     assert rendered(plan, "html").count("Unique words.") == 2  # in a diff, and rendered
 
 
 def test_the_users_own_files_are_rendered_first_and_the_rest_say_why_not(monkeypatch):
     monkeypatch.setattr(previews, "MOST_CHARACTERS", 10)
-    plan = plan_for({"a/b.md": (None, "deep\n"), "c.md": (None, "top\n"), "z/z.md": ("", "own\n")})
+    plan = made_up({"a/b.md": (None, "deep\n"), "c.md": (None, "top\n"), "z/z.md": ("", "own\n")})
     assert [path for path, file in files_of(plan).items() if "body" in file["preview"]] == [
         "z/z.md",
         "c.md",
@@ -34,7 +33,7 @@ def test_the_users_own_files_are_rendered_first_and_the_rest_say_why_not(monkeyp
 
 
 def test_only_resulting_markdown_is_rendered():
-    files = files_of(plan_for({"a.py": (None, "a\n"), "b.md": ("b\n", None), "c.mdc": ("", "c")}))
+    files = files_of(made_up({"a.py": (None, "a\n"), "b.md": ("b\n", None), "c.mdc": ("", "c")}))
     assert [path for path, file in files.items() if "preview" in file] == ["c.mdc"]
 
 
@@ -57,7 +56,7 @@ def test_a_file_is_for_each_agent_that_has_no_copy_of_its_own(project):
 
 def test_folders_of_one_skill_each_share_a_label_in_the_picture():
     paths = [".x/skills/a/SKILL.md", ".x/skills/b/SKILL.md", ".x/rules/c.md"]
-    files = files_of(plan_for(dict.fromkeys(paths, (None, "text\n"))))
+    files = files_of(made_up(dict.fromkeys(paths, (None, "text\n"))))
     assert [files[path]["to"] for path in paths] == [".x/skills/", ".x/skills/", ".x/rules/"]
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 import transform
-from tests.report.page.plans import conversion, plan_for
-from tests.report.plans import first_plan, synced
+from tests.report.page.plans import conversion
+from tests.report.plans import first_plan, made_up, synced
 from transform.core.diagnostics import Diagnostic
 from transform.report import format_errors
 
@@ -62,7 +62,7 @@ def test_each_number_in_the_picture_is_that_of_the_files_it_leads_to(project, vi
 
 def test_the_address_holds_the_file_the_filters_and_the_view(visit):
     name = "docs/a b&c#d+%20é.md"
-    plan = plan_for({"docs/a.md": (None, "a\n"), name: (None, "# B\n"), "z.md": ("y\n", "z\n")})
+    plan = made_up({"docs/a.md": (None, "a\n"), name: (None, "# B\n"), "z.md": ("y\n", "z\n")})
     page = visit(plan)
     page.click(".picture .to a", "docs/")
     page.press("/", "md")
@@ -102,9 +102,9 @@ def test_the_page_opens_with_the_verdict_your_text_and_each_agent(project, visit
 def test_one_agents_losses_lead_to_its_files_which_show_their_own(project, visit):
     page = visit(conversion(project))
     page.click("#agents tr:last-child a", "3 losses")
-    page.expect("#topics .card > summary", ["3 losses of a limit"])
+    page.expect("#topics .copyable code", ["access-widens:codex:.github/agents/*#tools"])
     page.choose("#agent", "claude")
-    page.expect("#topics .card > summary", ["3 losses in conversion"])
+    page.expect("#topics .copyable code", ["tool:claude:.github/agents/*#githubRepo"])
 
     page.click("#topics a", ".github/agents/helper-0.agent.md")
     page.expect(OPEN_FILE, [".claude/agents/helper-0.md"])
@@ -157,7 +157,7 @@ def test_a_conflict_late_in_a_long_line_is_marked(project, visit):
 def test_diffs_are_side_by_side_with_the_changed_words_marked(visit):
     old = "same\nUse tabs in all files.\n先写测试\ngone"
     new = "same\nUse spaces in all code.\n先写文档\n"
-    page = visit(plan_for({"a.md": (old, new)}), FILES)
+    page = visit(made_up({"a.md": (old, new)}), FILES)
     page.expect(".old mark", ["tabs", "files", "测试"])
     page.expect(".new mark", ["spaces", "code", "文档"])
     page.expect(".pair:nth-child(2) > *", ["1 same", "1 same"])
@@ -165,14 +165,14 @@ def test_diffs_are_side_by_side_with_the_changed_words_marked(visit):
 
 
 def test_a_changed_line_faces_the_line_that_it_was(visit):
-    plan = plan_for({"a.yaml": ("run: a\ntest: all slow\n", "test: all fast\nlint: b\n")})
+    plan = made_up({"a.yaml": ("run: a\ntest: all slow\n", "test: all fast\nlint: b\n")})
     cells = ["run: a", "", "test: all slow", "test: all fast", "", "lint: b"]
     visit(plan, FILES).expect(".pair :is(.text, .void)", cells)
 
 
 def test_the_rendered_view_marks_what_is_new(visit):
     old = "---\nname: a\n---\n# Title\n\nOld *text*.\n\n| a |\n|--:|\n| b |\n"
-    page = visit(plan_for({"a.md": (old, f"{old}\n- New\n")}), f"{FILES}&show=rendered")
+    page = visit(made_up({"a.md": (old, f"{old}\n- New\n")}), f"{FILES}&show=rendered")
     page.expect(".prose :is(.head, h3, em, td)", ["---\nname: a\n---\n", "Title", "text", "b"])
     page.expect(".changed", ["\nNew\n"])
     page.click(".legend button")
@@ -182,7 +182,7 @@ def test_the_rendered_view_marks_what_is_new(visit):
 def test_users_text_stays_text(visit):
     name = f"{HOSTILE}.md"
     text = f"{HOSTILE} b\n\n![x](a.png) [y](javascript:alert(1))\u202e\n"
-    page = visit(plan_for({name: (f"{HOSTILE} a\n", text)}, target="<b>app"), FILES)
+    page = visit(made_up({name: (f"{HOSTILE} a\n", text)}, target="<b>app"), FILES)
     page.expect(PATHS, [name])
     assert page.texts(".new .text")[0] == f"{HOSTILE} b"
     page.click("#show-rendered")
@@ -196,7 +196,7 @@ def test_users_text_stays_text(visit):
 
 def test_five_thousand_changes_are_drawn_a_page_at_a_time(visit):
     files = {f"d{n % 50}/f{n}.txt": (f"a {n}\n", f"b {n}\n") for n in range(5000)}
-    page = visit(plan_for({**files, "big.md": (None, "line\n" * 100_000)}), FILES)
+    page = visit(made_up({**files, "big.md": (None, "line\n" * 100_000)}), FILES)
     page.expect("#matches", ["5,001 of 5,001 files"])
     assert page.run("return document.querySelectorAll('*').length") < 7000
     assert "Not rendered: it has more than" in page.texts(".facts")[0]
@@ -210,7 +210,7 @@ def test_five_thousand_changes_are_drawn_a_page_at_a_time(visit):
 
 @pytest.mark.parametrize("browser", ["chromium"])  # Firefox cannot be told the system's setting
 def test_light_and_dark_follow_the_system_and_the_button(visit):
-    page = visit(plan_for({}))
+    page = visit(made_up({}))
 
     def background(scheme):
         page.driver.emulation.set_media_features_override(

@@ -24,9 +24,11 @@ def find_readers(plan: Plan, agents: Iterable[str]) -> dict[str, list[str]]:
     for change in plan.changes:
         sources_by_path[change.place.path].update(change.origin.sources)
 
+    recipients = {agent for job in plan.jobs for agent in job.recipients}
     readers = defaultdict(list)
     for agent in agents:
-        own = _any_of(_own_patterns(profiles[agent], profiles.shared_file))
+        shared_file = profiles.shared_file if agent in recipients else ""
+        own = _any_of(_own_patterns(profiles[agent], shared_file))
         borrowed = _any_of(_borrowed_patterns(profiles[agent]))
         own_paths = set(filter(own.match, sources_by_path))
         served = {source for path in own_paths for source in sources_by_path[path]}
@@ -41,7 +43,7 @@ def _own_patterns(agent: Profile, shared_file: str) -> Iterator[str]:
     if instructions := agent.instructions:
         names = [*instructions.loaded_paths, *instructions.personal, instructions.copy_to]
         if instructions.imports and not instructions.copy_to:
-            names.append(shared_file)
+            names.append(shared_file)  # a conversion writes that import
         for name in filter(None, names):
             yield _ANY_PROJECT + translate(name)
     for kind in DocumentKind:
