@@ -54,6 +54,7 @@ class Tab:
                 context=self.driver.current_window_handle,
                 viewport={"width": size[0], "height": size[1]},
             )
+        self.driver.get("about:blank")  # Firefox awaits no load if the fragment stays the same
         self.driver.get(url)
 
     def close(self):
