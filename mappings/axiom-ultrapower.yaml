@@ -159,7 +159,8 @@ steps:
   in-the-plugin:
     - replace:
         pattern: '(?<![\w/.-])(templates/(rules|axiom)/|agents/[\w-]+\.md|skills/[\w-]+/SKILL\.md)'
-        new: '${CLAUDE_PLUGIN_ROOT}/\1'
+        # The workflow meta edits these files, which is work for a checkout of the plugin.
+        new: '{{ "" if workflow | default("") == "meta" else "${CLAUDE_PLUGIN_ROOT}/" }}\1'
         optional: true
 
   any-checks:
@@ -249,6 +250,11 @@ steps:
         why: no agent has these options, so it arrives as a prompt
         optional: true
     - replace:
+        pattern: '(?=" -o docs/tasks/\S*/sub_prds/)'
+        new: 请在回复中给出全文。
+        why: -o saves the reply in the file's place, so it arrives with a request for the whole text
+        optional: true
+    - replace:
         pattern: '(?<=/)(ux|product|domain|tech|critic)(_[a-z]+)?_review\.md'
         new: 'review_\1.md'
         why: it arrives under the name that the aggregator reads
@@ -281,6 +287,11 @@ steps:
         pattern: '^\d(?=\. 输入 `/start` 开始使用)'
         new: "3"
         why: it arrives with its number among the steps that are left
+        optional: true
+    - replace:
+        pattern: '(?<=date \+%Y%m%d)(?=\)\.zip)'
+        new: "-%H%M%S"
+        why: it arrives with the time, since zip would add to an earlier export of the day
         optional: true
     - replace:
         old: "$PWD/../$zipName"
@@ -342,7 +353,8 @@ rules:
     id: codex-pointer
     generate: |
       If you are Codex, and were started as a worker for a task of an Axiom manifest, read
-      `.codex/AGENTS.md` first, and follow it.
+      `.codex/AGENTS.md` first, and follow it. Where the two differ, as in checks or in the form of
+      your answer, this file holds.
 
   - name: gemini-pointer
     group: adapters
@@ -479,9 +491,13 @@ rules:
           why: it only points to the other workflow, which is in the same skill
           optional: true
       - replace:
-          pattern: '^(- `)(lib/|pubspec\.yaml)'
-          new: '\1{{ "src/" if match[2] == "lib/" else "package.json" }}'
+          pattern: '^(- `)(lib/|test/|pubspec\.yaml)'
+          new: '\1{{ {"lib/": "src/", "test/": "tests/"}.get(match[2], "package.json") }}'
           why: it arrives with the names that this project has
+          optional: true
+      - replace:
+          pattern: '^# /meta .*'
+          new: "{{ match }}\n\n只在 ultrapower 的源码仓库中使用，不要修改已安装的插件。"
           optional: true
       - use: export
       - use: no-data-loss
@@ -638,6 +654,8 @@ rules:
     steps:
       # The hooks pick Axiom's files out of a commit by their folder.
       - replace: {pattern: '\.agents?/(?![\w.])', new: .omc/, optional: true}
+      # Otherwise the hook finds a conflict in itself.
+      - replace: {old: '"<<<<<<< "', new: '"^<<<<<<< "', optional: true}
 
   - name: memory-files
     group: typescript
@@ -871,6 +889,11 @@ follow_ups:
   - >-
     .omc/axiom/agent_config.md, src/config/config-loader.ts and .codex/AGENTS.md still assume Flutter,
     and the first makes Gemini the provider. Put in your own commands and provider.
+  - >-
+    {% if exists(".codex/CODEX.md") or exists(".opencode/OPENCODE.md") %}
+    Your .codex/CODEX.md and .opencode/OPENCODE.md, which no agent loads, overlap the new AGENTS.md
+    beside each. Carry over what you changed in them.
+    {% endif %}
   - >-
     {% if exists("skills/ax-draft/SKILL.md") %}
     Your ax-draft, ax-review, ax-decompose, ax-implement and ax-evolve cover the same phases as the
