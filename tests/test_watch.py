@@ -12,7 +12,7 @@ import pytest
 
 import transform
 from tests.providers.support import page
-from transform.api.running import locate
+from transform.api.target import locate
 from transform.jobs.watching import LastRun
 
 RULE, COPY = ".agents/rules/a.md", ".cursor/rules/a.mdc"

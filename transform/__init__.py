@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from transform.api.doctor import doctor as doctor
     from transform.api.explain import explain as explain
     from transform.api.history import log as log
-    from transform.api.history import remove as remove
     from transform.api.history import undo as undo
     from transform.api.inspect import inspect as inspect
     from transform.api.kits import add as add
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from transform.api.legacy import search as search
     from transform.api.mv import mv as mv
     from transform.api.port import port_python as port_python
+    from transform.api.remove import remove as remove
     from transform.api.render import render as render
     from transform.api.running import ApprovalError as ApprovalError
     from transform.api.running import ConflictError as ConflictError
@@ -55,12 +55,13 @@ _EXPORTS = {
     "api.convert": ("convert",),
     "api.doctor": ("doctor",),
     "api.explain": ("explain",),
-    "api.history": ("log", "remove", "undo"),
+    "api.history": ("log", "undo"),
     "api.inspect": ("inspect",),
     "api.kits": ("add", "list_items", "list_kits"),
     "api.legacy": ("graduate", "index", "search"),
     "api.mv": ("mv",),
     "api.port": ("port_python",),
+    "api.remove": ("remove",),
     "api.render": ("render",),
     "api.running": ("ApprovalError", "ConflictError", "FailOnError"),
     "api.setup": ("detect_providers", "init", "list_providers"),

@@ -10,7 +10,7 @@ import pytest
 import transform
 from tests.providers.support import data, page, servers
 from tests.support import Project, snapshot
-from transform.api.running import locate
+from transform.api.target import locate
 from transform.sync.writing.apply import commit, exclusive
 
 COMMON = "## Style\n\nAnswer briefly, and never add comments that repeat the code.\n"

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from transform.api.arguments import as_paths
-from transform.api.running import StrPath, locate, path_in_target, run_request
+from transform.api.running import run_request
 from transform.api.setup import sharing_request
+from transform.api.target import StrPath, locate, path_in_target
 from transform.core.diagnostics import Diagnostic, Severity
 from transform.jobs.adopt import adoption_request
 from transform.sync.plan import Plan

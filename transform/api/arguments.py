@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from transform.api.running import StrPath
+from transform.api.target import StrPath
 from transform.core.diagnostics import suggest, user_error
 from transform.sync.plan import FailOn
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from transform.api.arguments import as_tuple
-from transform.api.running import locate, run_request
+from transform.api.running import run_request
 from transform.api.sync import Options, make_request
+from transform.api.target import locate
 from transform.core.diagnostics import user_error
 from transform.core.loss_ids import ID_FORM, LossId
 from transform.core.patterns import pattern

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from transform.api.running import StrPath, locate
+from transform.api.target import StrPath, locate
 from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.paths import parent
 from transform.core.tree import Tree

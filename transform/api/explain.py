@@ -2,7 +2,7 @@
 
 import os
 
-from transform.api.running import StrPath, locate
+from transform.api.target import StrPath, locate
 from transform.provenance.explain import explain_file
 from transform.provenance.results import Explanation
 from transform.sync.workspace import Workspace

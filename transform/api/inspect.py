@@ -2,7 +2,7 @@
 
 import os
 
-from transform.api.running import StrPath, locate
+from transform.api.target import StrPath, locate
 from transform.core.diagnostics import user_error
 from transform.core.paths import inside, slashed
 from transform.core.tree import Tree

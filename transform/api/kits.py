@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from transform.api.arguments import Names, as_tuple
 from transform.api.convert import provider_names
-from transform.api.running import StrPath, locate, run_request
+from transform.api.running import run_request
+from transform.api.target import StrPath, locate
 from transform.core.diagnostics import Findings, user_error
 from transform.core.secrets import mask
 from transform.jobs.config import Job, conversion_job, read_jobs

@@ -14,7 +14,7 @@ from transform.legacy.results import Index, Results
 from transform.sync.target import project_root
 
 if TYPE_CHECKING:  # a search must not pay for loading the engine
-    from transform.api.running import StrPath
+    from transform.api.target import StrPath
     from transform.sync.plan import Plan
 
 
@@ -66,7 +66,8 @@ def graduate(
 ) -> "Plan":
     """Make a lesson or an ADR that quotes and cites `[COMMIT:]PATH[:LINES]`, unless one does."""
     # These load the engine and the templates, which a search does not need.
-    from transform.api.running import locate, run_request
+    from transform.api.running import run_request
+    from transform.api.target import locate
     from transform.jobs.request import OneOff, Request
     from transform.legacy.graduation import FORMS, Graduation
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from transform.api.arguments import Names, as_fail_on, as_paths
-from transform.api.running import StrPath, locate, path_in_target, run_request
+from transform.api.running import run_request
+from transform.api.target import StrPath, locate, path_in_target
 from transform.core.diagnostics import user_error
 from transform.core.paths import join, safe_path, slashed
 from transform.jobs.request import OneOff, Request

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import Unpack
 
-from transform.api.running import StrPath, locate, run_request
+from transform.api.running import run_request
 from transform.api.sync import Options, make_request
+from transform.api.target import StrPath, locate
 from transform.core.diagnostics import user_error
 from transform.core.names import kebab
 from transform.core.paths import inside, relative

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from functools import partial
 
-from transform.api.running import StrPath
+from transform.api.target import StrPath
 from transform.core.data import TEMPLATES
 from transform.core.diagnostics import Findings, located, user_error
 from transform.core.files import read_file

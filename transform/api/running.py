@@ -1,19 +1,14 @@
 """What the functions that plan and write have in common."""
 
-import os
 from dataclasses import replace
 
-from transform.core.diagnostics import TransformError, user_error
-from transform.core.home import home_folder
-from transform.core.paths import slashed
+from transform.core.diagnostics import TransformError
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.sync.plan import Plan
-from transform.sync.target import TargetFolders, project_root
+from transform.sync.target import TargetFolders
 from transform.sync.writing.apply import commit, exclusive
 from transform.sync.writing.journal import Journal
-
-StrPath = str | os.PathLike[str]
 
 
 class ConflictError(Exception):
@@ -42,24 +37,6 @@ class FailOnError(ConflictError):
 
         super().__init__(plan)
         self.args = (verdict(plan),)
-
-
-def locate(target: StrPath | None, *, user: bool = False) -> TargetFolders:
-    if user and target is not None:
-        raise user_error("--user and --target both name the target", "give one of them")
-    if user:
-        return TargetFolders(home_folder(), is_home=True)
-    if target is None:
-        return TargetFolders(project_root(os.getcwd()))
-    return TargetFolders(os.fspath(target))
-
-
-def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) -> str:
-    """Return a path that the user gave, from the target's root. One outside of it is absolute."""
-    start = folders.root if from_target else os.getcwd()
-    location = slashed(os.path.realpath(os.path.join(start, path)))
-    found = folders.checkout.path_of(location)
-    return location if found is None else found
 
 
 def run_request(folders: TargetFolders, request: Request, command: str, *, dry_run: bool) -> Plan:

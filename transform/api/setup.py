@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from transform.api.arguments import Names, as_paths
 from transform.api.convert import provider_names, scope_keys
-from transform.api.running import ConflictError, StrPath, locate, path_in_target, run_request
+from transform.api.running import ConflictError, run_request
+from transform.api.target import StrPath, locate, path_in_target
 from transform.core.diagnostics import suggest, user_error
 from transform.core.home import home_folder
 from transform.core.tree import Tree

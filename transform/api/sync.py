@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
 from transform.api.arguments import Names, as_fail_on, as_tuple
-from transform.api.running import StrPath, locate, run_request
+from transform.api.running import run_request
+from transform.api.target import StrPath, locate
 from transform.core.paths import relative, safe_path
 from transform.jobs.request import Request
 from transform.sync.plan import OnConflict, Plan

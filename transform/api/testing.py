@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from transform.api.arguments import Names, as_fail_on
-from transform.api.running import ConflictError, StrPath
+from transform.api.running import ConflictError
 from transform.api.sync import Options, apply_in
+from transform.api.target import StrPath
 from transform.core.diagnostics import Diagnostic, Severity, TransformError, user_error
 from transform.core.paths import inside, relative, slashed
 from transform.jobs import snapshots

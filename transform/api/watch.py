@@ -7,8 +7,9 @@ from threading import Event
 from typing import Unpack
 
 from transform.api.arguments import as_fail_on
-from transform.api.running import ConflictError, StrPath, locate
+from transform.api.running import ConflictError
 from transform.api.sync import Options, apply, make_request
+from transform.api.target import StrPath, locate
 from transform.core.diagnostics import TransformError, user_error
 from transform.jobs.config import Job, read_jobs
 from transform.jobs.run import plan_jobs
@@ -109,7 +110,9 @@ class _Watch:
         are_conversions = all(job.provider and job.source == "." for job in self._jobs.values())
         if not reworded or len(self._jobs) != 1 or not are_conversions:
             return None
-        request = make_request("", {}, {})._replace(reworded=reworded, policy=Policy(partial=True))
+        request = make_request("", {}, {})._replace(
+            only_sources=reworded, policy=Policy(partial=True)
+        )
         with suppress(TransformError), exclusive(self._folders):  # the whole run reports it
             plan = plan_jobs(self._folders, request)
             if plan.writes and plan.counts.keys() <= {Action.UPDATE, Action.UNCHANGED}:

@@ -12,7 +12,7 @@ def complete_mappings() -> list[str]:
 
 
 def complete_jobs(context: Context) -> list[str]:
-    from transform.api.running import locate
+    from transform.api.target import locate
     from transform.jobs.config import read_jobs
     from transform.sync.workspace import Workspace
 

@@ -41,26 +41,21 @@ def read_file(location: str, shown: str) -> File | None:
 
 
 def _read(location: str, shown: str) -> File:
+    """Read a file with fewer system calls than `open` makes, which counts for many small files."""
     status = os.stat(location)
     if not stat.S_ISREG(status.st_mode):
         raise user_error("is a folder or a device, where a file is needed", "move it away", shown)
-    if status.st_size > limits.FILE_BYTES:
+    size = status.st_size
+    if size > limits.FILE_BYTES:
         cause = f"is larger than {limits.FILE_BYTES // limits.MIB} MiB"
         raise user_error(cause, "leave it out", shown)
-    return File(_read_bytes(location, status.st_size), stat.S_IMODE(status.st_mode))
 
-
-def _read_bytes(location: str, expected_size: int) -> bytes:
-    """Read a file with fewer system calls than `open` makes, which counts for many small files."""
     descriptor = os.open(location, os.O_RDONLY | O_BINARY)
     try:
         # Asking for one byte more shows whether the file has grown, without a second call.
-        data = os.read(descriptor, expected_size + 1)
-        while len(data) != expected_size:
-            more = os.read(descriptor, limits.MIB)
-            if not more:
-                break
+        data = os.read(descriptor, size + 1)
+        while len(data) != size and (more := os.read(descriptor, limits.MIB)):
             data += more
-        return data
     finally:
         os.close(descriptor)
+    return File(data, stat.S_IMODE(status.st_mode))

@@ -9,19 +9,20 @@ from transform.core import limits
 from transform.core.budget import Budget
 from transform.core.captures import CaptureType, capture_type, date_expressions, mark_ambiguous
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import safe_path, suffix
 
-_TOKEN = re.compile(r"(\{\*\*[^{}]*\}/?|\{[^{}]*\}|\*\*/?|[*?{}])")
-_CAPTURE = re.compile(r"\{(?P<stars>\*\*|)(?P<name>\w+)\}")
+_TOKEN = lazy_regex(r"(\{\*\*[^{}]*\}/?|\{[^{}]*\}|\*\*/?|[*?{}])")
+_CAPTURE = lazy_regex(r"\{(?P<stars>\*\*|)(?P<name>\w+)\}")
 # A bare comma makes a choice, as in {sc:build,sc:test}. This is a string, as few patterns need it.
 _TYPED_CAPTURE = r"""(?x)
     \{ (?P<stars>\*\*|) (?P<name>\w+) :
     (?P<type> (?: \\. | \[ \^?+ \]?+ (?:\\.|[^\]\\])*+ \] | \{[^{}]*+\} | [^{},\\] )++ )
     \}
 """
-_SLASH_OUTSIDE_BRACES = re.compile(r"/(?![^{}]*\})")
+_SLASH_OUTSIDE_BRACES = lazy_regex(r"/(?![^{}]*\})")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_REPETITION = re.compile(r"(?:\.|\[\^/\])[*+]")
+_REPETITION = lazy_regex(r"(?:\.|\[\^/\])[*+]")
 _MOST_HARMLESS_REPETITIONS = 3
 _FLAGS = re.IGNORECASE | re.DOTALL
 

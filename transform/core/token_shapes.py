@@ -2,6 +2,8 @@
 
 import re
 
+from transform.core.lazy_regex import lazy_regex
+
 _PREFIXES = """
     ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- gloas- GR1348941 ATATT ATBB
     sk- sk_ rk_live_ rk_test_ whsec_ gsk_ xai- pplx- r8_ hf_ nvapi- pcsk_ lsv2_ tvly- fc- jina_
@@ -16,10 +18,10 @@ _ANY_PREFIX = "|".join(map(re.escape, _PREFIXES))
 _START = r"(?<![A-Za-z0-9])"
 
 SHORTEST_AFTER_PREFIX = 16
-PREFIXED = re.compile(rf"{_START}(?:{_ANY_PREFIX})(?P<rest>[\w+=.-]{{{SHORTEST_AFTER_PREFIX},}})")
+PREFIXED = lazy_regex(rf"{_START}(?:{_ANY_PREFIX})(?P<rest>[\w+=.-]{{{SHORTEST_AFTER_PREFIX},}})")
 """Many of the prefixes are also ordinary words, so the rest has to look random."""
 
-UNMISTAKABLE = re.compile(
+UNMISTAKABLE = lazy_regex(
     _START
     + r"""(?:
         A[KS]IA[A-Z0-9]{16}\b                                       # AWS
@@ -37,6 +39,6 @@ UNMISTAKABLE = re.compile(
     re.VERBOSE,
 )
 
-PRIVATE_KEY = re.compile(
+PRIVATE_KEY = lazy_regex(
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?P<body>(?:[\w\s+/=\\:,]|-(?!-)){40,})"
 )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from transform.core import limits
 from transform.core.conflicts import git_conflicts
 from transform.core.diagnostics import TransformError, conflict_error, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Node, Value, check_depth
 
 _KEYWORDS: dict[str, Value] = {
@@ -22,10 +23,10 @@ _KEYWORDS: dict[str, Value] = {
     "False": False,
     "FALSE": False,
 }
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,18})(?P<fraction>\.[0-9]+(?:e[-+][0-9]{1,2})?)?")
-_DOUBTFUL_NUMBER = re.compile(r"[-+]?(?:0[xo]\w+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]\d+)?)")
+_NUMBER = lazy_regex(r"-?(?:0|[1-9][0-9]{0,18})(?P<fraction>\.[0-9]+(?:e[-+][0-9]{1,2})?)?")
+_DOUBTFUL_NUMBER = lazy_regex(r"[-+]?(?:0[xo]\w+|\d[\d_]*(?:\.\d*)?(?:[eE][-+]\d+)?)")
 # Jekyll writes the offset without a colon, which only Ruby's parser takes for part of a date.
-_TIMESTAMP = re.compile(
+_TIMESTAMP = lazy_regex(
     r"\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d(?:\.\d{1,6})? ?(?:Z|[-+]\d\d?(?::?\d\d)?)?)?", re.ASCII
 )
 _MERGE_KEY = "<<"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.formats import front_matter_syntax
 from transform.formats.front_matter_values import is_prose, lenient_value, strictly_reads_as
@@ -12,8 +13,8 @@ from transform.formats.loose_description import continuing_entries
 from transform.formats.text import Splice, line_at, spliced, with_final_newline
 from transform.formats.yaml import entry_text, scalar_text
 
-_OPENING = re.compile(r"\s*^---[ \t]*\n", re.MULTILINE)
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_OPENING = lazy_regex(r"\s*^---[ \t]*\n", re.MULTILINE)
+_CLOSING = lazy_regex(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _EMPTY_HEAD = "---\n---\n"
 
 # Each of the three ways to write a key has one group.
@@ -22,14 +23,14 @@ _KEY_WITHOUT_SPACE = r"([\w-]+):(?!//)"
 _QUOTED_KEY = r"""["']([^"'\n]+)["'][ \t]*:"""
 _KEY = f"(?:{_PLAIN_KEY}|{_KEY_WITHOUT_SPACE}|{_QUOTED_KEY})"
 # An entry is a key and the lines that continue it, without the blank lines and comments after it.
-_ENTRY = re.compile(rf"^{_KEY}(?P<value>.*\n(?:(?:#.*\n|\n)*(?!{_KEY})[^#\n].*\n)*)", re.MULTILINE)
-_WHOLE_ENTRY = re.compile(rf"{_KEY}(?P<value>(?s:.*))")
-_FIRST_LINE = re.compile(r"^[ \t]*[^#\s].*", re.MULTILINE)
-_STARTS_WITH_A_KEY = re.compile(r"""["']?[\w.$-]+["']?[ \t]*:""")
+_ENTRY = lazy_regex(rf"^{_KEY}(?P<value>.*\n(?:(?:#.*\n|\n)*(?!{_KEY})[^#\n].*\n)*)", re.MULTILINE)
+_WHOLE_ENTRY = lazy_regex(rf"{_KEY}(?P<value>(?s:.*))")
+_FIRST_LINE = lazy_regex(r"^[ \t]*[^#\s].*", re.MULTILINE)
+_STARTS_WITH_A_KEY = lazy_regex(r"""["']?[\w.$-]+["']?[ \t]*:""")
 
 # Most heads are as tidy as this, and need none of the slower search for what their author meant.
-_TIDY_ENTRY = re.compile(r"^([a-z][\w-]*+):((?: .*+)?\n(?: .*+\n)*+)", re.MULTILINE)
-_TIDY_HEAD = re.compile(
+_TIDY_ENTRY = lazy_regex(r"^([a-z][\w-]*+):((?: .*+)?\n(?: .*+\n)*+)", re.MULTILINE)
+_TIDY_HEAD = lazy_regex(
     r"""
     ---\n (?: \# .*+ \n )*+
     (?:

@@ -4,6 +4,7 @@ import re
 from textwrap import dedent
 
 from transform.core.diagnostics import TransformError
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml, plain_value
 
@@ -11,17 +12,17 @@ from transform.core.yaml_nodes import parse_yaml, plain_value
 _PROSE_KEYS = frozenset({"description", "argument-hint", "title", "name", "when_to_use"})
 # With one of these, a value starts as a quoted text, a block of text or a comment.
 _INDICATORS = ('"', "'", ">", "|", "#")
-_TRAILING_COMMENT = re.compile(r"[ \t]+# .*")
-_LINE_AT_THE_MARGIN = re.compile(r"\n\S")
-_BLOCK_INDICATOR = re.compile(r"\A[|>][+-]?[ \t]*\n\s*")
-_INNER_ENTRY = re.compile(r"(?P<key>[^\s#-].*?):(?P<value>(?: .*)?\n(?:(?:[ #-].*)?\n)*+)")
+_TRAILING_COMMENT = lazy_regex(r"[ \t]+# .*")
+_LINE_AT_THE_MARGIN = lazy_regex(r"\n\S")
+_BLOCK_INDICATOR = lazy_regex(r"\A[|>][+-]?[ \t]*\n\s*")
+_INNER_ENTRY = lazy_regex(r"(?P<key>[^\s#-].*?):(?P<value>(?: .*)?\n(?:(?:[ #-].*)?\n)*+)")
 _DEEPEST_LOOSE_MAPPING = 8
-_SIMPLY_QUOTED = re.compile(r""""[^"\\\n]*"|'[^'\n]*'""")
+_SIMPLY_QUOTED = lazy_regex(r""""[^"\\\n]*"|'[^'\n]*'""")
 _ITEM = r'"[^"\\\n]*"'
-_LIST_OF_QUOTED = re.compile(rf"\[{_ITEM}(?:, ?{_ITEM})*\]|- {_ITEM}(?:\n *- {_ITEM})*")
+_LIST_OF_QUOTED = lazy_regex(rf"\[{_ITEM}(?:, ?{_ITEM})*\]|- {_ITEM}(?:\n *- {_ITEM})*")
 _WORD = r"[A-Za-z_.][\w./*-]*"
-_LIST_OF_WORDS = re.compile(rf"\n( *)- {_WORD}\n(?:\1- {_WORD}\n)*", re.ASCII)
-_ONE_INNER_ENTRY = re.compile(rf"\n +(?P<key>[a-z][a-z-]*): (?P<word>{_WORD})\n", re.ASCII)
+_LIST_OF_WORDS = lazy_regex(rf"\n( *)- {_WORD}\n(?:\1- {_WORD}\n)*", re.ASCII)
+_ONE_INNER_ENTRY = lazy_regex(rf"\n +(?P<key>[a-z][a-z-]*): (?P<word>{_WORD})\n", re.ASCII)
 
 
 def is_prose(key: str) -> bool:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from transform.core.lazy_regex import lazy_regex
+
 # An attribute may stand on the next line, behind the markers of a quote.
-_ATTRIBUTE = re.compile(
+_ATTRIBUTE = lazy_regex(
     rb"""
     (?: \n [ \t>]*+ | \s )++
     (?P<name> [^\s"'<>/=]++ )
@@ -12,7 +14,7 @@ _ATTRIBUTE = re.compile(
     """,
     re.VERBOSE,
 )
-_COMMENT_OR_TAG = re.compile(
+_COMMENT_OR_TAG = lazy_regex(
     rb"<!--(?:(?!<!--|-->).)*+-->|<(?P<tag>[A-Za-z][\w:.-]*+)",
     re.DOTALL,
 )

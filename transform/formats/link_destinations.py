@@ -8,18 +8,19 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from transform.core.lazy_regex import lazy_regex
 from transform.formats.html_addresses import html_addresses
 
-LABEL = re.compile(rb"\[(?:\\.|[^\\\]])*+\]", re.DOTALL)
+LABEL = lazy_regex(rb"\[(?:\\.|[^\\\]])*+\]", re.DOTALL)
 _END_OF_CODE_BLOCK = {"End": "CodeBlock"}
 _END_OF_HTML_BLOCK = {"End": "HtmlBlock"}
 _ENDS_OF_LINKS = ({"End": "Link"}, {"End": "Image"})
-_MAYBE_ADDRESS = re.compile(rb"\][(:]|(?:href|src)\s*+=", re.IGNORECASE)
+_MAYBE_ADDRESS = lazy_regex(rb"\][(:]|(?:href|src)\s*+=", re.IGNORECASE)
 # A destination may stand on the next line, behind the markers of a quote.
-_DESTINATION = re.compile(
+_DESTINATION = lazy_regex(
     rb"[ \t]*+(?:\r?\n[ \t>]*+)?+(?:<(?P<angled>(?:\\.|[^\\>])*+)>|(?P<bare>\S++))"
 )
-_HTML_SYNTAX = re.compile(
+_HTML_SYNTAX = lazy_regex(
     rb"""
       (?P<destination> \][(:] \s*+ < )
     | (?P<comment> (?<!`) <!-- (?: (?! <!-- | --> ) . )*+ --> )
@@ -29,7 +30,7 @@ _HTML_SYNTAX = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 # A list marker before a fence counts as indentation, so that the fence lines up with its end.
-_INDENTATION = re.compile(rb"\n[ \t]*+(?:(?:[-*+]|\d++[.)])[ \t]++(?=```|~~~))?")
+_INDENTATION = lazy_regex(rb"\n[ \t]*+(?:(?:[-*+]|\d++[.)])[ \t]++(?=```|~~~))?")
 
 
 class Destination(NamedTuple):

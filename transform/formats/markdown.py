@@ -12,6 +12,7 @@ from string import punctuation
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import basename, join, suffix
 from transform.formats.html_addresses import html_addresses
 from transform.formats.link_destinations import Destination, destinations
@@ -19,20 +20,20 @@ from transform.formats.text import Splice, line_start, spliced, with_final_newli
 
 _SUFFIXES = frozenset({".md", ".mdc", ".mdx", ".markdown", ".rule", ".prompt", ".txt"})
 _DEEPEST_HEADING = 6
-_FENCE_RUN = re.compile(r"```+|~~~+")
-_FENCE_AT_THE_MARGIN = re.compile(r"^(?:~|`+[^`\n]*$)", re.MULTILINE)
-_HTML_OPENING = re.compile(r"\n {0,3}<(?!!--.*-->)")
+_FENCE_RUN = lazy_regex(r"```+|~~~+")
+_FENCE_AT_THE_MARGIN = lazy_regex(r"^(?:~|`+[^`\n]*$)", re.MULTILINE)
+_HTML_OPENING = lazy_regex(r"\n {0,3}<(?!!--.*-->)")
 
 # An address that starts like this has a scheme, a root or a variable, or is only an anchor.
-_NOT_RELATIVE = re.compile(r"[/~${#?]|[\w+.-]+:")
-_MAYBE_RELATIVE_LINK = re.compile(rf"\][(:][ \t]*+<?+(?!{_NOT_RELATIVE.pattern})")
+_NOT_RELATIVE = lazy_regex(r"[/~${#?]|[\w+.-]+:")
+_MAYBE_RELATIVE_LINK = lazy_regex(rf"\][(:][ \t]*+<?+(?!{_NOT_RELATIVE.pattern})")
 # Starting at the equals sign lets the search skip all other text.
-_MAYBE_RELATIVE_ATTRIBUTE = re.compile(
+_MAYBE_RELATIVE_ATTRIBUTE = lazy_regex(
     r"=(?i:(?<=href=)|(?<=src=)|(?<=href\s=)|(?<=src\s=)|(?<=\s\s=))"
     rf"""\s*+["']?+(?!{_NOT_RELATIVE.pattern})"""
 )
-_MAYBE_ROOTED = re.compile(r"""(?:\][(:]|=)\s*+[<"']?+/(?!/)""")
-_PLACEHOLDER = re.compile(
+_MAYBE_ROOTED = lazy_regex(r"""(?:\][(:]|=)\s*+[<"']?+/(?!/)""")
+_PLACEHOLDER = lazy_regex(
     r"""
       \[ [^\]]*+ \]? \Z                 # [Description], but not [id]/page.tsx
     | (?: url | uri | link | \.\.\. | … ) \Z
@@ -42,9 +43,9 @@ _PLACEHOLDER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _UNSAFE_BY_FORM = {"bare": r"[ ()%#?]", "angled": r"[<>%#?]", "attribute": r"""[ "'<>=`&?%#]"""}
-_UP_TO_THE_ANCHOR = re.compile(r"(?:&#\w+;|(?!\\?[#?]).)++")
-_ESCAPE = re.compile(rf"\\(?P<sign>[{re.escape(punctuation)}])|&#?\w+;")
-_IMPORT = re.compile(r"@(?<![^\s(]@)(?P<path>[\w./-]*\w\.\w+)")
+_UP_TO_THE_ANCHOR = lazy_regex(r"(?:&#\w+;|(?!\\?[#?]).)++")
+_ESCAPE = lazy_regex(rf"\\(?P<sign>[{re.escape(punctuation)}])|&#?\w+;")
+_IMPORT = lazy_regex(r"@(?<![^\s(]@)(?P<path>[\w./-]*\w\.\w+)")
 
 
 def is_markdown(path: str) -> bool:

@@ -6,15 +6,17 @@ leaves a difference standing, and the result is a conflict rather than a lost ed
 
 import re
 
+from transform.core.lazy_regex import lazy_regex
+
 # Patterns start with a newline and not with ^, which lets the search skip from line to line.
 # A formatter may move or drop rules, underlines, bare fences and link definitions.
-_DECORATION = re.compile(rb"\n(?:[-=*_|:>`~ \t]++|\[[^\]^\n]++\]:[^\n]*+)(?=\n)")
-_BLOCK_MARKERS = re.compile(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```++|~~~++)++")
-_HEADING = re.compile(rb"\n#++[ \t]*+([^\n]*[^\n#.,;:! \t])[#.,;:! \t]*+(?=\n)")
-_AUTOLINK = re.compile(rb"<(\w++://[^\s<>]*+)>")
-_CODE_SPAN = re.compile(rb"(`[^`\n]++`)")
+_DECORATION = lazy_regex(rb"\n(?:[-=*_|:>`~ \t]++|\[[^\]^\n]++\]:[^\n]*+)(?=\n)")
+_BLOCK_MARKERS = lazy_regex(rb"\n(?:[ \t>]++|(?:[-*+]|\d++[.)])(?=[ \t])|\||```++|~~~++)++")
+_HEADING = lazy_regex(rb"\n#++[ \t]*+([^\n]*[^\n#.,;:! \t])[#.,;:! \t]*+(?=\n)")
+_AUTOLINK = lazy_regex(rb"<(\w++://[^\s<>]*+)>")
+_CODE_SPAN = lazy_regex(rb"(`[^`\n]++`)")
 # Starting only at the first space keeps a long run of spaces from being searched again and again.
-_CELL_BORDER = re.compile(rb"(?:(?<![ \t])[ \t]++)?\|[ \t]*+")
+_CELL_BORDER = lazy_regex(rb"(?:(?<![ \t])[ \t]++)?\|[ \t]*+")
 _UNDERSCORE_TO_STAR = bytes.maketrans(b"_", b"*")
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from transform.core.dates import iso_text
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Node, Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import brackets
@@ -15,14 +16,14 @@ from transform.formats.edits import Edit, Entry, KeyPath, edits
 from transform.formats.text import Splice, line_end, line_start, spliced, with_final_newline
 
 # YAML 1.1 or 1.2 would read such a text as something else, or not at all.
-_ODD_START = re.compile(
+_ODD_START = lazy_regex(
     r"""\A(?:[\s\-?:,\[\]{}#&*!|>'"%@`+\d=<~]|\.(?:[\d._]|inf\Z|nan\Z|\Z)"""
     r"""|(?:y|n|yes|no|on|off|true|false|null|)\Z)""",
     re.IGNORECASE,
 )
-_UNPRINTABLE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_KEEPING_BLOCK_SCALAR = re.compile(r"[|>]\d?\+")
-_UP_TO_A_DASH = re.compile(r"(?:[^#-]|#.*)*+-")
+_UNPRINTABLE = lazy_regex(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_KEEPING_BLOCK_SCALAR = lazy_regex(r"[|>]\d?\+")
+_UP_TO_A_DASH = lazy_regex(r"(?:[^#-]|#.*)*+-")
 _FLOW_STYLE = brackets.json_style()
 
 

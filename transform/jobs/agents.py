@@ -54,7 +54,8 @@ def _compare(plan: Plan) -> Iterator[AgentChange]:
         if agent.is_layout:
             continue
         try:
-            yield compare_views(old_viewer.view(agent), new_viewer.view(agent), private)
+            new_view = new_viewer.view(agent)  # first, since the run has just parsed its files
+            yield compare_views(old_viewer.view(agent), new_view, private)
         except TransformError as error:
             yield _unknown(name, agent.title, error)
 

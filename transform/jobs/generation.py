@@ -38,7 +38,7 @@ class Generation(NamedTuple):
     is_recorded: bool
     generated: Callable[[], Collection[str]]
     adopted: Mapping[Place, tuple[str, ...]]
-    reworded: frozenset[str]
+    only_sources: frozenset[str]
     owner: Callable[[Place], str]
     in_play: Callable[[], Collection[str]]
     overwrites: bool
@@ -91,7 +91,7 @@ class Generation(NamedTuple):
             frozenset(withheld),
             generated=self.generated,
             adopted=self.adopted,
-            reworded=self.reworded,
+            only_sources=self.only_sources,
             owner=self.owner,
             in_play=self.in_play,
             overwrites=self.overwrites,

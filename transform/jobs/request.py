@@ -54,8 +54,8 @@ class Request(NamedTuple):
     additions: Mapping[str, tuple[str, ...]] = {}
     """What to add to the lists of a conversion, such as `accept`."""
     only: frozenset[str] = frozenset()
-    reworded: frozenset[str] = frozenset()
-    """Sources whose text alone has changed. If there are any, only their copies are planned."""
+    only_sources: frozenset[str] = frozenset()
+    """If there are any, a conversion plans only the copies of these."""
     once: bool = False
     update: bool = False
     allow_secrets: bool = False

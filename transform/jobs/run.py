@@ -219,7 +219,7 @@ class _Attempt:
             is_recorded=not self._request.once,
             generated=planner.generated_files,
             adopted=planner.adopted_by(name, self._assumed.released),
-            reworded=self._request.reworded,
+            only_sources=self._request.only_sources,
             owner=partial(planner.owner, name),
             in_play=partial(planner.files_in_play, name),
             overwrites=self._request.policy.on_conflict is OnConflict.OVERWRITE,

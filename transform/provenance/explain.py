@@ -6,7 +6,7 @@ from transform.core.diagnostics import Diagnostic, TransformError, located, user
 from transform.core.files import read_file
 from transform.core.paths import inside
 from transform.formats.lines import split_lines
-from transform.jobs.config import read_jobs
+from transform.jobs.config import Job, read_jobs
 from transform.jobs.request import Request
 from transform.jobs.run import plan_jobs
 from transform.provenance.results import Explanation
@@ -14,7 +14,9 @@ from transform.provenance.sources import changes_made_from
 from transform.provenance.tracer import UnitTracer
 from transform.report.file_diff import file_text
 from transform.sync.plan import Plan
-from transform.sync.state.ledger import load_ledgers
+from transform.sync.planning.job_state import Policy
+from transform.sync.state.ledger import Ledger, load_ledgers
+from transform.sync.units import Place
 from transform.sync.workspace import Workspace
 
 
@@ -27,9 +29,11 @@ def explain_file(workspace: Workspace, given_path: str, line: int) -> Explanatio
         raise user_error("is a folder", "name a file in it", path)
 
     file = read_file(location, path)
-    plan, obstacles = _try_to_plan(workspace)
     with located(path):
-        units = UnitTracer(path, file, line, plan).trace(load_ledgers(workspace).values())
+        ledgers = load_ledgers(workspace)
+    plan, obstacles = _try_to_plan(workspace, path, ledgers)
+    with located(path):
+        units = UnitTracer(path, file, line, plan).trace(ledgers.values())
     if file is None and not units:
         raise user_error("does not exist, and no job writes it", "check the path", path)
 
@@ -60,12 +64,31 @@ def _find_file(path: str, root: str) -> str:
     return candidates[0]
 
 
-def _try_to_plan(workspace: Workspace) -> tuple[Plan, tuple[Diagnostic, ...]]:
+def _try_to_plan(
+    workspace: Workspace, path: str, ledgers: dict[str, Ledger]
+) -> tuple[Plan, tuple[Diagnostic, ...]]:
     """Plan the recorded jobs. If they cannot run, return an empty plan and the errors."""
     empty_plan = Plan(workspace.folders.root)
     try:
-        if not read_jobs(workspace):
+        jobs = read_jobs(workspace)
+        if not jobs:
             return empty_plan, ()
+        if sources := _sources_of_a_copy(path, jobs, ledgers):
+            request = Request(only_sources=sources, policy=Policy(partial=True))
+            plan = plan_jobs(workspace.folders, request)
+            if any(change.place.path == path for change in plan.changes):
+                return plan, ()
         return plan_jobs(workspace.folders, Request()), ()
     except TransformError as error:
         return empty_plan, error.diagnostics
+
+
+def _sources_of_a_copy(
+    path: str, jobs: dict[str, Job], ledgers: dict[str, Ledger]
+) -> frozenset[str]:
+    """Return the source of a file that the only job converted. No other then has to be planned."""
+    if len(jobs) != 1:
+        return frozenset()
+    ((name, job),) = jobs.items()
+    record = ledgers[name].records.get(Place(path)) if name in ledgers else None
+    return frozenset(record.sources if record and job.provider else ())

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from transform.core.paths import join
 from transform.core.tree import Tree
 from transform.providers.discover import matching, project_folders
-from transform.providers.profile.schema import Profile
+from transform.providers.documents.instruction_text import INDEX_RULE
+from transform.providers.profile.schema import DocumentKind, Profile
 from transform.providers.profiles import Profiles
 from transform.providers.read.context import Reading
+from transform.providers.read.documents import read_documents
 from transform.providers.read.run import read_config
 from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.providers.values import as_names, without_repeats
@@ -65,6 +67,9 @@ def _is_a_text(sign: str) -> bool:
 
 def _has_content(tree: Tree, profile: Profile, profiles: Profiles) -> bool:
     """Whether an editor's files hold anything for its agent, besides what all agents share."""
+    for rule in read_documents(Reading(profile, profiles, tree), profile, DocumentKind.RULE, ""):
+        if rule.name != INDEX_RULE and rule.path.startswith(profile.signs):
+            return True  # which spares reading thousands more
     config = read_config(Reading(profile, profiles, tree), [""])
     paths = [each.path for each in config.instructions] + [each.path for each in config.documents]
     has_own_text = any(path.startswith(profile.signs) for path in paths)

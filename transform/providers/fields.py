@@ -9,7 +9,7 @@ from collections.abc import Container, Mapping
 from transform.core.diagnostics import user_error
 from transform.core.nodes import Value
 from transform.providers.losses import KEY_LEFT_OUT, Translation
-from transform.providers.model import Audience, Fields
+from transform.providers.model import EVERYONE, Audience, Fields
 from transform.providers.profile.schema import NamedKeys, Profile
 from transform.providers.values import as_names, quoted, without_repeats
 
@@ -41,7 +41,7 @@ def read_fields(
         else:
             own_keys.setdefault(profile.name, {})[key] = value
     if _PROVIDERS not in fields:
-        return fields, Audience((), own_keys)
+        return fields, Audience((), own_keys) if own_keys else EVERYONE
     named = _read_providers(fields.pop(_PROVIDERS), fmt, profile, providers)
     return fields, Audience(named, own_keys)
 

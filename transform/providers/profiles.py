@@ -1,7 +1,7 @@
 """Find and load profiles: the project's own, or else the built-in ones."""
 
 import os
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, create_model
@@ -54,8 +54,13 @@ class Profiles:
         self._loaded: dict[str, Profile] = {}
 
     @classmethod
-    def of(cls, checkout: Checkout) -> "Profiles":
-        return cls(checkout.root, tier_of(checkout))
+    def of(cls, checkout: Checkout, tier: Tier | None = None) -> "Profiles":
+        """Return the profiles of a target, by default for its own tier."""
+        tier = tier or tier_of(checkout)
+        # Any other profiles depend on files or variables, which may change while a program runs.
+        if tier is Tier.PROJECT and not os.path.lexists(f"{checkout.root}/{OWN_PROFILES}"):
+            return _only_built_in(checkout.root)
+        return cls(checkout.root, tier)
 
     @property
     def names(self) -> list[str]:
@@ -147,6 +152,11 @@ class Profiles:
         if name in heirs:
             raise user_error(f'the profile "{name}" extends itself', "extend another one")
         raise user_error(f'there is no provider "{name}"', suggest(name, self.names))
+
+
+@lru_cache(maxsize=1)
+def _only_built_in(root: str) -> Profiles:
+    return Profiles(root)
 
 
 @cache

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import parent
 from transform.core.patterns import pattern
 from transform.sync.units import Place, UnitKind
 
 # A folder of such a name holds what a project ships, tests with or has copied in.
-_SAMPLES = re.compile(
+_SAMPLES = lazy_regex(
     r"(?:^|[/_.-])(?:templates?|fixtures?|examples?|samples?|demos?|starters?|boilerplates?|presets?"
     r"|scaffolds?|skeletons?|stubs?|snapshots?|test-?data|vendor(?:ed)?|third[_-]?party|externals?"
     r"|archived?|backups?|site-packages)_*(?:/|$)",

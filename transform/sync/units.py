@@ -194,7 +194,7 @@ class Inputs(NamedTuple):
 
     Blocks are named without the job.
     """
-    reworded: frozenset[str] = frozenset()
+    only_sources: frozenset[str] = frozenset()
     """If not empty, only the files made from these sources are needed."""
     owner: Callable[[Place], str] = _no_owner
     """Returns the job that keeps a place in sync, which is this one if several do."""

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Collection, Container, Iterable, Iterator
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import basename, join, parent, suffix
 from transform.core.tree import Tree
 from transform.formats.text import canonical
@@ -16,7 +17,7 @@ from transform.mapping.filters import code_span
 _SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 # Both regexes also match comments and strings, so that no import is found inside those.
-_PYTHON_TOKEN = re.compile(
+_PYTHON_TOKEN = lazy_regex(
     r"""
       \#.*                                                     # a comment
     | (?P<quotes>"{3}|'{3})                                    # a long string
@@ -28,7 +29,7 @@ _PYTHON_TOKEN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_SCRIPT_TOKEN = re.compile(
+_SCRIPT_TOKEN = lazy_regex(
     r"""
       //.* | /\*(?s:.*?)(?:\*/|\Z)                             # a comment
     | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+'              # a string

@@ -15,7 +15,7 @@ from transform.providers.discover import project_folders
 from transform.providers.losses import Losses, short_list
 from transform.providers.model import AgentConfig
 from transform.providers.profile.schema import Profile, StoredContent
-from transform.providers.profile.tiers import Tier, tier_of
+from transform.providers.profile.tiers import Tier
 from transform.providers.profiles import OWN_PROFILES, Profiles
 from transform.providers.read.accounted import report_unread
 from transform.providers.read.context import Reading
@@ -47,7 +47,7 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
     root = inputs.target.root
     if inputs.target.checkout.sparse.names(f"{root}/{OWN_PROFILES}"):
         raise user_error("is outside the sparse checkout", SPARSE_FIX, OWN_PROFILES)
-    profiles = Profiles(root, job.tier or tier_of(inputs.target.checkout))
+    profiles = Profiles.of(inputs.target.checkout, job.tier)
     is_personal = profiles.tier is Tier.PERSONAL
     source = profiles[job.provider]
     if job.kits_only:
@@ -67,11 +67,10 @@ def convert(job: ConversionJob, inputs: Inputs) -> Output:
     if not is_personal:
         projects = project_folders(inputs.source, [source], excluded=root, scope=job.scope)
     config = read_config(reading, projects)
-    if inputs.reworded:
-        conversion = Conversion(config, targets, profiles, inputs, Losses(), scope=job.scope)
-        return Output(copies_of(conversion, inputs.reworded), EditPolicy.GUARD, config.coverage)
     accepted = Accepted(job.accept)
     result = _never_wider(config, targets, profiles, inputs, accepted, job.scope)
+    if inputs.only_sources:
+        return Output(result.units, EditPolicy.GUARD, config.coverage)
     report_unread(reading, config, projects, inputs.target)
 
     findings = Findings()
@@ -124,7 +123,10 @@ def _never_wider(
     while True:
         fresh_inputs = inputs._replace(findings=Findings())
         conversion = Conversion(config, targets, profiles, fresh_inputs, Losses(), withheld, scope)
-        routes, units = routed_units(conversion)
+        if inputs.only_sources:
+            routes, units = copies_of(conversion, inputs.only_sources)
+        else:
+            routes, units = routed_units(conversion)
         found = read_back(conversion, routes, units)
         refused = {
             Withheld(widening.item, widening.agent.name, widening.path): widening

@@ -41,17 +41,16 @@ def routed_units(conversion: Conversion) -> tuple[Routes, list[Unit]]:
     return routes, units
 
 
-def copies_of(conversion: Conversion, sources: Collection[str]) -> list[Unit]:
+def copies_of(conversion: Conversion, sources: Collection[str]) -> tuple[Routes, list[Unit]]:
     """Return the files made from these documents, or none if a text goes anywhere else too."""
     routes = _route(conversion)
     files = [route for route in routes.files if route.document.path in sources]
-    if any(block.text.path in sources for block in routes.blocks):
-        return []
-    if {route.document.path for route in files} != set(sources):
-        return []
+    is_in_a_block = any(block.text.path in sources for block in routes.blocks)
+    if is_in_a_block or {route.document.path for route in files} != set(sources):
+        return Routes(), []
     document_units = DocumentUnits(conversion, routes, Linker(conversion, routes))
     units = [unit for route in files for unit in document_units.of(route)]
-    return [unit for unit in units if not _is_kept(conversion, unit)]
+    return Routes(files), [unit for unit in units if not _is_kept(conversion, unit)]
 
 
 def _is_kept(conversion: Conversion, unit: Unit) -> bool:

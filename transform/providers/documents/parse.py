@@ -5,7 +5,6 @@ from collections.abc import Container, Sequence
 
 from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.names import kebab
-from transform.core.nodes import Value
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured
 from transform.formats.front_matter import Meta, Page
@@ -19,6 +18,7 @@ from transform.providers.model import Document, Fields, Toolset
 from transform.providers.profile.schema import Activation, DocumentFormat, DocumentKind, Profile
 from transform.providers.values import as_mapping
 
+_ALL_TOOLS = Toolset()
 _LATE_FRONT_MATTER = re.compile(r"\s*(?:<!--(?:(?!-->).)*+-->\s*)++---[ \t]*\n[\w-]+:", re.DOTALL)
 _DESCRIPTION_COMMENT = re.compile(r'^# description: (".*")$', re.MULTILINE)
 
@@ -78,7 +78,7 @@ class DocumentParser:
         # Each of these steps takes the keys that it reads out of `meta`.
         activation = Activation.ALWAYS
         patterns: tuple[str, ...] = ()
-        tools = Toolset()
+        tools = _ALL_TOOLS
         own_keys: Fields = {}
         if kind is DocumentKind.RULE:
             activation, patterns = self._read_activation(page, meta)
@@ -120,7 +120,7 @@ class DocumentParser:
             meta.pop("name", None)
 
     def _read_activation(self, page: Page, meta: Meta) -> tuple[Activation, tuple[str, ...]]:
-        if comment := _DESCRIPTION_COMMENT.search(page.head):
+        if "# description: " in page.head and (comment := _DESCRIPTION_COMMENT.search(page.head)):
             text = comment[1]
             meta.setdefault("description", parse_yaml(text).value if "\\" in text else text[1:-1])
         given, patterns = self._take_activation_keys(meta)
@@ -144,14 +144,15 @@ class DocumentParser:
         """Return the keys that say when a rule applies, in lower case, and the rule's patterns."""
         fmt = self._format
         given: Fields = {}
-        listed: Value = None
+        patterns: tuple[str, ...] = ()
         for key in list(meta):
             lowered = key.lower()
             is_telling = lowered in self._activation_keys.names
             if lowered == fmt.globs.lower() or fmt.neutral_names.get(lowered) == "globs":
-                listed = meta.pop(key) or listed
+                if listed := meta.pop(key):
+                    patterns = globs.parsed(listed)
                 if is_telling:
-                    given[lowered] = ",".join(globs.parsed(listed))
+                    given[lowered] = ",".join(patterns)
             elif is_telling:
                 given[lowered] = meta.pop(key)
-        return given, globs.parsed(listed)
+        return given, patterns

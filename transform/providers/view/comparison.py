@@ -4,7 +4,7 @@ from collections.abc import Container, Hashable, Iterator
 from typing import NamedTuple
 
 from transform.core.secrets import mask
-from transform.providers.model import Access, Toolset
+from transform.providers.model import Access, Document, Toolset
 from transform.providers.profile.schema import DocumentKind
 from transform.providers.settings import KINDS
 from transform.providers.view.instructions import bytes_down_to
@@ -17,8 +17,17 @@ _PRIVATE_NAME = "(git-ignored)"
 class _Item(NamedTuple):
     name: str
     path: str
-    content: Hashable
+    content: Document | tuple[str, ...]
     access: Access = Access.NONE
+
+    @property
+    def meaning(self) -> Hashable:
+        """This is equal for two items that give the agent the same, wherever they stand."""
+        document = self.content
+        if not isinstance(document, Document):
+            return self.content
+        when = document.activation, document.globs
+        return document.body.strip(), document.description, when, document.tools
 
 
 _ItemsByName = dict[str, _Item]
@@ -28,7 +37,7 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
     """The items of the `private` files are counted, and not named."""
 
     def shown(item: _Item) -> str:
-        return _PRIVATE_NAME if item.path in private else mask(item.name)
+        return _PRIVATE_NAME if item.path in private else item.name
 
     items = {}
     wider_access = []
@@ -78,17 +87,19 @@ def _items_by_kind(view: AgentView) -> Iterator[tuple[str, _ItemsByName]]:
         documents = {}
         for document in view.of_kind(document_kind):
             name = f"{document.project}/{document.name}" if document.project else document.name
-            content = document.body.strip(), document.description, document.activation
-            documents[name] = _Item(name, document.path, (*content, document.globs, document.tools))
+            documents[name] = _Item(name, document.path, document)
         yield f"{document_kind.noun}s", documents
 
     for kind in KINDS:
         entries = {}
         for entry in view.settings[kind.name]:
             if entry.is_on:
-                for name in entry.listed:
-                    content_of_entry = name, entry.shown[1] if len(entry.listed) == 1 else ""
-                    entries[name] = _Item(name, entry.place.path, content_of_entry, entry.access)
+                names = entry.listed
+                detail = entry.shown[1] if len(names) == 1 else ""
+                for name in names:
+                    entries[name] = _Item(
+                        mask(name), entry.place.path, (name, detail), entry.access
+                    )
         yield kind.plural, entries
 
 
@@ -98,15 +109,16 @@ def _differences(
     """Return what is gained, lost and changed. An item that is only renamed is none of these."""
     gained = [item for name, item in new.items() if name not in old]
     lost = [item for name, item in old.items() if name not in new]
-    renamed = {item.content for item in gained} & {item.content for item in lost}
+    if gained and lost:
+        renamed = {item.meaning for item in gained} & {item.meaning for item in lost}
+        gained = [item for item in gained if item.meaning not in renamed]
+        lost = [item for item in lost if item.meaning not in renamed]
     changed = [
-        item for name, item in new.items() if name in old and old[name].content != item.content
+        item
+        for name, item in new.items()
+        if name in old and old[name] != item and old[name].meaning != item.meaning
     ]
-    return (
-        [item for item in gained if item.content not in renamed],
-        [item for item in lost if item.content not in renamed],
-        changed,
-    )
+    return gained, lost, changed
 
 
 def _subagents_with_more_tools(

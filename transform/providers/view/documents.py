@@ -15,7 +15,7 @@ from transform.providers.profile.schema import MANUAL, Activation, DocumentForma
 from transform.providers.read.context import Reading
 from transform.providers.read.documents import is_about_the_folder, read_listed_rules, why_skipped
 from transform.providers.read.inline import read_inline_documents
-from transform.providers.view.folders import DocumentFolders
+from transform.providers.view.folders import DocumentFolders, Parsed, parsed_with
 from transform.providers.view.model import AgentView, is_within
 from transform.sync.units import Place
 
@@ -69,18 +69,25 @@ class _Loader:
             parser = DocumentParser(
                 reading.profile, self._kind, self._format, reading.profiles, project, template
             )
+            way_of_parsing = reading.profile.name, self._kind, project, template
+            parsed = parsed_with(reading.profiles).setdefault(way_of_parsing, {})
             for file in files:
                 location = self._tree.locate(file.path)
                 if location in seen:
                     continue
                 seen.add(location)
                 try:
-                    self._load_file(file, parser, project, template)
+                    self._load_file(file, parser, parsed, project, template)
                 except TransformError as error:
                     reading.findings.record(error, file.path)
 
     def _load_file(
-        self, file: DocumentFile, parser: DocumentParser, project: str, template: str
+        self,
+        file: DocumentFile,
+        parser: DocumentParser,
+        parsed: Parsed,
+        project: str,
+        template: str,
     ) -> None:
         fmt, path = self._format, file.path
         if rival := self.names.get((project, file.name)):
@@ -89,23 +96,37 @@ class _Loader:
         if fmt.header == "none" or fmt.is_structured(path):
             self._add(parser.parse(file.name, path, self._reading.text(path)), file.other_files)
             return
+        content_hash = self._folders.hash_of(path)
+        known = parsed.get(path)
+        if known is None or known[0] != content_hash:
+            known = parsed[path] = content_hash, self._parse(file, parser, project, template)
+        _, document = known
+        if isinstance(document, str):
+            self._view.skipped[path] = document
+            return
+        self._add(document, file.other_files)
+        if fmt.merges and self._kind is DocumentKind.SUBAGENT:  # its file's name counts too
+            self.names.setdefault((project, file.name), path)
+
+    def _parse(
+        self, file: DocumentFile, parser: DocumentParser, project: str, template: str
+    ) -> Document | str:
+        """Return the document in a Markdown file, or why the agent skips the file."""
+        fmt, path = self._format, file.path
         page, meta = self._folders.page(path)
         if fmt.hidden_by and template in fmt.loads and fmt.hidden_by.items() <= meta.items():
-            self._view.skipped[path] = "its front matter excludes this agent"
-        elif missing := [key for key in fmt.requires if not meta.get(key)]:
-            self._view.skipped[path] = f"it has no {missing[0]}"
-        elif self._kind is DocumentKind.SKILL:  # all agents spell a skill's keys alike
-            skill = Document(
+            return "its front matter excludes this agent"
+        for key in fmt.requires:
+            if not meta.get(key):
+                return f"it has no {key}"
+        if self._kind is DocumentKind.SKILL:  # all agents spell a skill's keys alike
+            return Document(
                 self._kind, file.name, path, page.body, meta, EVERYONE, project, template
             )
-            self._add(skill, file.other_files)
-        else:
-            document = parser.parse_page(file.name, path, page, Meta(meta))
-            if self._kind is DocumentKind.SUBAGENT:  # even where that key is only a label
-                document = document._replace(name=str(meta.get("name") or document.name))
-            self._add(document, [])
-            if fmt.merges and self._kind is DocumentKind.SUBAGENT:  # its file's name counts too
-                self.names.setdefault((project, file.name), path)
+        document = parser.parse_page(file.name, path, page, Meta(meta))
+        if self._kind is DocumentKind.SUBAGENT:  # even where that key is only a label
+            return document._replace(name=str(meta.get("name") or document.name))
+        return document
 
     def load_from_settings(self) -> None:
         for document in read_inline_documents(self._reading, self._kind):

@@ -1,9 +1,9 @@
 """Refuse characters in other people's text that a model reads and a reviewer does not see."""
 
-import re
 from collections.abc import Iterable
 
 from transform.core.diagnostics import Findings
+from transform.core.lazy_regex import lazy_regex
 from transform.core.tree import Tree
 from transform.formats import markdown
 from transform.formats.text import as_text
@@ -12,7 +12,7 @@ from transform.sync.units import Unit
 # The flags of England, Scotland and Wales are the only emoji that are spelt with tags.
 _REGIONS = "gbeng", "gbsct", "gbwls"
 _TAG_OFFSET = 0xE0000
-_FLAGS = re.compile(
+_FLAGS = lazy_regex(
     "|".join(
         "\U0001f3f4" + "".join(chr(_TAG_OFFSET + ord(letter)) for letter in region) + "\U000e007f"
         for region in _REGIONS
@@ -21,10 +21,10 @@ _FLAGS = re.compile(
 _TAGS = "[\U000e0000-\U000e007f]"
 _OVERRIDES = "[\u202d\u202e]"
 _SELECTOR_RUNS = "[\ufe00-\ufe0f\U000e0100-\U000e01ef]{3}"
-_HIDING = re.compile(f"{_TAGS}|{_OVERRIDES}|{_SELECTOR_RUNS}")
+_HIDING = lazy_regex(f"{_TAGS}|{_OVERRIDES}|{_SELECTOR_RUNS}")
 # Right-to-left text needs these. In a line without such letters they can only mislead.
-_EMBEDDINGS = re.compile("[\u202a\u202b\u2066-\u2068]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_EMBEDDINGS = lazy_regex("[\u202a\u202b\u2066-\u2068]")
+_RIGHT_TO_LEFT = lazy_regex("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def refuse_invisible_text(units: Iterable[Unit], source: Tree, findings: Findings) -> None:

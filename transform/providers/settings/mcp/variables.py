@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.models import Model, Regex, Strings
 from transform.core.nodes import Value
 from transform.providers.losses import ReportLoss, ignore_loss, short_list
@@ -16,9 +17,9 @@ from transform.providers.values import as_mapping, as_names
 _EDITOR = "editor:"
 _NAME = r"[A-Za-z_]\w*"
 _VARIABLE = rf"\$\{{(?P<name>{_NAME})(?::-(?P<default>[^}}]*))?\}}"
-VARIABLE = re.compile(_VARIABLE)
-_REFERENCE = re.compile(_VARIABLE + r"|\$\{[^}]+\}|\{file:[^}]+\}")
-_WHOLE_VALUE = re.compile(rf"(?P<bearer>Bearer )?\$\{{(?P<name>{_NAME})\}}")
+VARIABLE = lazy_regex(_VARIABLE)
+_REFERENCE = lazy_regex(_VARIABLE + r"|\$\{[^}]+\}|\{file:[^}]+\}")
+_WHOLE_VALUE = lazy_regex(rf"(?P<bearer>Bearer )?\$\{{(?P<name>{_NAME})\}}")
 
 
 class VariableKeys(Model):

@@ -6,13 +6,14 @@ before it also match alone: `git *` matches `git` and `git log`, but not `gitk`.
 
 import re
 
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.profile.slots import fill_slots, slot_pattern
 from transform.providers.settings.permissions.model import Fit, PermissionFormat, Spelling
 
 _ANY_ARGUMENTS = " *"
 _END_OF_A_WORD = r"(\s|$)"
 _SPECIAL_IN_A_REGEX = r"[\\^$.*+?()[\]{}|/]"
-_SIMPLE_REGEX = re.compile(
+_SIMPLE_REGEX = lazy_regex(
     r"\^(?P<text>(?:\\[^\w\s]|\\s\+?|\.\*|[^\\^$.*+?()[\]{}|])++)(?P<end>\$|\\b|\(\\s\|\$\)|)"
 )
 
