@@ -16,7 +16,9 @@ function locationList(report, locations, agent) {
   );
 }
 
-function topicItem(report, { subject, remark, locations, conflict, id, command }, agent) {
+function topicItem(report, item, agent) {
+  const { subject, remark, locations, listed, conflict, id, command } = item;
+  const wholeList = () => pagedList("", listed, (name) => report.locationLink(name, agent), 200);
   const hunks = report.conflicts.get(conflict);
   // A subject that has locations is a command or a reference, though it may look like a path.
   const name = locations.length ? subject : report.locationLink(subject, agent);
@@ -27,6 +29,7 @@ function topicItem(report, { subject, remark, locations, conflict, id, command }
       subject && [element("code", "subject", name), " "],
       report.linkedSentence(remark, agent),
     ),
+    listed.length && fold("", `All ${number(listed.length)}`, wholeList),
     locationList(report, locations, agent),
     command && copyable("command", command),
     hunks && conflictList(hunks),

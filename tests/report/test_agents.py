@@ -82,7 +82,9 @@ def test_what_a_git_ignored_file_holds_is_counted_and_not_named(team):
 
 
 def test_a_broken_profile_does_not_cost_the_report(project):
-    text = rendered(first_plan(project, {".agents/providers/mine.yaml": "title: [\n"}))
+    plan = first_plan(project, {".agents/providers/mine.yaml": "title: [\n"})
+    assert ".agents/providers/mine.yaml" in rendered(plan, "html")
+    text = rendered(plan)
     assert "3 files would change" in text and ".agents/providers/mine.yaml" in text
 
 
@@ -117,3 +119,12 @@ def test_comments_count_only_where_the_model_gets_them(team):
         for name, agent in agents(transform.plan()).items()
     }
     assert sizes == {"claude": len("Text <!-- inline -->\n"), "codex": len(team.read("AGENTS.md"))}
+
+
+def test_a_file_that_changes_between_two_runs_of_one_program_is_read_anew(team):
+    team.write({".claude/skills/mine/SKILL.md": SKILL.format("mine")})
+    assert len(transform.inspect("claude").documents["skills"]) == 2
+    team.write({".claude/skills/mine/SKILL.md": SKILL.format("mine").replace("About", "Other")})
+    assert "Other mine" in [
+        each.description for each in transform.inspect("claude").documents["skills"]
+    ]

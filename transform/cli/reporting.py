@@ -4,8 +4,8 @@ import gc
 import os
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
@@ -31,7 +31,7 @@ from transform.report import Format, format_errors, format_plan
 from transform.report.terminal import escape_unsafe
 
 if TYPE_CHECKING:
-    from transform.sync.plan import Plan
+    from transform.sync.plan import Plan, Write
 
 
 class Operation(Protocol):
@@ -61,10 +61,8 @@ def run_and_report(
 
     if report.output is not None:
         _refuse_unwritable(report.output)
-    if report.format is Format.DIFF and not dry_run:
-        # A patch that would show a credential is refused, which must happen before any write.
-        format_plan(run(dry_run=True), Format.DIFF, allow_secrets=allow_secrets)
-    plan = _run(run, report, dry_run=dry_run, target=target or ".")
+    with _vetting(report, allow_secrets=allow_secrets):
+        plan = _run(run, report, dry_run=dry_run, target=target or ".")
     is_settled = dry_run or plan.applied or plan.blocked or plan.failures
     unapproved = [] if is_settled else risks(plan)
 
@@ -127,6 +125,18 @@ def _format(plan: "Plan", format: Format = Format.TEXT, **style: Any) -> bytes:
     if format is Format.TEXT:
         plan = replace(plan, diagnostics=from_here(plan.diagnostics))
     return format_plan(plan, format, **style)
+
+
+def _vetting(report: ReportOptions, *, allow_secrets: bool) -> AbstractContextManager[None]:
+    """A patch that would show a credential is refused, which must happen before any write."""
+    if report.format is not Format.DIFF or allow_secrets:
+        return nullcontext()
+    from transform.sync.writing.apply import vetted_by
+
+    def make_patch(writes: Sequence["Write"]) -> None:
+        format_plan(transform.Plan(".", writes=tuple(writes)), Format.DIFF)
+
+    return vetted_by(make_patch)
 
 
 def _refuse_unwritable(output: str) -> None:

@@ -36,6 +36,8 @@ class Diagnostic:
     """These are the providers that a loss hits."""
     id: str = ""
     """A job accepts a loss by this id."""
+    listed: tuple[str, ...] = ()
+    """This is the whole of a list that the cause cuts short."""
 
     def __post_init__(self) -> None:
         # Causes quote input, and no rendering should have to remember that.
@@ -44,6 +46,7 @@ class Diagnostic:
             subject = mask(self.subject) if self.subject else self.file
             object.__setattr__(self, "subject", subject)
             object.__setattr__(self, "id", mask(self.id))
+            object.__setattr__(self, "listed", tuple(map(mask, self.listed)))
 
     @property
     def location(self) -> str:

@@ -40,6 +40,8 @@ class _Loss(NamedTuple):
     fix: str
     names: tuple[str, ...] = ()
     line: int = 0
+    listed: tuple[str, ...] = ()
+    """What the cause lists, if that is not the names."""
 
 
 class Losses:
@@ -47,11 +49,13 @@ class Losses:
         self._providers: dict[_Loss, list[str]] = {}
         self._by_item: dict[Item, set[_Loss]] = defaultdict(set)
 
-    def reporter(self, item: Item, profile: Profile | None) -> ReportLoss:
+    def reporter(
+        self, item: Item, profile: Profile | None, listed: Iterable[str] = ()
+    ) -> ReportLoss:
         """Return a function that records losses of an item. With no profile, they hit all."""
 
         def report_loss(code: LossCode, cause: str, fix: str, names: Iterable[str] = ()) -> None:
-            loss = _Loss(item, code, cause, fix, tuple(names))
+            loss = _Loss(item, code, cause, fix, tuple(names), listed=tuple(listed))
             self._by_item[item].add(loss)
             providers = self._providers.setdefault(loss, [])
             if profile is not None and profile.name not in providers:
@@ -101,6 +105,7 @@ def _diagnostic(
         cause = f"for {', '.join(agents)}, {cause}"
     if item.subject:
         cause += f" ({item.subject})"
+    listed = loss.listed or loss.names
     return Diagnostic(
         cause,
         loss.fix,
@@ -112,6 +117,7 @@ def _diagnostic(
         loss=loss.code,
         agents=tuple(agents),
         id=str(item.loss_id(loss.code, providers, loss.names)),
+        listed=listed if len(listed) > _MOST_NAMED else (),
     )
 
 

@@ -261,4 +261,5 @@ def _as_item(group: list[Diagnostic]) -> TopicItem:
         remark=group[0].message,
         locations=list(dict.fromkeys(each.location for each in group if each.location)),
         id=covering_id([diagnostic.id for diagnostic in group]),
+        listed=group[0].listed,
     )

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from io import BytesIO
 
 from transform.core.diagnostics import Diagnostic
 from transform.core.nodes import Value
@@ -24,7 +25,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render(plan: Plan, style: Style) -> bytes:
-    diffs = {write.path: diff_file(write).text for write in summary.writes_to_diff(plan, style)}
+    to_diff = {write.path: write for write in summary.writes_to_diff(plan, style)}
     writes = [write for write in plan.writes if write.role is not Role.LOCAL]
     report = {
         "version": VERSION,
@@ -35,8 +36,8 @@ def render(plan: Plan, style: Style) -> bytes:
         "agents": [_agent(agent) for agent in plan.agents],
         "counts": plan.counts,
         "jobs": [_job(job) for job in plan.jobs],
-        "changes": [_change(change) for change in plan.changes],
-        "files": [_file(write, diffs.get(write.path)) for write in writes],
+        "changes": map(_change, plan.changes),
+        "files": (_file(write, to_diff.get(write.path)) for write in writes),
         "commands": [command._asdict() for command in new_commands(plan)],
         "approval": _approval(plan),
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in plan.diagnostics],
@@ -55,16 +56,30 @@ def render_errors(errors: Sequence[Diagnostic], target: str) -> bytes:
 
 
 def _dump(report: dict[str, Value]) -> bytes:
+    """Encode piece by piece, so that a large report is in memory only once."""
+    output = BytesIO()
+    for piece in _pieces(report):
+        if not piece.isascii() or "\x7f" in piece:  # the encoder escapes all other controls
+            piece = re.sub(UNSAFE_CHARACTER, _json_escape, piece)
+        output.write(piece.encode())
+    return output.getvalue()
+
+
+def _pieces(report: dict[str, Value]) -> Iterator[str]:
     """Write one record a line. That suits grep, and is several times faster than `indent=`."""
-    members = [f'  "{key}": {_dump_value(value)}' for key, value in report.items()]
-    text = "{\n" + ",\n".join(members) + "\n}\n"
-    return re.sub(UNSAFE_CHARACTER, _json_escape, text).encode()
-
-
-def _dump_value(value: Value) -> str:
-    if isinstance(value, list) and value:
-        return "[\n    " + ",\n    ".join(map(_encode, value)) + "\n  ]"
-    return _encode(value)
+    before_key = "{"
+    for key, value in report.items():
+        yield f'{before_key}\n  "{key}": '
+        before_key = ","
+        if not isinstance(value, list | Iterator):
+            yield _encode(value)
+            continue
+        before_record = "["
+        for record in value:
+            yield f"{before_record}\n    {_encode(record)}"
+            before_record = ","
+        yield "[]" if before_record == "[" else "\n  ]"
+    yield "\n}\n"
 
 
 def _json_escape(character: re.Match[str]) -> str:
@@ -127,7 +142,7 @@ def _change(change: Change) -> Value:
     }
 
 
-def _file(write: Write, diff: str | None) -> Value:
+def _file(write: Write, to_diff: Write | None) -> Value:
     return {
         "path": write.path,
         "role": write.role,
@@ -135,7 +150,7 @@ def _file(write: Write, diff: str | None) -> Value:
         "moved_from": write.moved_from or None,
         "ignored": write.ignored,
         "executable": write.after is not None and write.after.executable,
-        "diff": diff,
+        "diff": diff_file(to_diff).text if to_diff else None,
     }
 
 
@@ -146,6 +161,7 @@ def _diagnostic(diagnostic: Diagnostic) -> Value:
         "loss": diagnostic.loss,
         "id": diagnostic.id or None,
         "agents": diagnostic.agents,
+        "listed": diagnostic.listed,
         "subject": diagnostic.subject,
         "file": diagnostic.file,
         "line": diagnostic.line,

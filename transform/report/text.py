@@ -190,6 +190,8 @@ class _TextReport:
             )
         else:
             lines = self._typeset.prose("  " + join_nonempty(": ", item.where(), item.remark))
+        if item.listed and self._style.show:
+            lines += self._typeset.prose(f"    all: {', '.join(item.listed)}", "dim")
         if item.id:
             lines += self._typeset.prose(f"    id: {item.id}", "dim")
         if item.command:

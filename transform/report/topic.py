@@ -21,6 +21,8 @@ class TopicItem(NamedTuple):
     """An id that covers all the losses or strays that it stands for."""
     in_full: bool = False
     """Whether to name every location."""
+    listed: Sequence[str] = ()
+    """The whole of a list that the remark cuts short."""
     command: str = ""
     """A whole command that settles it, for a shell."""
 

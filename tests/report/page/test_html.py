@@ -222,3 +222,11 @@ def test_light_and_dark_follow_the_system_and_the_button(visit):
     assert background("light") == "rgb(246, 247, 249)"
     page.click("#theme")
     assert background("light") == "rgb(16, 19, 24)"
+
+
+def test_a_list_that_a_message_cuts_short_can_be_opened(project, visit):
+    rules = {f".agents/rules/r{n}.md": f"---\nglobs: a{n}/**\n---\n\nRule\n" for n in range(9)}
+    project.write(rules)
+    page = visit(transform.convert("agents", ["codex"], dry_run=True))
+    page.click("#topics summary", "All 9")
+    page.expect("#topics details details li", list(rules))

@@ -59,7 +59,8 @@ def _report_loss(conversion: Conversion, index: list[IndexEntry], agent: Profile
     rules = [entry.rule.path for entry in index if agent.name in entry.agents]
     cause = f"these rules are only pointed to: {short_list(rules)}"
     fix = "the model decides whether to read them"
-    conversion.losses.reporter(Item("", INDEX_BLOCK, "the index"), agent)("activation", cause, fix)
+    report_loss = conversion.losses.reporter(Item("", INDEX_BLOCK, "the index"), agent, rules)
+    report_loss("activation", cause, fix)
 
 
 def _index_text(index: list[IndexEntry], titles: dict[str, str]) -> str:

@@ -23,9 +23,9 @@ class _Item(NamedTuple):
     @property
     def meaning(self) -> Hashable:
         """This is equal for two items that give the agent the same, wherever they stand."""
-        document = self.content
-        if not isinstance(document, Document):
+        if not isinstance(self.content, Document):
             return self.content
+        document = self.content
         when = document.activation, document.globs
         return document.body.strip(), document.description, when, document.tools
 

@@ -55,4 +55,4 @@ def readers(plan: Plan, among: Sequence[AgentChange]) -> Mapping[str, Sequence[s
         return {}
     from transform.report.page.readers import find_readers  # it needs the providers
 
-    return find_readers(plan, [agent.name for agent in among])
+    return find_readers(plan, [agent.name for agent in among if not agent.error])

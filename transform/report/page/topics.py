@@ -25,6 +25,7 @@ def _item(item: TopicItem) -> Value:
         "remark": item.remark,
         "locations": item.locations,
         "conflict": str(item.conflict.place) if item.conflict else "",
+        "listed": item.listed,
         "id": item.id,
         "command": item.command,
     }

@@ -3,8 +3,9 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 from transform.core.diagnostics import Diagnostic, TransformError, user_error
 from transform.core.files import O_BINARY, TEMPORARY_PREFIX, File, read_file
@@ -21,6 +22,9 @@ _LOCK_TIMEOUT_SECONDS = 120
 _RETRY_PAUSES_SECONDS = (0.05, 0.25, 1.0)
 _USUAL_MODES = (0o644, 0o755)
 _WRITABLE_BY_GROUP_AND_OTHERS = 0o022
+
+Vet = Callable[[Sequence[Write]], None]
+_vet: ContextVar[Vet] = ContextVar("vet")
 
 
 @contextmanager
@@ -41,10 +45,22 @@ def exclusive(folders: TargetFolders) -> Iterator[None]:
         raise user_error(cause, fix, str(error.filename or folders.root)) from None
 
 
+@contextmanager
+def vetted_by(vet: Vet) -> Iterator[None]:
+    """Show the writes of each run to a function first, which can raise to refuse them."""
+    token = _vet.set(vet)
+    try:
+        yield
+    finally:
+        _vet.reset(token)
+
+
 def commit(
     folders: TargetFolders, writes: Sequence[Write], command: str, undoing: Run | None = None
 ) -> None:
     """Carry out a plan's writes. The caller holds the lock."""
+    if vet := _vet.get(None):
+        vet(writes)
     with programs_held_off(folders, writes):
         _commit(folders, brought_up_to_date(folders, writes), command, undoing)
 
