@@ -105,10 +105,10 @@ class _Attempt:
         self._strays: dict[Place, Diagnostic] = {}
 
     def run(self, tasks: dict[str, ReadyJob], recorded: dict[str, Job]) -> None:
-        self._planner.catch_up(recorded, self._assumed.unrecorded)
+        one_off = self._request.one_off
+        self._planner.catch_up(recorded, self._assumed.unrecorded, gathers=one_off is not None)
         for name in self._removed:
             self._planner.plan(JobOutput(name, Output()))
-        one_off = self._request.one_off
         output = self._run_one_off(one_off) if one_off else Output()
         if output.job_lists:
             task = tasks[self._request.name]

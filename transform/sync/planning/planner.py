@@ -187,10 +187,14 @@ class Planner:
         ignored |= self._workspace.folders.checkout.unversioned(real_paths.values())
         return {path for path, real_path in real_paths.items() if real_path in ignored}
 
-    def catch_up(self, recorded: Collection[str], unrecorded: Collection[str] = ()) -> None:
+    def catch_up(
+        self, recorded: Collection[str], unrecorded: Collection[str] = (), *, gathers: bool = False
+    ) -> None:
         """Repair what git did to the running jobs' files and ledgers. Call this before `plan`.
 
         `recorded` holds the names of jobs, and `unrecorded` the files that lack a block's record.
+        A run that `gathers` the user's files into a new job must see them, even if an earlier
+        try was taken back with git.
         """
         histories = {self.ledger(job): self._history(job) for job in self._running}
         self._git_resolved = resolve_git_conflicts(self._workspace, histories)
@@ -203,8 +207,11 @@ class Planner:
                 if doubtful:
                     recall(ledger, history, self._workspace, doubtful)
                 continue
-            recalled = recall(ledger, history, self._workspace)
-            if ledger.job not in recorded:
+            is_new = ledger.job not in recorded
+            recalled = recall(
+                ledger, history, self._workspace, with_adopted=not (gathers and is_new)
+            )
+            if is_new:
                 # After `remove --keep` these are the user's, unless the job wants them again.
                 self._on_loan |= recalled
 

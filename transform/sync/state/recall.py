@@ -8,7 +8,7 @@ from transform.sync.editors.base import FileEditor
 from transform.sync.editors.blocks import BlockEditor
 from transform.sync.editors.opening import by_editor, open_editor
 from transform.sync.plan import Write
-from transform.sync.records.record import Record
+from transform.sync.records.record import CLAIMED, Record
 from transform.sync.records.record_files import record_file
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger
@@ -17,15 +17,23 @@ from transform.sync.workspace import Workspace
 
 
 def recall(
-    ledger: Ledger, history: History, workspace: Workspace, paths: Collection[str] | None = None
+    ledger: Ledger,
+    history: History,
+    workspace: Workspace,
+    paths: Collection[str] | None = None,
+    *,
+    with_adopted: bool = True,
 ) -> set[Place]:
     """Record again the units that the job once wrote and that are still there. Return their places.
 
-    If `paths` is given, only those files are looked at.
+    If `paths` is given, only those files are looked at. Without `with_adopted`, what the user had
+    before the job did stays theirs.
     """
     forgotten = [place for place in history.records if place not in ledger.records]
     if paths is not None:
         forgotten = [place for place in forgotten if place.path in paths]
+    if not with_adopted:
+        forgotten = [place for place in forgotten if not _was_the_users(history.records[place])]
 
     recalled: dict[Place, Record] = {}
     for places in by_editor(forgotten):
@@ -40,6 +48,12 @@ def recall(
 
     ledger.records |= recalled
     return set(recalled)
+
+
+def _was_the_users(records: list[Record]) -> bool:
+    return any(
+        each.was_there_first or each.former_owners or CLAIMED in each.flags for each in records
+    )
 
 
 def garbled_paths(ledger: Ledger, history: History) -> set[str]:
