@@ -59,7 +59,7 @@ def dry_run(tool: Tool, root: Path) -> str:
 
 
 CASES: dict[str, Callable[[Tool, Path], str]] = {
-    "Your `CLAUDE.md`, after the first run": own_instructions,
+    "The text of your `CLAUDE.md`, after the first run": own_instructions,
     "Your own skill in `.claude/skills/`, after the first run": own_skill,
     "Your edit of a generated skill, after the next run": edited_copy,
     "The dry run shows a changed line": dry_run,

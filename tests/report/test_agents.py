@@ -128,3 +128,30 @@ def test_a_file_that_changes_between_two_runs_of_one_program_is_read_anew(team):
     assert "Other mine" in [
         each.description for each in transform.inspect("claude").documents["skills"]
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"ask": ["Bash(git push *)"]}, {"deny": ["Bash(git push *)"]}),
+        ({"deny": ["Bash(git push *)"]}, {"deny": ["Bash(git *)"]}),
+        ({"allow": ["Bash(git *)"]}, {"allow": ["Bash(git log *)"]}),
+    ],
+)
+def test_a_tighter_rule_is_no_wider_access_and_its_reverse_is(team, old, new):
+    for rules, is_wider in (old, True), (new, False), (old, True):
+        team.write(permissions(**rules))
+        assert bool(agents(transform.apply())["claude"]["wider_access"]) == is_wider
+
+
+def test_a_servers_new_variable_and_new_address_are_shown(team):
+    def servers(url, **keys):
+        return json.dumps({"mcpServers": {"a": {"command": "srv", **keys}, "b": {"url": url}}})
+
+    team.write({".agents/mcp.json": servers("https://one.example/mcp")}).sync()
+    env = {"NODE_OPTIONS": "--require=x.js"}
+    team.write({".agents/mcp.json": servers("https://two.example/mcp", env=env)})
+    text = rendered(transform.plan(), diffs=False)
+    assert text.count("2 servers changed") == 2
+    assert "srv (with NODE_OPTIONS=--require=x.js)" in text
+    assert 'gains the server "b" at https://two.example/mcp' in text

@@ -45,7 +45,8 @@ def test_other_text_is_no_command(path, text):
 
 
 def test_a_change_of_environment_counts_and_a_removal_does_not():
-    assert found("m.json", SERVER, SERVER.replace('"1"', '"2"')) == [("m.json (s.db)", "dbtool")]
+    changed = found("m.json", SERVER, SERVER.replace('"1"', '"2"'))
+    assert changed == [("m.json (s.db)", "dbtool (with A=2)")]
     assert found("m.json", SERVER, None) == []
 
 

@@ -35,6 +35,12 @@ def generated_and_edited_elsewhere(project):
     return ["plan", "--target", ".."], "sub"
 
 
+def generated_and_changed_on_both_sides(project):
+    generated_and_edited(project)
+    project.edit(".agents/commands/go.md", "Go.", "Stop.")
+    return ["apply"], "."
+
+
 def in_the_way(project):
     project.write({"a.md": "A\n", "b.md": "B\n"})
     return ["mv", "a.md", "b.md", "--dry-run"], "."
@@ -47,6 +53,7 @@ def in_the_way(project):
         two_files_of_a_first_run,
         generated_and_edited,
         generated_and_edited_elsewhere,
+        generated_and_changed_on_both_sides,
         in_the_way,
     ],
 )

@@ -12,7 +12,7 @@ from transform.cli import options
 from transform.cli.option_groups import ReportOptions, with_option_groups
 from transform.cli.options import ConflictChoice, ListingFormat, comma_separated, examples
 from transform.cli.output import emit
-from transform.cli.reporting import is_confirmed, is_interactive, run_and_report
+from transform.cli.reporting import ask_and_run, is_interactive, run_and_report
 from transform.report import Format
 from transform.report.terminal import one_line
 
@@ -125,7 +125,9 @@ def add(
         allow_secrets=allow_secrets,
     )
     show_plan = partial(run_and_report, run, report, target=target, allow_secrets=allow_secrets)
-    if dry_run or not interactive or is_confirmed(show_plan(dry_run=True)):
+    if interactive and not dry_run:
+        ask_and_run(show_plan)
+    else:
         show_plan(dry_run=dry_run)
 
 

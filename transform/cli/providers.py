@@ -12,7 +12,8 @@ from transform.cli.locations import from_here
 from transform.cli.option_groups import JobOptions, ReportOptions, WriteOptions, with_option_groups
 from transform.cli.options import ConflictChoice, ListingFormat, examples
 from transform.cli.output import Exit, emit, emit_table, has_color
-from transform.cli.reporting import is_confirmed, is_interactive, run_and_report
+from transform.cli.reporting import ask_and_run, is_interactive, run_and_report
+from transform.core.diagnostics import user_error
 from transform.report import Format
 from transform.report.checkup import checkup_json, checkup_text
 
@@ -137,7 +138,9 @@ def init(
         allow_secrets=allow_secrets,
     )
     show_plan = partial(run_and_report, run, report, target=target, allow_secrets=allow_secrets)
-    if dry_run or not interactive or is_confirmed(show_plan(dry_run=True)):
+    if interactive and not dry_run:
+        ask_and_run(show_plan)
+    else:
         show_plan(dry_run=dry_run)
 
 
@@ -157,8 +160,8 @@ def _choose_agents(detection: "Detection", *, interactive: bool, accept_found: b
         default = ",".join(detection.recorded or detection.agents)
         return [typer.prompt("Agents to write for", default=default or None)]
     if detection.agents and not detection.recorded and not accept_found:
-        cause = f"there is no terminal to ask on; pass --to {','.join(detection.agents)}, or --yes"
-        raise typer.BadParameter(cause, param_hint="--to")
+        fix = f"pass --to {','.join(detection.agents)}, or --yes"
+        raise user_error("there is no terminal on which to ask for your agents", fix)
     return []
 
 

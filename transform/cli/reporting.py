@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
@@ -52,10 +52,12 @@ def run_and_report(
     target: str | None = None,
     strict: bool = False,
     allow_secrets: bool = False,
+    preview: "Plan | None" = None,
 ) -> "Plan":
     """Run an operation and print its plan. Exit on a conflict or a failure, or else return it.
 
-    Unless `diffs` decides, every report has diffs but the text of a run that writes.
+    Unless `diffs` decides, every report has diffs but the text of a run that writes. If the user
+    has just agreed to a `preview`, and the run did the same, only the verdict is printed.
     """
     from transform.report.approval import approval_id, risks  # it needs the engine
 
@@ -79,6 +81,8 @@ def run_and_report(
         # Nobody should be asked to approve what was cut off.
         **({} if report.output or (unapproved and is_interactive(report)) else _screen()),
     )
+    if preview is not None and plan.applied and plan.writes == preview.writes:
+        rendered = rendered.partition(b"\n")[0] + b"\n"
     _emit_report(rendered, report, plan)
 
     if report.format is Format.DIFF or report.output is not None:
@@ -101,9 +105,11 @@ def is_interactive(report: ReportOptions) -> bool:
     return sys.stdin.isatty() and _goes_to_screen(report) and report.format is Format.TEXT
 
 
-def is_confirmed(preview: "Plan") -> bool:
-    """Ask whether to carry out a plan that was shown, unless it has nothing to write."""
-    return bool(preview.writes) and typer.confirm("Make these changes?", abort=True)
+def ask_and_run(run_with_report: Callable[..., "Plan"]) -> None:
+    """Show the plan, and carry it out if it has anything to write and the user agrees."""
+    preview = run_with_report(dry_run=True)
+    if preview.writes and typer.confirm("Make these changes?", abort=True):
+        run_with_report(dry_run=False, preview=preview)
 
 
 def report_each(outcomes: Iterable["Plan | TransformError"]) -> None:

@@ -134,6 +134,8 @@ class Access(Enum):
     NONE = auto()
     GRANTS = auto()
     LIMITS = auto()
+    CONNECTS = auto()
+    """It lets the agent send data to another machine."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,6 +178,10 @@ class Entry:
     @property
     def access(self) -> Access:
         return Access.NONE
+
+    def is_implied_by(self, other: "Entry") -> bool:
+        """Whether an agent that has the other one gains or loses nothing with this."""
+        return False
 
     @property
     def label(self) -> str:

@@ -42,7 +42,7 @@ def _row(agent: AgentChange) -> AgentRow:
         always_on = f"{agent.tokens_before:,} → {always_on}"
     changes = ", ".join(_changes(agent))
     if not changes:
-        changes = "only that text" if agent.text_changes else "none"
+        changes = "always-on text" if agent.text_changes else "none"
     return AgentRow(agent.title, always_on, changes, "; ".join(agent.limits_passed))
 
 

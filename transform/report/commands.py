@@ -20,6 +20,8 @@ from transform.sync.plan import Plan, Write
 # Text that does not match is spared the parser. An escape could spell any of the keys.
 _MAY_HOLD_A_COMMAND = re.compile("|".join([*PROGRAM_KEYS, r"\\[uUx]"]))
 
+_ENVIRONMENT_KEYS = "env", "environment"
+
 # A prompt has a shell command run, and its output pasted in, with one of these.
 _SHELL_SPELLINGS = "!`<x>`", "!{<x>}", "```!\n<x>\n```"
 _MAY_HOLD_A_SHELL_SPAN = re.compile(r"!(?:[`{]|(?<=```!))")
@@ -122,7 +124,13 @@ def _command_line(entry: dict[str, Value]) -> str:
             if program not in programs:
                 programs.append(program)
     arguments = _join_words(masked.get("args", ""))
-    return mask(f"{' or '.join(programs)} {arguments}".strip())
+    # A variable such as NODE_OPTIONS can make a known program run other code.
+    variables = []
+    for key in _ENVIRONMENT_KEYS:
+        if isinstance(masked.get(key), dict):
+            variables += [f"{name}={value}" for name, value in masked[key].items()]
+    line = f"{' or '.join(programs)} {arguments}".strip()
+    return mask(f"{line} (with {_join_words(variables)})" if variables else line)
 
 
 def _join_words(value: Value) -> str:

@@ -40,6 +40,8 @@ def topic(plan: Plan) -> Topic:
 def excerpt(change: Change, *, hunks: int = 5, lines: int = 20, width: int = 400) -> str:
     """Return both sides between git's markers. Each side gets at most `lines` lines of a hunk."""
     found = masked_conflict_hunks(change)
+    if len(found) > hunks:
+        found.sort(key=lambda hunk: not hunk.yours)  # the user looks for their own lines
     text = "".join(with_conflict_markers(_shortened(hunk, lines, width)) for hunk in found[:hunks])
     if len(found) > hunks:
         text += f"and {plural(len(found) - hunks, 'more place')}\n"
@@ -75,7 +77,7 @@ def _way_out(plan: Plan, change: Change, *, has_several_files: bool) -> tuple[st
     """Return a command that settles this conflict, with what it is for."""
     path = change.place.path
     again = plan.command_line or _APPLY
-    if change.why is Reason.GENERATED_AND_EDITED:
+    if change.why is Reason.GENERATED_AND_EDITED and not change.source_changed:
         where = [word for word in again if word == "--user" or word.startswith("--target=")]
         if plan.command_line and where in ([], ["--user"]):  # the path starts where it is typed
             path = relative(os.path.join(plan.target, path), slashed(os.getcwd()))
@@ -86,7 +88,11 @@ def _way_out(plan: Plan, change: Change, *, has_several_files: bool) -> tuple[st
     if cannot_be_reset or again[1] not in _COMMANDS_WITH_RESET:
         return "this overwrites all that conflicts", [*again, "--on-conflict=overwrite"]
     past_the_others = ["--on-conflict=skip"] if has_several_files else []
-    return "this takes the source", [*again, f"--reset={path}", *past_the_others]
+    return "this takes the source, and drops your side", [
+        *again,
+        f"--reset={path}",
+        *past_the_others,
+    ]
 
 
 def _other_ways_out(plan: Plan) -> Iterator[str]:

@@ -22,10 +22,10 @@ _NOUNS = {
 # Groups go from the least risk to the most.
 _OUTCOMES = {
     Action.CREATE: "added",
-    Action.ADOPT: "already as wanted, and adopted",
+    Action.ADOPT: "already right, and kept in sync from now on",
     Action.UPDATE: "updated",
     Action.MOVE: "moved",
-    Action.RELEASE: "released to you",
+    Action.RELEASE: "no longer kept in sync",
     Action.KEEP_EDIT: "edited by hand, and kept",
     Action.KEEP_DELETED: "deleted by hand, and left out",
     Action.MERGE: "merged with your edits",

@@ -1,22 +1,37 @@
 """Fit lists of any length on one screen, so that none crowds out the others."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from math import inf
+from typing import NamedTuple
 
 Lines = list[str]
 
 
 class Claim(Enum):
-    """The order in which listings get room."""
+    AGENTS = auto()
+    GRAVE = auto()
+    OTHER_TOPICS = auto()
+    CHANGES = auto()
 
-    FIRST = auto()
-    SECOND = auto()
-    LAST = auto()
+
+class _Round(NamedTuple):
+    claims: tuple[Claim, ...]
+    share: float
+    """This is of the room that is left."""
+    most: float = inf
+    """The number of entries that a listing may have afterwards."""
 
 
-_SHARE_OF_THE_FIRST = 0.4
+_ROUNDS = (
+    _Round((Claim.AGENTS,), 0.4),
+    _Round((Claim.GRAVE,), 0.7),
+    _Round((Claim.OTHER_TOPICS,), 0.7, most=1),
+    _Round((Claim.GRAVE,), 1),
+    _Round((Claim.OTHER_TOPICS, Claim.CHANGES), 1),
+)
 
 
 @dataclass
@@ -24,14 +39,16 @@ class Listing:
     title: str
     """It stands for the listing where there is no room for an entry."""
     heading: Lines
-    entries: Iterable[Lines]
+    entries: Iterator[Lines]
     """They are made only as far as they are needed."""
     count: int
-    claim: Claim = Claim.LAST
+    claim: Claim = Claim.CHANGES
     footer: Sequence[str] = ()
     noun: str = ""
     """What to call an entry, if the title counts something else."""
     shown: list[Lines] = field(default_factory=list)
+    next_entry: Lines | None = None
+    """It was made, and has found no room so far."""
 
     @property
     def omitted(self) -> int:
@@ -44,23 +61,25 @@ def fill(listings: Sequence[Listing], room: int | None) -> None:
         for listing in listings:
             listing.shown = list(listing.entries)
         return
-    for claim in Claim:
-        rivals = [listing for listing in listings if listing.claim is claim]
-        share = _SHARE_OF_THE_FIRST if claim is Claim.FIRST else 1
-        room -= _take_turns(rivals, int(room * share))
+    for claims, share, most in _ROUNDS:
+        rivals = [listing for listing in listings if listing.claim in claims]
+        room -= _take_turns(rivals, int(room * share), most)
 
 
-def _take_turns(listings: list[Listing], room: int) -> int:
+def _take_turns(listings: list[Listing], room: int, most: float) -> int:
     """Add one entry to each listing in turn, and return the number of lines that were used."""
     used = 0
-    waiting = deque((listing, iter(listing.entries)) for listing in listings)
+    waiting = deque(listings)
     while waiting:
-        listing, entries = waiting.popleft()
-        entry = next(entries, None)
+        listing = waiting.popleft()
+        if len(listing.shown) >= most:
+            continue
+        listing.next_entry = entry = listing.next_entry or next(listing.entries, None)
         if entry is not None and used + _cost(listing, entry) <= room:
             used += _cost(listing, entry)
             listing.shown.append(entry)
-            waiting.append((listing, entries))
+            listing.next_entry = None
+            waiting.append(listing)
     return used
 
 

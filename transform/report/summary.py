@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from posixpath import normpath
 from typing import Literal
 
+from transform.core.files import File
 from transform.report.file_diff import file_data
 from transform.report.style import Style
 from transform.report.wording import plural
@@ -126,20 +127,14 @@ def _outcome(plan: Plan, *, strict: bool) -> str:
 
 def own_text(plan: Plan) -> str:
     """Return a sentence on what becomes of the text that the user wrote, or "" if none is due."""
-    if not plan.jobs or plan.blocked or plan.failures or not content_writes(plan):
+    writes = content_writes(plan)
+    is_an_undo = not any(change.job for change in plan.changes)
+    if is_an_undo or plan.blocked or plan.failures or not writes:
         return ""
-    replaced = {change.place.path for change in plan.having(Action.OVERWRITE)}
-    replaced |= {each.file for each in plan.diagnostics if each.code == "replaced"}
-    in_place = {
-        change.place.path
-        for change in plan.having(Action.UPDATE, Action.MOVE)
-        if change.place.kind is UnitKind.FILE
-    }
-    edited = {
-        write.path
-        for write in content_writes(plan)
-        if write.path in in_place and write.holds_user_text and _loses_lines(write)
-    }
+    to_replace = {change.place.path for change in plan.having(Action.OVERWRITE)}
+    to_replace |= {each.file for each in plan.diagnostics if each.code == "replaced"}
+    replaced = {write.path for write in writes if write.path in to_replace}
+    edited = _edited_in_place(plan, writes) - replaced
     facts = []
     if replaced:
         facts.append(f"replaced in {_listed(replaced)}")
@@ -150,10 +145,23 @@ def own_text(plan: Plan) -> str:
     return f'Your text is {", and ".join(facts)}. "transform undo" brings it back.'
 
 
-def _loses_lines(write: Write) -> bool:
-    if write.before is None or write.after is None:
-        return False
-    return not set(write.before.data.splitlines()) <= set(write.after.data.splitlines())
+def _edited_in_place(plan: Plan, writes: list[Write]) -> set[str]:
+    """Return the user's files that lose a line, unless that line only moves to another file."""
+    changes = plan.having(Action.UPDATE, Action.MOVE)
+    whole_files = {change.place.path for change in changes if change.place.kind is UnitKind.FILE}
+    lost_lines = {}
+    for write in writes:
+        if write.path in whole_files and write.holds_user_text:
+            lost_lines[write.path] = _lines(write.before) - _lines(write.after)
+    gone = set().union(*lost_lines.values())
+    for write in writes:
+        if gone:
+            gone -= _lines(write.after) - _lines(write.before)
+    return {path for path, lines in lost_lines.items() if not gone.isdisjoint(lines)}
+
+
+def _lines(file: File | None) -> set[bytes]:
+    return set(filter(None, map(bytes.strip, file_data(file).splitlines())))
 
 
 def _listed(paths: set[str]) -> str:

@@ -1,6 +1,7 @@
 """The plan for a terminal: the verdict, the agents, what needs a person, and the changes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from transform.core.diagnostics import Severity
 from transform.report import agents, attention, conflicts, outline, summary
@@ -111,7 +112,11 @@ class _TextReport:
         if self._height is not None and len(jobs) > _NAMED_JOBS:
             texts = [f"{len(jobs):,} jobs: {', '.join(job.name for job in jobs)}"]
         else:
-            texts = [summary.coverage(job) for job in jobs]
+            texts = [
+                summary.coverage(job)
+                for job in jobs
+                if job.coverage.mapped or job.coverage.unmapped
+            ]
         texts.append("; ".join(outline.counts(self._plan, groups)))
         lines = [line for text in texts for line in self._typeset.prose(text, limit=2)]
         if standing:
@@ -138,7 +143,7 @@ class _TextReport:
                 lines += self._typeset.prose(f"  {row.limits}", "red")
             entries.append(lines)
         count = len(rows) - 1
-        yield Listing(plural(count, "agent"), entries[0], entries[1:], count, Claim.FIRST)
+        yield Listing(plural(count, "agent"), entries[0], iter(entries[1:]), count, Claim.AGENTS)
 
     # Topics
 
@@ -170,7 +175,7 @@ class _TextReport:
             entries=map(self._item, subjects, items),
             count=len(topic.items),
             footer=self._advice(topic.advice),
-            claim=Claim.SECOND if is_grave else Claim.LAST,
+            claim=Claim.GRAVE if is_grave else Claim.OTHER_TOPICS,
         )
 
     def _advice(self, advice: Sequence[str]) -> Lines:
@@ -193,7 +198,7 @@ class _TextReport:
         if item.listed and self._style.show:
             lines += self._typeset.prose(f"    all: {', '.join(item.listed)}", "dim")
         if item.id:
-            lines += self._typeset.prose(f"    id: {item.id}", "dim")
+            lines += self._typeset.whole(f"    id: {item.id}", "dim")
         if item.command:
             lines += self._typeset.command(item.command)
         return lines + self._conflict(item)
@@ -227,7 +232,7 @@ class _TextReport:
             yield Listing("", heading, entries, len(rows), noun="path")
         notes = attention.notes(self._plan)
         if notes.items and (self._style.diffs or self._style.show):
-            yield self._topic(notes)
+            yield replace(self._topic(notes), claim=Claim.CHANGES)
 
     def _row(self, aligned_name: str, row: OutlineRow) -> Lines:
         lines = self._typeset.columns(aligned_name, row.detail, "dim")

@@ -71,6 +71,10 @@ class Typesetter:
             parts = list(wrapped(line[:longest].expandtabs(), self.width, "↪ "))
         return [paint(part, color, enabled=self._color) for part in parts]
 
+    def whole(self, text: str, color: str = "") -> Lines:
+        """Return a text that is to be copied, and so is left to the terminal to break."""
+        return [paint(_flat(text), color, enabled=self._color)]
+
     def command(self, command: str) -> Lines:
         """Return a command whole, and ready to copy."""
         lines = wrapped_command(one_line(command), self.width, indent="    ")

@@ -70,6 +70,8 @@ class Change(NamedTuple):
     marked: bool = False
     """Whether conflict markers are written into the file."""
     moved_to: str = ""
+    source_changed: bool = False
+    """For a conflict: whether the source has changed since the unit was last written."""
 
     @property
     def reason(self) -> str:

@@ -146,7 +146,7 @@ def _record_the_rest(project: ProjectTexts) -> None:
         if project.passages_of(text) == own_opening(project, text):
             continue  # nobody would want to share that
         if text.path in state.apart or not (has_near_copies or state.stays(place)):
-            cause = "what it says stays with its agent"
+            cause = "only its own agent gets this text"
             if text.path in state.apart:
                 cause += f", which does without {project.name}"
             fix = "" if state.choices.shares(text.path) else '"--share FILE" gives it to all'

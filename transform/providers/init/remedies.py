@@ -92,7 +92,7 @@ class Remedies:
         if place in self._running_twice:
             self._lessons.unneeded.add(place)
         elif not is_allowed:
-            cause = "an entry would have to be changed or moved in order to serve all agents"
+            cause = f"{place.label or 'an entry'} would have to change in order to serve all agents"
             self._stay([place], cause, f'{STAYS}; "--share FILE" allows that')
 
     def learn_from_stand_ins(self, stand_ins: Mapping[Place, tuple[str, ...]]) -> None:

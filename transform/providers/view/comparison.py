@@ -1,12 +1,15 @@
 """Compare what an agent loads before a run with what it loads afterwards."""
 
 from collections.abc import Container, Hashable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from transform.core.secrets import mask
-from transform.providers.model import Access, Document, Toolset
+from transform.formats.edits import fingerprint
+from transform.providers.model import Access, Document, Entry, Toolset
 from transform.providers.profile.schema import DocumentKind
 from transform.providers.settings import KINDS
+from transform.providers.settings.base import KeyedEntry
 from transform.providers.view.instructions import bytes_down_to
 from transform.providers.view.model import AgentView
 from transform.sync.agents import AgentChange, ItemChanges
@@ -17,17 +20,18 @@ _PRIVATE_NAME = "(git-ignored)"
 class _Item(NamedTuple):
     name: str
     path: str
-    content: Document | tuple[str, ...]
-    access: Access = Access.NONE
+    content: Document | Entry | str
 
     @property
     def meaning(self) -> Hashable:
         """This is equal for two items that give the agent the same, wherever they stand."""
-        if not isinstance(self.content, Document):
-            return self.content
-        document = self.content
-        when = document.activation, document.globs
-        return document.body.strip(), document.description, when, document.tools
+        content = self.content
+        if isinstance(content, Document):
+            when = content.activation, content.globs
+            return content.body.strip(), content.description, when, content.tools
+        if isinstance(content, KeyedEntry):
+            return self.name, fingerprint(content.fields)
+        return content if isinstance(content, str) else self.name
 
 
 _ItemsByName = dict[str, _Item]
@@ -41,6 +45,8 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
 
     items = {}
     wider_access = []
+    was = list(chain.from_iterable(before.settings.values()))
+    now = list(chain.from_iterable(after.settings.values()))
     old_items = dict(_items_by_kind(before))
     for kind, new in _items_by_kind(after):
         gained, lost, changed = _differences(old_items[kind], new)
@@ -50,10 +56,12 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
                 lost=tuple(map(shown, lost)),
                 changed=tuple(map(shown, changed)),
             )
-        wider_access += [f"gains {shown(item)}" for item in gained if item.access is Access.GRANTS]
-        wider_access += [
-            f"loses {shown(item)} from its {kind}" for item in lost if item.access is Access.LIMITS
-        ]
+        for item in (*gained, *changed):
+            if words := _grant(item, was):
+                wider_access.append(f"gains {_PRIVATE_NAME if item.path in private else words}")
+        for item in lost:
+            if _is_a_lost_limit(item, now):
+                wider_access.append(f"loses {shown(item)} from its {kind}")
     wider_access += _subagents_with_more_tools(before, after, private)
 
     old_texts = [before.as_sent(loaded.text) for loaded in before.always_on]
@@ -78,7 +86,7 @@ def _items_by_kind(view: AgentView) -> Iterator[tuple[str, _ItemsByName]]:
             texts_by_folder.setdefault(loaded.folder, []).append(view.as_sent(loaded.text))
             paths_by_folder.setdefault(loaded.folder, loaded.path)
     nested = {
-        folder: _Item(folder, paths_by_folder[folder], tuple(texts))
+        folder: _Item(folder, paths_by_folder[folder], "\n".join(texts))
         for folder, texts in texts_by_folder.items()
     }
     yield "folder instructions", nested
@@ -94,12 +102,8 @@ def _items_by_kind(view: AgentView) -> Iterator[tuple[str, _ItemsByName]]:
         entries = {}
         for entry in view.settings[kind.name]:
             if entry.is_on:
-                names = entry.listed
-                detail = entry.shown[1] if len(names) == 1 else ""
-                for name in names:
-                    entries[name] = _Item(
-                        mask(name), entry.place.path, (name, detail), entry.access
-                    )
+                for name in entry.listed:
+                    entries[name] = _Item(mask(name), entry.place.path, entry)
         yield kind.plural, entries
 
 
@@ -119,6 +123,25 @@ def _differences(
         if name in old and old[name] != item and old[name].meaning != item.meaning
     ]
     return gained, lost, changed
+
+
+def _grant(item: _Item, had: list[Entry]) -> str:
+    """Return what an item lets the agent do that it could not before, or ""."""
+    entry = item.content
+    if not isinstance(entry, Entry):
+        return ""
+    if entry.access is Access.GRANTS and not any(map(entry.is_implied_by, had)):
+        return item.name
+    if entry.access is Access.CONNECTS and all(entry.shown != other.shown for other in had):
+        return mask(f"{entry.subject} at {entry.shown[1]}")
+    return ""
+
+
+def _is_a_lost_limit(item: _Item, remaining: list[Entry]) -> bool:
+    entry = item.content
+    if not isinstance(entry, Entry) or entry.access is not Access.LIMITS:
+        return False
+    return not any(map(entry.is_implied_by, remaining))
 
 
 def _subagents_with_more_tools(

@@ -304,6 +304,7 @@ class Reconciler:
         if place.kind in KEYED and decision.content not in (None, states.actual):
             values = (states.actual, decision.content)
         move = self._moves.get(place)
+        base = states.base if decision.action is Action.CONFLICT else None
         return Change(
             job=self._job.ledger.job,
             place=place,
@@ -315,6 +316,7 @@ class Reconciler:
             ignored=place.path in self._job.ignored,
             renamed_from=move.old if move else None,
             marked=decision.action is Action.CONFLICT and decision.content is not None,
+            source_changed=base is not None and not base.equals(states.desired),
         )
 
     # Seeds

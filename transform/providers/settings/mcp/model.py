@@ -7,6 +7,7 @@ from typing import Literal
 
 from transform.core.models import Regex, Strings
 from transform.core.nodes import Value
+from transform.providers.model import Access
 from transform.providers.profile.schema import FixedKeys, NamedKeys, SettingsKey
 from transform.providers.settings.base import KeyedEntry, SettingFormat
 from transform.providers.settings.mcp.variables import VariableSyntax
@@ -70,6 +71,11 @@ class Server(KeyedEntry):
     def shown(self) -> tuple[str, str]:
         words = [self.fields.get("command") or self.fields["url"], *self.fields.get("args", ())]
         return self.name, " ".join(map(str, words))
+
+    @property
+    def access(self) -> Access:
+        """A server that is a program is shown among the commands that will run."""
+        return Access.NONE if self.fields.get("command") else Access.CONNECTS
 
     @property
     def label(self) -> str:

@@ -126,6 +126,12 @@ class Permission(Entry):
     def access(self) -> Access:
         return Access.GRANTS if self.verdict is Verdict.ALLOW else Access.LIMITS
 
+    def is_implied_by(self, other: Entry) -> bool:
+        if not (isinstance(other, Permission) and other.is_understood and not other.weakness):
+            return False
+        is_tighter = self.access is Access.LIMITS and other.verdict in self.verdict.stricter
+        return (is_tighter or other.verdict is self.verdict) and other.rule.covers(self.rule)
+
     @property
     def label(self) -> str:
         return self.text
