@@ -1,15 +1,17 @@
 """Each command on provider files, as a process and as a call, up to ten times the large size."""
 
+import os
 import shutil
 import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 import transform
 from benchmarks.convert import AGENTS, CONVERT
 from benchmarks.measure import TRANSFORM, Cost, median, run, scratch, table
-from benchmarks.workloads import SIZES, Size, agent_files, repository
+from benchmarks.workloads import SIZES, Size, agent_files, repository, write
 from transform.report import Format
 
 Step = tuple[str, list, Callable[[Path], object]]
@@ -29,10 +31,23 @@ STEPS: list[Step] = [
     ("convert", CONVERT, lambda root: transform.convert("agents", AGENTS, target=root)),
     ("check", [TRANSFORM, "check"], lambda root: transform.check(target=root)),
     ("doctor", [TRANSFORM, "doctor"], lambda root: transform.doctor(target=root)),
+    (
+        "inspect",
+        [TRANSFORM, "inspect", "claude"],
+        lambda root: transform.inspect("claude", target=root),
+    ),
     ("explain", [TRANSFORM, "explain", RULE], lambda root: transform.explain(RULE, target=root)),
     ("undo", [TRANSFORM, "undo"], lambda root: transform.undo(target=root)),
 ]
 INIT: Step = "init", [TRANSFORM, "init", "--yes"], lambda root: transform.init(target=root)
+USER_STEPS: list[Step] = [
+    (
+        "convert --user",
+        [*CONVERT, "--user"],
+        lambda _: transform.convert("agents", AGENTS, user=True),
+    ),
+    ("check --user", [TRANSFORM, "check", "--user"], lambda _: transform.check(user=True)),
+]
 
 
 def _seconds(call: Callable[[Path], object], root: Path) -> float:
@@ -52,6 +67,20 @@ def measure(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost, f
             costs[name] = run(command, first), _seconds(call, second) if calls else 0
         shutil.rmtree(first)
         shutil.rmtree(second)
+    return costs | _in_a_home(folder, size, calls=calls)
+
+
+def _in_a_home(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost, float]]:
+    files = agent_files(size, ".agents", ".agents/AGENTS.md")
+    first, second = write(folder / "a", files), write(folder / "b", files)
+    costs = {}
+    for name, command, call in USER_STEPS:
+        with patch.dict(os.environ, HOME=str(first)):
+            cost = run(command, first)
+        with patch.dict(os.environ, HOME=str(second)):
+            costs[name] = cost, _seconds(call, second) if calls else 0
+    for used in first, second, folder / "home":
+        shutil.rmtree(used, ignore_errors=True)
     return costs
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -206,7 +207,7 @@ class Step(Model):
             raise InvalidValue("a step does exactly one thing", "start each step with its own dash")
         return self
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self._given_keys()[0]
 
