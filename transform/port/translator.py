@@ -57,9 +57,10 @@ def _infer_types(state: ProgramState) -> None:
             stale[part] = None
     for stage in Stage:
         solver.advance(stage)
-        for part, translation in state.translations.items():
-            if translation.gaps:
-                stale[part] = None
+        if stage is Stage.VARIABLES:  # the last stage fills the gaps with Any
+            for part, translation in state.translations.items():
+                if translation.gaps:
+                    stale[part] = None
         _translate_stale(state)
 
 

@@ -96,7 +96,7 @@ class Solver:
         return Type((Atom("dict", (key, value), fields),))
 
     def advance(self, stage: Stage) -> None:
-        """Enter a stage, and make stale whatever read a cell that is still empty."""
+        """Enter a stage, and make stale whatever read a cell that is given up in it."""
         if stage is self.worklist.stage:
             return
         self.worklist.stage = stage
@@ -107,5 +107,5 @@ class Solver:
                 if fields.root.required is None:
                     fields.make_map()
         for cell in self._cells.values():
-            if cell.is_empty:
+            if cell.is_given_up_in(stage):
                 cell.root.notify_readers()

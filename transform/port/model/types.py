@@ -185,9 +185,10 @@ class Cell(_UnionFindNode):
         self._type = declared
         self._is_exposed = False
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.root._type.atoms
+    def is_given_up_in(self, stage: Stage) -> bool:
+        """Return whether the cell is empty, and this is the first stage that reads it as Any."""
+        root = self.root
+        return root._stage is stage and not root._type.atoms
 
     @property
     def type(self) -> Type:
