@@ -30,7 +30,12 @@ INTERFACE_MARK = "\x10"
 _OPENINGS = (_LIST, _CHAIN, _BLOCK)
 _BREAKS = (SPACE, SOFT_BREAK, NEWLINE)
 _MARK = re.compile(f"([{_LIST}-{NEWLINE}])")
-_FLAT = str.maketrans({_LIST: "", _CHAIN: "", _BLOCK: "", _END: "", SOFT_BREAK: "", SPACE: " "})
+_FLAT = {
+    "{" + _LIST: "{ ",
+    _END + "}": " }",
+    SPACE: " ",
+    **dict.fromkeys((*_OPENINGS, _END, SOFT_BREAK), ""),
+}
 
 
 def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
@@ -70,7 +75,9 @@ def chained(text: str) -> str:
 
 def flat(text: str) -> str:
     """Return text as it reads on one line."""
-    return text.replace("{" + _LIST, "{ ").replace(_END + "}", " }").translate(_FLAT)
+    for marked, plain in _FLAT.items():  # several times as fast as `str.translate`
+        text = text.replace(marked, plain)
+    return text
 
 
 def without_marks(text: str) -> str:
@@ -97,11 +104,12 @@ def lay_out(code: str) -> str:
     """Break the lines that are too long, and remove all marks."""
     lines = []
     for line in code.split("\n"):
-        if not _fits(line, used=0):
+        text = flat(line)
+        if NEWLINE in text or len(text) > WIDTH:
             broken = [""]
             _write_broken(_parse(line), broken, following=0)
-            line = "\n".join(broken)
-        lines.append(flat(line).rstrip(" ") + "\n")
+            text = flat("\n".join(broken))
+        lines.append(text.rstrip(" ") + "\n")
     return "".join(lines)
 
 

@@ -1,6 +1,7 @@
 """The TypeScript names for Python's variables and members."""
 
 import re
+from functools import cache
 
 _RESERVED = """
     arguments await case catch const debugger default delete do enum eval export extends false
@@ -19,8 +20,10 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])_([a-z])")
 class Names:
     def __init__(self, taken: set[str]) -> None:
         self._taken = taken
+        self.member = cache(self._member)
+        self.variable = cache(self._variable)
 
-    def member(self, name: str) -> str:
+    def _member(self, name: str) -> str:
         """Return a name in camelCase, unless the program uses that spelling too."""
         if name in _SPECIAL_METHODS:
             return _SPECIAL_METHODS[name]
@@ -29,7 +32,7 @@ class Names:
             name = camel_case
         return f"{name}_" if name in _RESERVED_MEMBERS else name
 
-    def variable(self, name: str) -> str:
+    def _variable(self, name: str) -> str:
         name = self.member(name)
         if name in _RESERVED_WORDS:
             name += "_"

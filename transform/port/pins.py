@@ -20,7 +20,7 @@ def pins(text: str, shown: str) -> dict[str, Pin]:
     """Return the pin of each `function`, `Class.method` and `__main__` in a module."""
     # A property and its setter share a name, and so a pin.
     definitions: dict[str, list[ast.stmt]] = {}
-    for name, node in _definitions(parse(text, shown)):
+    for name, node in _definitions(parse(text, shown).tree):
         definitions.setdefault(name, []).append(node)
     lines = text.split("\n")
     return {name: Pin(nodes[0].lineno, _hash(nodes, lines)) for name, nodes in definitions.items()}

@@ -3,12 +3,16 @@
 import re
 
 _UNPRINTABLE = "\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff"
+_SPECIAL_INSIDE = {
+    '"': re.compile(rf'[\\{_UNPRINTABLE}"]'),
+    "'": re.compile(rf"[\\{_UNPRINTABLE}']"),
+    "`": re.compile(rf"[\\{_UNPRINTABLE}`]|\$(?=\{{)"),
+}
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 def escaped(text: str, quote: str) -> str:
-    special = r"`|\$(?=\{)" if quote == "`" else quote
-    return re.sub(rf"[\\{_UNPRINTABLE}]|{special}", _escape, text)
+    return _SPECIAL_INSIDE[quote].sub(_escape, text)
 
 
 def _escape(found: re.Match[str]) -> str:
@@ -24,7 +28,7 @@ def quoted(text: str) -> str:
 
 
 def is_identifier(name: str) -> bool:
-    return re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) is not None
+    return name.isascii() and name.isidentifier()
 
 
 def property_key(name: str) -> str:

@@ -1,11 +1,13 @@
 """Hints that let the runtime print a value as Python would."""
 
 from transform.port.code import array_text, object_text
-from transform.port.model.kinds import ARRAYS, NUMBERS
+from transform.port.model.kinds import ARRAYS, NUMBERS, PRIMITIVES, SHOWN_ONLY_BY_TYPE
 from transform.port.model.symbols import class_of
 from transform.port.model.types import Atom, Cell, Type
 from transform.port.quoting import object_entry
 from transform.port.spelling import MAX_TYPE_DEPTH
+
+_SHOWN_BY_VALUE = PRIMITIVES - SHOWN_ONLY_BY_TYPE
 
 
 class ValueShape:
@@ -23,6 +25,8 @@ class ValueShape:
 
     def _of_union(self, union: Type, depth: int) -> str:
         kinds = union.kinds
+        if kinds <= _SHOWN_BY_VALUE:
+            return ""
         self.ambiguity = union.ambiguity or self.ambiguity
         mixes_numbers = "float" in kinds and bool(kinds & {"int", "whole"})
 

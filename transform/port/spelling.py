@@ -47,6 +47,8 @@ class Namer(Protocol):
 def in_typescript(union: Type, namer: Namer, depth: int = 0) -> str:
     if not union.atoms or depth > MAX_TYPE_DEPTH:
         return "any"
+    if union.kind in _PLAIN:
+        return _PLAIN[union.kind]
     texts = []
     for atom in sorted(union.atoms, key=lambda atom: atom.kind == "None"):  # null goes last
         text = _atom_in_typescript(atom, namer, depth + 1)

@@ -2,6 +2,7 @@
 
 import ast
 
+from transform.port.model import syntax
 from transform.port.model.declarer import Declarer
 from transform.port.model.kinds import ERRORS
 from transform.port.model.solver import FloatCell
@@ -126,7 +127,7 @@ def _add_class_attribute(
 def _add_instance_attributes(declarer: Declarer, class_: Class, method: FunctionNode) -> None:
     self_name = method.args.args[0].arg
     annotations: dict[ast.expr, ast.expr] = {}
-    for node in ast.walk(method):
+    for node in syntax.walk(method):
         if isinstance(node, ast.AnnAssign):
             annotations[node.target] = node.annotation
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):

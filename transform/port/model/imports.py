@@ -4,12 +4,15 @@ import ast
 import builtins
 import posixpath
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from transform.core.paths import basename, join, parent
 from transform.port.model.source import last_name
 from transform.port.model.symbols import Import, LibraryName, Module, Symbol
+
+_OuterNames = ast.Global | ast.Nonlocal
 
 
 class TypeAlias(NamedTuple):
@@ -26,6 +29,7 @@ class ImportResolver:
             for start in range(len(segments)):
                 ending = "/".join(segments[start:])
                 self._by_ending.setdefault(ending, []).append(module)
+        self.find = cache(self._find)
 
     def lookup(self, module: Module, name: str) -> Symbol | None:
         if name in module.symbols:
@@ -79,7 +83,7 @@ class ImportResolver:
             return None
         return LibraryName("." * wanted.level + dotted)
 
-    def find(self, importer: Module, dotted: str, level: int) -> Module | None:
+    def _find(self, importer: Module, dotted: str, level: int) -> Module | None:
         """Return the ported module of a name. Of several, the nearest to the importer wins."""
         path = dotted.replace(".", "/")
         folder = parent(importer.source.path)
@@ -118,16 +122,16 @@ def is_package(module: Module) -> bool:
     return basename(module.source.path) == "__init__.py"
 
 
-def collect_names(module: Module) -> None:
+def collect_names(module: Module, nodes: Iterable[ast.AST]) -> None:
     """Record a module's names and imports. An import inside a function counts for all of it."""
-    for node in ast.walk(module.tree):
+    for node in nodes:
         if isinstance(node, ast.Name):
             module.names.add(node.id)
         elif isinstance(node, ast.arg):
             module.names.add(node.arg)
         elif isinstance(node, ast.Compare) and not isinstance(node.ops[0], ast.In | ast.NotIn):
             module.compared.update(map(last_name, [node.left, *node.comparators]))
-        elif isinstance(node, ast.Global | ast.Nonlocal):
+        elif isinstance(node, _OuterNames):
             module.volatile.update(node.names)
         elif isinstance(node, ast.Import):
             for alias in node.names:

@@ -30,7 +30,6 @@ class Program:
         # An annotation may name any class, so all of them get their names first.
         self.classes: list[Class] = []
         for module in self.modules:
-            collect_names(module)
             self._name_types(module)
         for class_ in self.classes:
             classes.describe(self.declarer, class_)
@@ -85,9 +84,8 @@ class Program:
 
 
 def _parse_module(source: PythonSource) -> Module:
-    return Module(
-        source,
-        tree=parse(source.text, source.shown),
-        lines=source.text.split("\n"),
-        comments=list(comments(source.text)),
-    )
+    tree, nodes = parse(source.text, source.shown)
+    lines = source.text.split("\n")
+    module = Module(source, tree, lines, comments=list(comments(lines, tree)))
+    collect_names(module, nodes)
+    return module

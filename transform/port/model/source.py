@@ -5,10 +5,12 @@ import io
 import tokenize
 import warnings
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from transform.core import limits
 from transform.core.diagnostics import user_error
+from transform.port.model.syntax import levels
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = FunctionNode | ast.ClassDef
@@ -43,7 +45,13 @@ def unsupported(node: ast.AST, what: str, fix: str = "") -> Refusal:
     return Refusal(node, f"{what} cannot be ported", fix, is_final=True)
 
 
-def parse(text: str, shown: str) -> ast.Module:
+class Syntax(NamedTuple):
+    tree: ast.Module
+    nodes: list[ast.AST]
+    """These are all the nodes of the tree, level by level."""
+
+
+def parse(text: str, shown: str) -> Syntax:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
@@ -53,22 +61,17 @@ def parse(text: str, shown: str) -> ast.Module:
         raise user_error(cause, "fix it", shown, error.lineno or 0) from None
     except (RecursionError, MemoryError):
         raise user_error(_TOO_DEEP, "split it", shown) from None
-    _check_nesting(tree, shown)
-    return tree
+    nodes: list[ast.AST] = []
+    for depth, level in enumerate(levels(tree)):
+        if depth == limits.NESTING:
+            raise user_error(_TOO_DEEP, "split it", shown, max(map(line_of, level)))
+        nodes += level
+    return Syntax(tree, nodes)
 
 
-def _check_nesting(tree: ast.Module, shown: str) -> None:
-    level: list[ast.AST] = [tree]
-    for _ in range(limits.NESTING):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise user_error(_TOO_DEEP, "split it", shown, max(map(line_of, level)))
-
-
-def comments(text: str) -> Iterator[Comment]:
-    if "#" not in text:  # tokenizing is slow
-        return
+def comments(lines: list[str], tree: ast.Module) -> Iterator[Comment]:
     follows = 0
+    text = "\n".join(_without_uncommented_parts(lines, tree)) + "\n"
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         if token.type == tokenize.COMMENT:
             line, column = token.start
@@ -77,6 +80,18 @@ def comments(text: str) -> Iterator[Comment]:
                 yield Comment(line, column, token.string.removeprefix("#").rstrip(), follows)
         elif token.type not in _NOT_CODE:
             follows, _ = token.end
+
+
+def _without_uncommented_parts(lines: list[str], tree: ast.Module) -> Iterator[str]:
+    """Cut a file before its definitions, and blank each part without a "#". Tokenizing is slow."""
+    cuts = [
+        node.lineno - 1
+        for node in tree.body
+        if isinstance(node, Definition) and not node.decorator_list
+    ]
+    for start, end in pairwise([0, *cuts, len(lines)]):
+        part = lines[start:end]
+        yield from part if any("#" in line for line in part) else [""] * len(part)
 
 
 def line_of(node: ast.AST) -> int:

@@ -4,10 +4,11 @@ A variable, a parameter and the items of a list are each a cell. Scalars widen a
 that meet in one share their own cells from then on, so what is put into an alias is not missed.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Protocol, Self
+from functools import cache
+from typing import Final, Protocol, Self
 
 from transform.port.model.kinds import NUMBERS, SHOWN_ONLY_BY_TYPE, TUPLES
 
@@ -39,25 +40,26 @@ class Atom:
         )
 
 
-@dataclass(frozen=True, slots=True)
 class Type:
     """A type is a union of atoms. It has none as long as nothing has been inferred."""
 
-    atoms: tuple[Atom, ...] = ()
+    __slots__ = ("atoms", "kind", "kinds")
 
-    @property
-    def kinds(self) -> set[str]:
-        return {atom.kind for atom in self.atoms}
+    def __init__(self, atoms: tuple[Atom, ...] = ()) -> None:
+        self.atoms: Final = atoms
+        self.kinds: Final = frozenset([atom.kind for atom in atoms])
+        self.kind: Final = atoms[0].kind if len(self.kinds) == 1 else ""
+        """This is the kind that all atoms have, or "" if they differ."""
 
-    @property
-    def kind(self) -> str:
-        """Return the kind that all atoms have, or "" if they differ."""
-        kinds = self.kinds
-        return kinds.pop() if len(kinds) == 1 else ""
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Type) and self.atoms == other.atoms
+
+    def __hash__(self) -> int:
+        return hash(self.atoms)
 
     @property
     def without_none(self) -> "Type":
-        return self.only(atom for atom in self.atoms if atom.kind != "None")
+        return self.without_kinds(("None",)) if "None" in self.kinds else self
 
     @property
     def ambiguity(self) -> str:
@@ -83,10 +85,12 @@ class Type:
         kept = tuple(atoms)
         return self if kept == self.atoms else Type(kept)
 
-    def of_kinds(self, kinds: Container[str]) -> "Type":
+    def of_kinds(self, kinds: Collection[str]) -> "Type":
+        if self.atoms and self.kinds.isdisjoint(kinds):
+            return UNKNOWN
         return self.only(atom for atom in self.atoms if atom.kind in kinds)
 
-    def without_kinds(self, kinds: Container[str]) -> "Type":
+    def without_kinds(self, kinds: Collection[str]) -> "Type":
         return self.only(atom for atom in self.atoms if atom.kind not in kinds)
 
     def find_like(self, atom: Atom) -> Atom | None:
@@ -97,7 +101,12 @@ class Type:
 
 
 def make_type(kind: str, *cells: "Cell") -> Type:
-    return Type((Atom(kind, cells),))
+    return Type((Atom(kind, cells),)) if cells else _type_without_cells(kind)
+
+
+@cache
+def _type_without_cells(kind: str) -> Type:
+    return Type((Atom(kind),))
 
 
 UNKNOWN = Type()
@@ -158,16 +167,17 @@ class _UnionFindNode:
 
     @property
     def root(self) -> Self:
-        root = self
+        if self._parent is None:
+            return self
+        root = self._parent
         while root._parent is not None:
             root = root._parent
-        if root is not self:
-            self._parent = root
+        self._parent = root
         return root
 
     def notify_readers(self) -> None:
         self._worklist.stale.update(self._readers)
-        self._readers = {}
+        self._readers.clear()
 
     def _read(self) -> Self:
         root = self.root
@@ -205,13 +215,15 @@ class Cell(_UnionFindNode):
         if root.is_fixed:
             link(value, root._type)
             value = join(root._numbers_in(value), root._sequences_in(value))
+        if value is root._type:
+            return
         if root._is_exposed:
             expose(value)
             if value.kinds & SHOWN_ONLY_BY_TYPE:
                 value = ANY
         while True:
             before = root._type
-            wider = join(before, value)
+            wider = _join(before, value)
             if wider is before:
                 return
             root = self.root  # joining a type that holds itself can merge this very cell
@@ -322,12 +334,14 @@ class Fields(_UnionFindNode):
 
     def cell(self, key: str) -> Cell:
         root = self._read()
-        if root._is_map:
-            return root._value
-        if key not in root._cells:
+        self.add_key(key)
+        return root._value if root._is_map else root._cells[key]
+
+    def add_key(self, key: str) -> None:
+        root = self.root
+        if not root._is_map and key not in root._cells:
             root._cells[key] = self._cell_at((root, key))
             root.notify_readers()
-        return root._cells[key]
 
     def add_display(self, keys: frozenset[str], name: str) -> None:
         """Record that the dict is written out somewhere with these keys."""

@@ -3,9 +3,10 @@
 import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from transform.port.model import syntax
 from transform.port.model.source import (
     ComprehensionNode,
     FunctionNode,
@@ -41,7 +42,8 @@ class NameUsage:
     def include(self, later: "NameUsage") -> None:
         """Add what later code does, which may or may not run."""
         self.needs |= later.needs - self.sets
-        self.stores.update(later.stores)
+        if later.stores:
+            self.stores.update(later.stores)
         self.mentions |= later.mentions
         self.captured |= later.captured
         self.outer |= later.outer
@@ -71,19 +73,25 @@ def inner_blocks(node: ast.stmt) -> Iterator[InnerBlock]:
 
 
 class DataFlow:
-    """The data flow of a module works out the usage of each statement once."""
+    """The data flow of a module works out the usage of each statement and body once."""
 
     def __init__(self) -> None:
         self._usages: dict[ast.stmt, NameUsage] = {}
+        self._of_bodies: dict[tuple[ast.stmt, ...], NameUsage] = {}
         self._header_mentions: dict[ast.stmt, set[str]] = {}
 
     def of_body(self, body: Iterable[ast.stmt]) -> NameUsage:
+        """Return the usage of a run of statements. It is shared, and must not be changed."""
+        statements = tuple(body)
+        if statements in self._of_bodies:
+            return self._of_bodies[statements]
         total = NameUsage()
-        for statement in body:
+        for statement in statements:
             usage = self.of_statement(statement)
             total.include(usage)
             total.sets |= usage.sets
             total.jumps |= usage.jumps
+        self._of_bodies[statements] = total
         return total
 
     def of_statement(self, node: ast.stmt) -> NameUsage:
@@ -93,8 +101,7 @@ class DataFlow:
         self._header_mentions[node] = set(usage.mentions)
         for block in inner_blocks(node):
             inner = self.of_body(block.body)
-            inner.needs -= block.binds
-            usage.include(inner)
+            usage.include(replace(inner, needs=inner.needs - block.binds))
             usage.mentions |= block.binds
             usage.stores.update(block.binds)
         self._follow_paths(node, usage)
@@ -159,7 +166,7 @@ def _paths_through(node: ast.stmt) -> list[list[ast.stmt]]:
 
 
 def _header_parts(node: ast.stmt) -> Iterator[ast.AST]:
-    children = list(ast.iter_child_nodes(node))
+    children = syntax.children(node)
     if isinstance(node, ast.Assign | ast.AnnAssign):
         children.reverse()  # a value is evaluated before its targets are set
     for child in children:
@@ -174,7 +181,7 @@ def _scan(node: ast.AST, usage: NameUsage, hidden: frozenset[str]) -> None:
         if node.id not in hidden:
             _add_name(node, usage)
         return
-    children = list(ast.iter_child_nodes(node))
+    children = syntax.children(node)
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
         usage.sets.add(ast.unparse(node))
     elif isinstance(node, ast.NamedExpr):
@@ -182,7 +189,7 @@ def _scan(node: ast.AST, usage: NameUsage, hidden: frozenset[str]) -> None:
     elif isinstance(node, ast.Lambda):
         hidden |= set(parameter_names(node))
         if node not in usage.short_lived:
-            names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+            names = {inner.id for inner in syntax.walk(node) if isinstance(inner, ast.Name)}
             usage.captured |= names - hidden
     elif isinstance(node, ast.Call) and last_name(node.func) in _CALL_BACK_AT_ONCE:
         usage.short_lived.update(node.args)

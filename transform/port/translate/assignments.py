@@ -5,6 +5,7 @@ from functools import partial
 
 from transform.port.code import Code
 from transform.port.layout import braced
+from transform.port.model import syntax
 from transform.port.model.kinds import NUMBERS
 from transform.port.model.source import Refusal, plain_name, target_names, unsupported
 from transform.port.model.symbols import Attribute, Class, Function, FunctionRole, Variable
@@ -74,7 +75,7 @@ def _assign_name(context: Context, target: ast.Name, value: Code, value_node: as
 
 
 def _assign_pattern(context: Context, target: ast.expr, value: Code) -> str:
-    if any(isinstance(inner, ast.Attribute | ast.Subscript) for inner in ast.walk(target)):
+    if any(isinstance(inner, ast.Attribute | ast.Subscript) for inner in syntax.walk(target)):
         return _assign_one_by_one(context, target, value)
     pattern = patterns.pattern(context, target, value.type, partial(variables.bind, context))
     keyword = variables.pattern_keyword(context, target_names(target))
@@ -145,7 +146,7 @@ def augmented(context: Context, node: ast.AugAssign) -> str:
 
     if name in ("add", "mul") and old.type is ANY:  # it may turn out to be a list
         name = f"i{name}"
-    new = context.guarded(node, partial(library.call, context, node, f"operator.{name}", operands))
+    new = context.guarded(node, partial(library.call, name=f"operator.{name}", arguments=operands))
     assignment = assign_to(context, node.target, new, node.value)
     compound = _compound_operator(node.op, old.type.kinds | operand.type.kinds)
     checks_overflow = new.text.startswith("py.exact")
@@ -154,7 +155,7 @@ def augmented(context: Context, node: ast.AugAssign) -> str:
     return assignment
 
 
-def _compound_operator(operator: ast.operator, kinds: set[str]) -> str | None:
+def _compound_operator(operator: ast.operator, kinds: frozenset[str]) -> str | None:
     """Return JavaScript's `+=` or the like, if it does the same for operands of these kinds."""
     joins_text = kinds == {"str"} and isinstance(operator, ast.Add)
     if kinds <= NUMBERS or joins_text:

@@ -115,6 +115,9 @@ def _statement(context: Context, node: ast.stmt) -> str:
     translate = context.state.statements.get(type(node))
     if translate is None:
         raise unsupported(node, _UNSUPPORTED_STATEMENTS.get(type(node), "this statement"))
+    if not context.module.scopes.declarations_at(node):
+        context.undeclared = {}
+        return translate(context, node).strip("\n")
     declared = variables.declared_at(context, node)
     # The statement takes out of this dict what it declares.
     undeclared = {

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from functools import lru_cache
 
+from transform.port.model import syntax
 from transform.port.model.source import FunctionNode, attribute_name, plain_name
 from transform.port.translate.context import Context
 
@@ -34,7 +35,7 @@ def least_length(context: Context, items: ast.expr) -> int:
 
 @lru_cache(maxsize=1)
 def _parents_in(function: FunctionNode) -> dict[ast.AST, ast.AST]:
-    return {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
+    return {child: node for node in syntax.walk(function) for child in syntax.children(node)}
 
 
 def _least_when_made(node: ast.expr) -> int:

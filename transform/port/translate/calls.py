@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from functools import partial
 
 from transform.port.code import Code, call_text, returning_null
 from transform.port.model.kinds import ERRORS
@@ -115,7 +114,7 @@ def _eager_arguments(context: Context, node: ast.Call) -> list[Argument]:
         if not isinstance(value, ast.GeneratorExp):
             return context.expression(value)
         context.translated.add(value)
-        return context.guarded(value, partial(comprehensions.list_, context, value))
+        return context.guarded(value, comprehensions.list_)
 
     return library.arguments_of(node, translate)
 

@@ -64,7 +64,7 @@ def isinstance_(context: Context, node: ast.Call) -> Code:
 
 
 def _check_distinguishable(node: ast.Call, value: Type, classes: list[TestedClass]) -> None:
-    kinds = value.kinds
+    kinds = set(value.kinds)
     if "tuples" in kinds:
         kinds.add("tuple")
     if "whole" in kinds:

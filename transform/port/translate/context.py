@@ -1,17 +1,18 @@
 """The state of translating one function, or what a module holds besides its functions."""
 
 import ast
-from collections import ChainMap, Counter, deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 from transform.core.diagnostics import Diagnostic, Findings
 from transform.port.code import Code
 from transform.port.layout import INTERFACE_MARK
+from transform.port.model import syntax
 from transform.port.model.program import Program
 from transform.port.model.source import Comment, Refusal, attribute_name, line_of, unsupported
 from transform.port.model.symbols import (
@@ -29,6 +30,9 @@ from transform.port.names import Names
 from transform.port.quoting import line_comment
 from transform.port.spelling import in_typescript
 from transform.port.translate.narrowing import Narrowing
+from transform.port.translate.scope import Scope
+
+Node = TypeVar("Node", bound=ast.AST)
 
 RECEIVER = ""
 """Under this name a scope holds the `self` or `cls` of its method."""
@@ -117,7 +121,7 @@ class Frame:
     @cached_property
     def _last_reads(self) -> dict[str, int]:
         lines: dict[str, int] = {}
-        for node in ast.walk(self.node):
+        for node in syntax.walk(self.node):
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
                 lines[node.attr] = max(node.lineno, lines.get(node.attr, 0))
         return lines
@@ -137,7 +141,7 @@ class Context:
         self.solver = state.program.solver
         self.declarer = state.program.declarer
 
-        self.scope: ChainMap[str, Exported | Attribute] = ChainMap()
+        self.scope = Scope()
         self.narrowing: Narrowing = {}
         self.frame = Frame(module.tree)
         self.method: Function | None = None
@@ -156,21 +160,20 @@ class Context:
     def expression(self, node: ast.expr) -> Code:
         self.translated.add(node)
         handler = self.state.expressions.get(type(node), _refuse_expression)
-        translate = partial(handler, self, node)
         self._depth += 1
         try:
             if self._depth % _LEVELS_PER_THREAD != 0:
-                return self.guarded(node, translate)
+                return self.guarded(node, handler)
             # A new thread has a new stack. Raising the recursion limit would affect our caller.
             with ThreadPoolExecutor(max_workers=1) as thread:
-                return thread.submit(self.guarded, node, translate).result()
+                return thread.submit(self.guarded, node, handler).result()
         finally:
             self._depth -= 1
 
-    def guarded(self, node: ast.AST, translate: Callable[[], Code]) -> Code:
+    def guarded(self, node: Node, translate: Callable[["Context", Node], Code]) -> Code:
         """Translate an expression, but record a fault and go on, so that one run finds them all."""
         try:
-            code = translate()
+            code = translate(self, node)
         except Pending as pending:
             self.note_gap(node)
             return Code("", pending.result)
@@ -199,8 +202,8 @@ class Context:
         root = node
         while isinstance(root, ast.Attribute):
             root = root.value
-        if isinstance(root, ast.Name) and root.id in self.scope:
-            return self.scope[root.id] if root is node else None
+        if isinstance(root, ast.Name) and (local := self.scope.get(root.id)):
+            return local if root is node else None
         return self.program.imports.resolve(self.module, node)
 
     def library_name(self, node: ast.expr) -> str:
@@ -217,7 +220,7 @@ class Context:
 
     def may_have_effects(self, node: ast.expr) -> bool:
         """Return whether it may matter when, and how often, an expression is evaluated."""
-        calls = (inner for inner in ast.walk(node) if isinstance(inner, ast.Call))
+        calls = (inner for inner in syntax.walk(node) if isinstance(inner, ast.Call))
         return any(self._call_may_have_effects(call) for call in calls)
 
     def _call_may_have_effects(self, call: ast.Call) -> bool:
@@ -267,13 +270,8 @@ class Context:
         self.scope[name] = variable
         return variable
 
-    @contextmanager
-    def nested_scope(self) -> Iterator[None]:
-        self.scope = self.scope.new_child()
-        try:
-            yield
-        finally:
-            self.scope = self.scope.parents
+    def nested_scope(self) -> AbstractContextManager[None]:
+        return self.scope
 
     @contextmanager
     def inside_arrow(self) -> Iterator[None]:

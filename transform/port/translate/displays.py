@@ -114,7 +114,7 @@ def _dict(context: Context, node: ast.expr, entries: list[_DictEntry]) -> Code:
     assert fields
     known_names = [name for name in names if name]
     for name in known_names:
-        fields.cell(name)  # this fixes the order of the fields in the object's type
+        fields.add_key(name)  # this fixes the order of the fields in the object's type
     fields.add_display(frozenset(known_names), interfaces.suggested_name(context, node))
 
     texts = []

@@ -4,6 +4,7 @@ import ast
 
 from transform.port.code import call_text
 from transform.port.layout import braced, join_lines
+from transform.port.model import syntax
 from transform.port.model.source import (
     Definition,
     FunctionNode,
@@ -94,7 +95,7 @@ def _is_top_level(context: Context, function: Function) -> bool:
 
 def _yields(node: ast.AST) -> bool:
     """Return whether a statement yields in a function itself, and not just in an inner one."""
-    for child in ast.iter_child_nodes(node):
+    for child in syntax.children(node):
         if isinstance(child, ast.Yield | ast.YieldFrom):
             return True
         is_statement = isinstance(child, ast.stmt | ast.ExceptHandler)

@@ -37,9 +37,10 @@ def class_reference(context: Context, node: ast.expr, class_: Class) -> str:
 
 def _is_receiver(context: Context, node: ast.expr) -> bool:
     """Return whether a node is the `self` or `cls` of the method at hand."""
-    if not isinstance(node, ast.Name) or RECEIVER not in context.scope:
+    receiver = context.scope.get(RECEIVER)
+    if not receiver or not isinstance(node, ast.Name):
         return False
-    return context.scope.get(node.id) is context.scope[RECEIVER]
+    return context.scope.get(node.id) is receiver
 
 
 def value_of(context: Context, node: ast.expr, symbol: Symbol | Attribute) -> Code:
@@ -69,13 +70,15 @@ def unsupported_as_value(node: ast.expr, function: str) -> Refusal:
 def _variable(context: Context, variable: Variable) -> Code:
     code = Code(context.reference(variable), variable.cell.type)
     narrowed = context.current_type(variable)
+    if narrowed is code.type:
+        return code
     if code.type.atoms and not narrowed.atoms:
         return Code(f"({code.text} as any)", narrowed)  # no value gets here
     # TypeScript forgets what it knew of a variable that may change before an arrow runs.
     is_forgotten = context.frame.in_arrow and not variable.is_constant and code.type is not ANY
     if is_forgotten and context.spell(narrowed) != context.spell(code.type):
         return casts.cast(context, code, narrowed)
-    return code._replace(type=narrowed)
+    return Code(code.text, narrowed)
 
 
 def check_not_excluded(function: Function, node: ast.AST) -> None:

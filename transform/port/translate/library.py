@@ -12,8 +12,9 @@ from transform.port.model.symbols import library_kind
 from transform.port.model.types import ANY, UNKNOWN, Atom, Type
 from transform.port.spelling import in_python
 from transform.port.translate import casts, printing, table, templates, untyped
+from transform.port.translate.binding import Binding, BoundParameter, bindings
 from transform.port.translate.context import Context, require_inferred
-from transform.port.translate.matching import Argument, BoundParameter, match_row, type_name
+from transform.port.translate.matching import Argument, takes_arguments, type_name
 from transform.port.translate.signatures import ArgumentConverter
 from transform.port.translate.type_variables import TypeVariables
 
@@ -37,11 +38,11 @@ def call(context: Context, node: ast.AST, name: str, arguments: Sequence[Argumen
     """Translate a call by the first row that surely fits, or else by the first that may."""
     if not table.has(name):
         raise unknown_name(node, name)
+    candidates = bindings(name, tuple([argument.form for argument in arguments]))
     for loosely in (False, True):
-        for row in table.rows(name):
-            bound = match_row(row.parameters, arguments, loosely=loosely)
-            if bound is not None:
-                return _apply_row(context, node, name, row, bound)
+        for binding in candidates:
+            if takes_arguments(binding, arguments, loosely=loosely):
+                return _apply_row(context, node, name, binding, arguments)
     shown = ", ".join(map(_describe, arguments))
     raise Refusal(node, f"{name.removeprefix('operator.')}({shown}) cannot be ported")
 
@@ -64,14 +65,15 @@ def _describe(argument: Argument) -> str:
 
 
 def _apply_row(
-    context: Context, node: ast.AST, name: str, row: table.TableRow, bound: list[BoundParameter]
+    context: Context, node: ast.AST, name: str, binding: Binding, arguments: Sequence[Argument]
 ) -> Code:
+    row, bound = binding
     type_variables = TypeVariables(context, node, name)
     converter = ArgumentConverter(context, type_variables)
     values = {}
     # Callbacks go last, since their parameters take their types from the other arguments.
-    for parameter, arguments in sorted(bound, key=_is_callback):
-        code = converter.convert_all(parameter.annotation, arguments)
+    for parameter, indexes in sorted(bound, key=_is_callback):
+        code = converter.convert_all(parameter.annotation, [arguments[index] for index in indexes])
         values[f"${parameter.arg}"] = code
         shape_placeholder = f"#{parameter.arg}"
         if shape_placeholder in row.template:
@@ -81,7 +83,7 @@ def _apply_row(
     result = type_variables.type_of(row.result)
     if context.solver.worklist.needs_any_for(result):
         if "$default" not in values:  # as for max(0, 1.5), the arguments decide as it runs
-            return call(context, node, name, _as_untyped(context, bound))
+            return call(context, node, name, _as_untyped(context, bound, arguments))
         type_variables.expose()
     if result is ANY and "$default" in values:
         values["$default"] = untyped.convert(context, values["$default"], node)
@@ -93,10 +95,13 @@ def _apply_row(
     return returning_null(code) if result.kind == "None" else code
 
 
-def _as_untyped(context: Context, bound: list[BoundParameter]) -> list[Argument]:
+def _as_untyped(
+    context: Context, bound: list[BoundParameter], arguments: Sequence[Argument]
+) -> list[Argument]:
     converted = []
-    for _, arguments in bound:
-        for argument in arguments:
+    for _, indexes in bound:
+        for index in indexes:
+            argument = arguments[index]
             code = untyped.convert(context, argument.code, argument.node)
             converted.append(argument.with_code(code._replace(type=ANY)))
     return converted

@@ -4,6 +4,7 @@ import ast
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from transform.port.code import FALSE, NULL, TRUE, Code, call_text, infix
 from transform.port.layout import flat
@@ -29,7 +30,7 @@ def constant(context: Context, node: ast.Constant) -> Code:
     if isinstance(value, bool):
         return TRUE if value else FALSE
     if isinstance(value, str):
-        return string([value])
+        return _string_constant(value)
     if isinstance(value, bytes):
         text = call_text("Buffer.from", quoted(value.decode("latin-1")), '"latin1"')
         return Code(text, make_type("bytes"))
@@ -38,6 +39,11 @@ def constant(context: Context, node: ast.Constant) -> Code:
     if isinstance(value, int):
         return _integer(context, node, value)
     raise unsupported(node, f"the value {value}")
+
+
+@lru_cache(maxsize=1024)  # a function is translated several times, and keys recur
+def _string_constant(value: str) -> Code:
+    return string([value])
 
 
 def _integer(context: Context, node: ast.Constant, value: int) -> Code:

@@ -5,6 +5,7 @@ from functools import partial
 
 from transform.port.code import call_text
 from transform.port.layout import braced, parenthesized
+from transform.port.model import syntax
 from transform.port.model.source import target_names
 from transform.port.translate import conditions, patterns, variables
 from transform.port.translate.blocks import block, branch
@@ -45,7 +46,7 @@ def _source(node: ast.For, items: LoopItems) -> str:
     # JavaScript closes a generator when a loop leaves it early, and Python lets it go on later.
     may_be_resumed = items.array.type.kind == "iterable" and not isinstance(node.iter, ast.Call)
     if may_be_resumed and any(
-        isinstance(inner, ast.Break | ast.Return) for inner in ast.walk(node)
+        isinstance(inner, ast.Break | ast.Return) for inner in syntax.walk(node)
     ):
         return call_text("py.iter", items.stream)
     return items.stream

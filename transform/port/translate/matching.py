@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Self
 
 from transform.port.code import Code
 from transform.port.model.kinds import ARRAYS, NUMBERS, PRIMITIVES
 from transform.port.model.source import plain_name, subscript_items
 from transform.port.model.types import ANY, Type
+from transform.port.translate.binding import POSITIONAL, STARRED, Binding
 from transform.port.translate.context import require_inferred
 from transform.port.translate.iteration import item_type
 
@@ -59,7 +60,7 @@ _NEVER_TAKE_ANY = ("P", "Int", "Float", "Written", "Solid", "Stored", "bool")
 _DATE_DIRECTIVES = {"TimeFormat": set("aAbBdfHIjmMpSyYz%"), "ParseFormat": set("dfHmMSY%")}
 
 
-@dataclass
+@dataclass(slots=True)
 class Argument:
     """An argument is translated when first needed: a lambda must wait for its parameters' types."""
 
@@ -76,6 +77,11 @@ class Argument:
         return replace(self, _code=code)
 
     @property
+    def form(self) -> str:
+        """Return the keyword, or else whether the argument is `STARRED` or `POSITIONAL`."""
+        return self.keyword or (STARRED if isinstance(self.node, ast.Starred) else POSITIONAL)
+
+    @property
     def is_translated(self) -> bool:
         return self._code is not None
 
@@ -85,13 +91,6 @@ class Argument:
         if self._code is None:
             self._code = self.translate(self.node)
         return self._code
-
-
-class BoundParameter(NamedTuple):
-    """A bound parameter has one argument, or several if it is starred."""
-
-    parameter: ast.arg
-    arguments: list[Argument]
 
 
 @cache
@@ -104,68 +103,35 @@ def split_type(annotation: ast.expr) -> tuple[str, list[ast.expr]]:
     return plain_name(annotation) or "None", []
 
 
+@cache
 def type_name(annotation: ast.expr) -> str:
     name, _ = split_type(annotation)
     return name
 
 
-def match_row(
-    parameters: ast.arguments, arguments: Sequence[Argument], *, loosely: bool
-) -> list[BoundParameter] | None:
-    """Return the parameters with their arguments, or None if the row does not take them.
+def takes_arguments(binding: Binding, arguments: Sequence[Argument], *, loosely: bool) -> bool:
+    """Return whether each parameter takes what it is given.
 
     `loosely` also lets through a value that may be of the right type, and may not.
     """
-    bound = _bind(parameters, arguments)
-    if bound is None:
-        return None
-    for parameter, group in bound:
+    for parameter, indexes in binding.parameters:
         if parameter.annotation is None:
             continue
-        for argument in group:
-            if not _takes_argument(parameter.annotation, argument, loosely=loosely):
-                return None
-    return bound
-
-
-def _bind(parameters: ast.arguments, arguments: Sequence[Argument]) -> list[BoundParameter] | None:
-    """Give each argument to its parameter as Python would, or return None if it would fail."""
-    positional = [argument for argument in arguments if argument.keyword is None]
-    by_name = {argument.keyword: argument for argument in arguments if argument.keyword}
-    required = len(parameters.args) - len(parameters.defaults)
-    bound = []
-    for index, parameter in enumerate(parameters.args):
-        if positional:
-            argument = positional.pop(0)
-            if isinstance(argument.node, ast.Starred):
-                return None
-            bound.append(BoundParameter(parameter, [argument]))
-        elif parameter.arg in by_name:
-            bound.append(BoundParameter(parameter, [by_name.pop(parameter.arg)]))
-        elif index < required:
-            return None
-    if positional:
-        if parameters.vararg is None:
-            return None
-        bound.append(BoundParameter(parameters.vararg, positional))
-    for parameter, default in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True):
-        if parameter.arg in by_name:
-            bound.append(BoundParameter(parameter, [by_name.pop(parameter.arg)]))
-        elif default is None:
-            return None
-    return None if by_name else bound
+        for index in indexes:
+            if not _takes_argument(parameter.annotation, arguments[index], loosely=loosely):
+                return False
+    return True
 
 
 def _takes_argument(annotation: ast.expr, argument: Argument, *, loosely: bool) -> bool:
-    name, inner = split_type(annotation)
+    name = type_name(annotation)
     node = argument.node
-    written = repr(node.value) if isinstance(node, ast.Constant) else plain_name(node)
     if name in ("Text", "Callable"):
         return True
     if name == "Literal":
-        return written in map(ast.unparse, inner)
+        return _written(node) in _literals_in(annotation)
     if name in LITERALS:
-        return re.fullmatch(LITERALS[name], written) is not None
+        return re.fullmatch(LITERALS[name], _written(node)) is not None
     if name == "Display":
         return isinstance(node, ast.List)
     if name == "Count":
@@ -177,10 +143,20 @@ def _takes_argument(annotation: ast.expr, argument: Argument, *, loosely: bool) 
     if name == "Written" and isinstance(node, ast.Lambda):
         return False
     if name in _DATE_DIRECTIVES:
-        directives = set(re.findall("%(.)", written))
+        directives = set(re.findall("%(.)", _written(node)))
         if not directives <= _DATE_DIRECTIVES[name]:
             return False
     return takes_type(annotation, argument.code.type, loosely=loosely)
+
+
+def _written(node: ast.expr) -> str:
+    return repr(node.value) if isinstance(node, ast.Constant) else plain_name(node)
+
+
+@cache
+def _literals_in(annotation: ast.expr) -> set[str]:
+    _, inner = split_type(annotation)
+    return set(map(ast.unparse, inner))
 
 
 def _is_count(node: ast.expr) -> bool:
@@ -212,13 +188,14 @@ def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
             return True
         needs_certainty = any(type_name(part) in _NEVER_TAKE_ANY for part in (annotation, *inner))
         return loosely and not needs_certainty
-    members = [Type((atom,)) for atom in given.without_none.atoms or given.atoms]
-    if len(members) > 1:
+    present = given if given.kind == "None" else given.without_none
+    if len(present.atoms) > 1:
+        members = [Type((atom,)) for atom in present.atoms]
         verdicts = (takes_type(annotation, member, loosely=loosely) for member in members)
         return any(verdicts) if loosely else all(verdicts)
     if name == "|":
         return any(takes_type(option, given, loosely=loosely) for option in inner)
-    return _takes_member(annotation, members[0], loosely=loosely)
+    return _takes_member(annotation, present, loosely=loosely)
 
 
 def _takes_member(annotation: ast.expr, member: Type, *, loosely: bool) -> bool:
@@ -231,5 +208,7 @@ def _takes_member(annotation: ast.expr, member: Type, *, loosely: bool) -> bool:
         return False
     if atom.fields:
         atom.fields.make_map()
-    pairs = zip(inner, atom.cells, strict=False)
-    return all(takes_type(wanted, cell.type, loosely=loosely) for wanted, cell in pairs)
+    for wanted, cell in zip(inner, atom.cells, strict=False):
+        if not takes_type(wanted, cell.type, loosely=loosely):
+            return False
+    return True

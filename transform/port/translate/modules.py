@@ -79,7 +79,8 @@ def _replacement(context: Context, qualified_name: str) -> str:
         reason = " ".join(without_marks(source.excluded[qualified_name]).split())
         return f"// {qualified_name} is not ported: {reason}"
     override = without_marks(source.overrides.get(qualified_name, "")).strip("\n")
-    _import_what_is_mentioned(context, override)
+    if override:
+        _import_what_is_mentioned(context, override)
     return override
 
 

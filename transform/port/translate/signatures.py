@@ -138,6 +138,8 @@ class ArgumentConverter:
             return Code(call_text("py.index", code.text), INT)
         if name in ("int", "float") and code.type.kinds & {"Any", "bool", "None"}:
             return Code(call_text("py.number", code.text), code.type)
+        if len(code.type.atoms) == 1 and code.type.kind != "None":  # the row was chosen for it
+            return code
         takes_none = any(type_name(option) == "None" for option in inner)
         if code.type is ANY or takes_none:
             return code

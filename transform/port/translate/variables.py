@@ -26,9 +26,11 @@ def declared_at(context: Context, node: ast.AST) -> dict[Declaration, Variable]:
 
 def bring_into_scope(context: Context, node: ast.AST) -> list[Variable]:
     """Bring the variables that are declared at a node into scope, and return them."""
-    variables = list(declared_at(context, node).values())
-    for variable in variables:
+    variables = []
+    for declaration in context.module.scopes.declarations_at(node):
+        variable = context.declarer.variable(context.module, declaration)
         context.scope[variable.name] = variable
+        variables.append(variable)
     return variables
 
 

@@ -2,6 +2,7 @@
 
 import ast
 
+from transform.port.model import syntax
 from transform.port.model.source import Refusal, attribute_name, last_name
 from transform.port.model.types import Type
 from transform.port.translate.context import Context
@@ -31,5 +32,7 @@ def check_stored(context: Context, target: ast.Name, node: ast.expr) -> None:
 
 
 def _is_read_twice(name: str, scope: ast.AST) -> bool:
-    mentions = [node for node in ast.walk(scope) if isinstance(node, ast.Name) and node.id == name]
+    mentions = [
+        node for node in syntax.walk(scope) if isinstance(node, ast.Name) and node.id == name
+    ]
     return sum(isinstance(node.ctx, ast.Load) for node in mentions) > 1

@@ -1,0 +1,27 @@
+"""The local names that the code at hand can see."""
+
+from transform.port.model.symbols import Attribute, Exported
+
+Local = Exported | Attribute
+
+
+class Scope:
+    """A scope maps names to symbols. Each `with` block on it is a block of the ported code."""
+
+    def __init__(self) -> None:
+        self._visible: dict[str, Local | None] = {}
+        self._hidden: list[dict[str, Local | None]] = [{}]
+        """For each open block, this has what the names that it binds stood for outside it."""
+
+    def get(self, name: str) -> Local | None:
+        return self._visible.get(name)
+
+    def __setitem__(self, name: str, symbol: Local) -> None:
+        self._hidden[-1].setdefault(name, self.get(name))
+        self._visible[name] = symbol
+
+    def __enter__(self) -> None:
+        self._hidden.append({})
+
+    def __exit__(self, *exception: object) -> None:
+        self._visible.update(self._hidden.pop())
