@@ -25,9 +25,9 @@ def test_the_programs_use_every_row_of_the_library_table(monkeypatch):
     used = set()
     apply_row = library._apply_row
 
-    def apply_and_record(context, node, name, row, bound):
-        used.add((name, row))
-        return apply_row(context, node, name, row, bound)
+    def apply_and_record(context, node, name, binding, arguments):
+        used.add((name, binding.row))
+        return apply_row(context, node, name, binding, arguments)
 
     monkeypatch.setattr(library, "_apply_row", apply_and_record)
     for program in (FIXTURES / "port/programs").glob("*.py"):

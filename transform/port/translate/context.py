@@ -30,7 +30,7 @@ from transform.port.names import Names
 from transform.port.quoting import line_comment
 from transform.port.spelling import in_typescript
 from transform.port.translate.narrowing import Narrowing
-from transform.port.translate.scope import Scope
+from transform.port.translate.scope import LocalNames
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -141,7 +141,7 @@ class Context:
         self.solver = state.program.solver
         self.declarer = state.program.declarer
 
-        self.scope = Scope()
+        self.scope = LocalNames()
         self.narrowing: Narrowing = {}
         self.frame = Frame(module.tree)
         self.method: Function | None = None

@@ -5,8 +5,8 @@ from transform.port.model.symbols import Attribute, Exported
 Local = Exported | Attribute
 
 
-class Scope:
-    """A scope maps names to symbols. Each `with` block on it is a block of the ported code."""
+class LocalNames:
+    """These are the symbols in scope. Each `with` block on them is a block of the ported code."""
 
     def __init__(self) -> None:
         self._visible: dict[str, Local | None] = {}
