@@ -25,13 +25,26 @@ def refuse_lost_words(before: str, after: str, *retired: Set[str]) -> None:
         return
     old_lines = before.split("\n")
     new_lines = set(after.split("\n"))
-    successors = words_of("\n".join(new_lines.difference(old_lines)))
+    changed = "\n".join(line for line in old_lines if line not in new_lines)
+    successors = "\n".join(new_lines.difference(old_lines))
+    # Most of a changed line stays, and splitting at spaces shows that far quicker than a regex.
+    old_tokens = set(changed.split())
+    new_tokens = set(successors.split())
+    lost = _words_outside_paths(" ".join(old_tokens - new_tokens))
+    lost -= words_of(" ".join(new_tokens - old_tokens))
+    for words in retired:
+        lost = lost - words
+    if lost:
+        lost -= words_of(successors)
+    if not lost:
+        return
     for number, line in enumerate(old_lines, 1):
-        if line in new_lines:
-            continue
-        lost = words_of(_PATH.sub("", line)) - successors
-        if any(all(word not in words for words in retired) for word in lost):
+        if line not in new_lines and lost & _words_outside_paths(line):
             raise user_error(f"would lose the line {quoted(line)}", "move it by hand", line=number)
+
+
+def _words_outside_paths(text: str) -> set[str]:
+    return words_of(_PATH.sub("", text))
 
 
 def refuse_lost_lines(before: Page, after: Page) -> None:
