@@ -1,7 +1,7 @@
 """Move files, and make every reference to them follow."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from transform.api.arguments import Names, as_fail_on, as_paths
@@ -31,11 +31,11 @@ def mv(
     Relative paths start at `target` if that is given, and else at the working directory.
     """
     folders = locate(target)
-    from_target = target is not None
-    paths = [_in_target(source, folders, from_target=from_target) for source in as_paths(sources)]
+    real_folder = cache(partial(path_in_target, folders=folders, from_target=target is not None))
+    paths = [_in_target(source, folders, real_folder) for source in as_paths(sources)]
     if not paths or not all(paths):
         raise user_error("the whole target cannot move", "name files or folders in it")
-    new_path = _in_target(destination, folders, from_target=from_target)
+    new_path = _in_target(destination, folders, real_folder)
     is_a_folder = not new_path or slashed(os.fspath(destination)).endswith("/")
     what = paths[0] if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1:,} more"
     command = f"mv {what} {new_path or '.'}"
@@ -50,12 +50,12 @@ def mv(
     return run_request(folders, request, command, dry_run=dry_run)
 
 
-def _in_target(given: StrPath, folders: TargetFolders, *, from_target: bool) -> str:
+def _in_target(given: StrPath, folders: TargetFolders, real_folder: Callable[[str], str]) -> str:
     """Links on the way are followed, but not one that is itself named."""
     folder, name = os.path.split(os.path.normpath(given))
     if name in (os.curdir, os.pardir):
         folder, name = os.fspath(given), ""
-    path = join(path_in_target(folder, folders, from_target=from_target), name)
+    path = join(real_folder(folder), name)
     if os.path.normpath(path) == os.path.normpath(folders.root):
         return ""
     if os.path.isabs(path):
