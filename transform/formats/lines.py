@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from operator import eq
+from typing import AnyStr
 
 Run = tuple[int, int, int]
 """A run of equal lines is its start in the old lines, its start in the new ones, and its length."""
 
 # Above this many pairs of lines the exact search, which is quadratic, is split at landmarks.
 _MOST_PAIRS_FOR_EXACT_SEARCH = 25_000_000
+_BATCH_SIZE = 1 << 16
 
 
 def split_lines(text: str) -> list[str]:
@@ -20,6 +22,19 @@ def split_lines(text: str) -> list[str]:
     if last:
         lines.append(last)
     return lines
+
+
+def batches(text: AnyStr) -> Iterator[AnyStr]:
+    """Cut a text at some of its newlines, which are dropped as `split` drops them.
+
+    Lines or words take several times the memory of their text, so a large one is split in batches.
+    """
+    newline = "\n" if isinstance(text, str) else b"\n"
+    start = 0
+    while (end := text.find(newline, start + _BATCH_SIZE)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def matching_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:

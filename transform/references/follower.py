@@ -78,9 +78,7 @@ class Follower:
         if self._modules and not self.moves.are_copies:
             found += dotted_names(text, path, finder.words, self._modules)
         found = without_overlaps([*found, *self.names.words(text, navigator)])
-        covered = _spans(found)
-        lookalikes = self._lookalikes.mentions(text, navigator)
-        left = without_overlaps(each for each in lookalikes if each.end - 1 not in covered)
+        left = without_overlaps(self._lookalikes.mentions(text, navigator, covered=_spans(found)))
         return sorted(found + left, key=lambda mention: mention.start)
 
 

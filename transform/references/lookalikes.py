@@ -4,23 +4,27 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import pairwise
 
 from transform.core.paths import ancestors, basename, parent, without_suffix
+from transform.formats.markdown import Spans
 from transform.references.index import endings
 from transform.references.kinds import TextKind
 from transform.references.mentions import Mention
 from transform.references.moves import MovedFiles
 from transform.references.routes import Navigator, located_at
-from transform.references.words import Start, Word
+from transform.references.words import Start, Word, find_by_tail
 
-_JOINED_NAMES = re.compile(
-    r"""(?<![\w-])[\w-]++(?:(?:[/.]|\\++/?|::|["'](?:, | / )["'])[\w-]++)++"""
+# Each alternative starts with a plain character, so that the regex engine can skip ahead to one.
+_JOINED_NAME = re.compile(
+    r"""(?:/|\.|\\\\*+/?|::|"(?:, | / )["']|'(?:, | / )["'])(?P<name>[\w-]++)"""
 )
+_JOINED_NAMES_AT_THE_END = re.compile(rf"(?<![\w-])[\w-]++(?:{_JOINED_NAME.pattern})++\Z")
+_LOOK_BACK = 300
 _RUST_MODULE = re.compile(r"(?:\bmod |::)(?P<name>\w+)")
 _IMPORT = re.compile(r"\s*(?:from|import) ")
 _NAME = re.compile(r"[\w-]+")
-_GLOB = re.compile(r"(?<![\w.-])(?P<folder>[\w./-]*\w)/(?P<name>\*[\w.*-]*)")
+_WILDCARD_NAME = re.compile(r"/(?<=\w/)(?P<name>\*[\w.*-]*)")
+_GLOB = re.compile(rf"(?<![\w.-])(?P<folder>[\w./-]+){_WILDCARD_NAME.pattern}")
 _OWN_FOLDER = re.compile(
     r"""(?<=from )["']\.\.?/?["']|\)"?/\.\.(?![\w.]|/\w)|\b__(?:file__|dirname|DIR__|dir__)\b"""
 )
@@ -79,30 +83,38 @@ class Lookalikes:
     def __init__(self, moves: MovedFiles) -> None:
         self._moves = moves
 
-    def mentions(self, text: str, navigator: Navigator) -> Iterator[Mention]:
+    def mentions(self, text: str, navigator: Navigator, covered: Spans) -> Iterator[Mention]:
+        """Yield the mentions that end outside what other finders have `covered`."""
         if self._moves.are_copies:
             return
-        yield from self._name_beside_its_folder(text, navigator.path)
-        if navigator.kind.is_prose:
-            return
+        yield from self._name_beside_its_folder(text, navigator.path, covered)
+        if not navigator.kind.is_prose:
+            yield from (
+                each for each in self._in_code(text, navigator) if each.end - 1 not in covered
+            )
+
+    def _in_code(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         if navigator.path.endswith(".rs"):
             yield from self._rust_modules(text)
-        if "/*" in text:
-            yield from self._globs(text, navigator)
+        yield from self._globs(text, navigator)
         if navigator.changes_folder and not self._keeps_its_surroundings(navigator):
             yield from (Mention(*found.span(), None) for found in _OWN_FOLDER.finditer(text))
 
-    def _name_beside_its_folder(self, text: str, path: str) -> Iterator[Mention]:
-        for joined in _JOINED_NAMES.finditer(text):
-            for folder, name in pairwise(_NAME.finditer(text, *joined.span())):
-                if (folder[0].lower(), name[0].lower()) not in self._parted:
-                    continue
-                word = Word(joined.start(), text[joined.start() : name.end()])
-                is_imported = (
-                    _IMPORT.match(word.line_before(text)) or f"import {word.written}" in text
-                )
-                if not (path.endswith(".py") and is_imported):  # libcst has those
-                    yield Mention(folder.start(), name.end(), None)
+    def _name_beside_its_folder(self, text: str, path: str, covered: Spans) -> Iterator[Mention]:
+        for last in _JOINED_NAME.finditer(text):
+            end = last.end()
+            if last["name"].lower() not in self._parted_names or end - 1 in covered:
+                continue
+            look_back = max(last.start() - _LOOK_BACK, 0)
+            joined = _JOINED_NAMES_AT_THE_END.search(text, look_back, end)
+            if joined is None:
+                continue
+            *_, folder, name = _NAME.finditer(text, *joined.span())
+            if (folder[0].lower(), name[0].lower()) not in self._parted:
+                continue
+            word = Word(joined.start(), joined[0])
+            if not (path.endswith(".py") and _is_imported(word, text)):  # libcst has those
+                yield Mention(folder.start(), end, None)
 
     def _rust_modules(self, text: str) -> Iterator[Mention]:
         """Rust's paths start at `crate`, and so lack the folder's name."""
@@ -130,7 +142,7 @@ class Lookalikes:
 
     def _globs(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         """Yield patterns such as `packages/*` that will match less."""
-        for glob in _GLOB.finditer(text):
+        for glob in find_by_tail(_GLOB, _WILDCARD_NAME, text):
             folders = {located_at(base, glob["folder"]) for base in (navigator.folder, "")}
             for folder in folders - self._moves.folders.keys():
                 if self._loses_a_match(folder, glob["name"]):
@@ -155,6 +167,10 @@ class Lookalikes:
         """Tell whether a file moves with its folder, and stays as deep as it was."""
         is_as_deep = navigator.path.count("/") == navigator.to.count("/")
         return is_as_deep and self._moves.folders.get(navigator.folder) is not None
+
+
+def _is_imported(word: Word, text: str) -> bool:
+    return _IMPORT.match(word.line_before(text)) is not None or f"import {word.written}" in text
 
 
 def _last_names(path: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Where each file and folder is once a run is over."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from transform.core.paths import basename, join, parent, without_suffix
 from transform.references.index import FileIndex, endings
@@ -19,7 +19,7 @@ class MovedFiles:
         self.files = files
         self.moved = FileIndex(files)
         self._staying = FileIndex(path for path in others if path not in files)
-        self._exists = exists
+        self._exists = cache(exists)
 
     @cached_property
     def before(self) -> FileIndex:

@@ -1,11 +1,12 @@
 """Slash commands, the names of skills and subagents, and other words that are no paths."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
 from transform.core.paths import basename, parent, without_suffix
 from transform.formats import markdown
+from transform.formats.lines import batches
 from transform.references.kinds import TextKind
 from transform.references.mentions import Mention
 from transform.references.routes import Navigator
@@ -112,15 +113,10 @@ class NameFinder:
     def words(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         """Yield the lone words that name a renamed item, or a file or folder that moves."""
         paths = set() if navigator.moves.are_copies else navigator.moves.names
-        wanted = set(_NAME.findall(text))
-        wanted = {name for name in wanted if name in paths} | (wanted & self.old_names)
-        if not wanted:
+        if not paths and not self.old_names:
             return
         finder = _WordFinder(text, navigator)
-        for found in _NAME.finditer(text):
-            word = Word(found.start(), found[0])
-            if word.written not in wanted:
-                continue
+        for word in _occurrences(text, paths, self.old_names):
             declared = self._declared.get(word.written)
             if declared is not None and declared != word.written:
                 yield Mention(word.start, word.end, declared)
@@ -130,6 +126,23 @@ class NameFinder:
                 yield from (each for each in mentions if each.new or declared is None)
             elif word.written in paths:
                 yield from finder.path(word)
+
+
+def _occurrences(text: str, *wanted: Set[str]) -> Iterator[Word]:
+    """Yield in order the lone words that are among the wanted names."""
+    offset = 0
+    for batch in batches(text):
+        present = set(_NAME.findall(" ".join(set(batch.split()))))  # most words recur
+        found = []
+        for name in set().union(*(present & names for names in wanted)):
+            start = batch.find(name)
+            while start >= 0:
+                lone = _NAME.match(batch, start)
+                if lone and lone[0] == name:
+                    found.append(Word(offset + start, name))
+                start = batch.find(name, start + len(name))
+        yield from sorted(found)
+        offset += len(batch) + len("\n")
 
 
 class _WordFinder:

@@ -47,9 +47,11 @@ class PathFinder:
         """Yield the mentions outside what other finders have `covered`."""
         names = self._moves.names
         for word in self.words:
+            if word.start in covered:
+                continue
             segments = without_suffix(word.written).split("/")
             is_concerned = self._navigator.changes_folder or not names.isdisjoint(segments)
-            if not is_concerned or word.start in covered or self._is_an_expression(word):
+            if not is_concerned or self._is_an_expression(word):
                 continue
             if self._kind is TextKind.PATTERNS:
                 word = self._up_to_a_moved_folder(word)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-_WORD = re.compile(r"(?<![\w.@~+%/-])[\w@~+%-]*+(?:/|\.(?=[\w./]))[\w.@~+%/-]*+")
+_FROM_SLASH_OR_DOT = re.compile(r"(?:/|\.(?=[\w./]))[\w.@~+%/-]*+")
+_WORD = re.compile(rf"(?<![\w.@~+%/-])[\w@~+%-]*+{_FROM_SLASH_OR_DOT.pattern}")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)
 _ENDS_A_VARIABLE = re.compile(r"""[})>%]\\?["']?\Z|\$\w+\\?["']\Z""")
 _HOME = re.compile(r"""HOME\}?["']?\Z""")
@@ -58,7 +59,7 @@ def path_words(text: str, with_spaces: Mapping[str, list[str]]) -> Iterator[Word
 
     `with_spaces` has the paths to look for although they hold spaces, by their last words.
     """
-    for found in _WORD.finditer(text):
+    for found in find_by_tail(_WORD, _FROM_SLASH_OR_DOT, text):
         word = _trimmed(text, found.start(), found[0])
         if word is None:
             continue
@@ -71,6 +72,22 @@ def path_words(text: str, with_spaces: Mapping[str, list[str]]) -> Iterator[Word
             for inner in _ASCII_WORD.finditer(text, word.start, word.end):
                 if inner_word := _trimmed(text, inner.start(), inner[0]):
                     yield inner_word
+
+
+def find_by_tail(
+    whole: re.Pattern[str], tail: re.Pattern[str], text: str
+) -> Iterator[re.Match[str]]:
+    """Yield the matches of `whole`, which hold no space and end in a match of `tail`.
+
+    If the tail starts with a sign, skipping ahead to that is far quicker than trying every word.
+    """
+    position = 0
+    for ending in tail.finditer(text):
+        start = max(position, text.rfind(" ", position, ending.start()))
+        found = whole.search(text, start, ending.end())
+        position = found.end() if found else ending.start()
+        if found:
+            yield found
 
 
 def _with_leading_folders(text: str, start: int, end: int) -> Word:
