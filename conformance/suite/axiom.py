@@ -62,7 +62,7 @@ def _skill_faults(program: Program, plugin: Path, project: Path) -> Iterator[str
     steps = _play(program, plugin, project, actions).steps
     for name, before, after in zip(SKILLS, steps, steps[1:], strict=False):
         blocks = _BLOCK.findall((plugin / "skills" / name / "SKILL.md").read_text("utf-8"))
-        texts = [block.strip() for block in blocks]
+        texts = [block.strip().replace("${CLAUDE_PLUGIN_ROOT}", str(plugin)) for block in blocks]
         if not texts or any(after.text.count(text) <= before.text.count(text) for text in texts):
             yield f"{name}: its text did not arrive"
 
