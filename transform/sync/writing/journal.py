@@ -6,7 +6,7 @@ Each run has a file with three lines of JSON: the run, its steps, and the record
 import json
 import os
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ _KNOWN_FORMATS = (1, 2)
 _RUN_LINE = 0
 _STEPS_LINE = 1
 _RECORDS_LINE = 2
+_BASE64_CHUNK = 3 << 16  # a multiple of three needs no padding
 
 
 class JournalStep(NamedTuple):
@@ -145,14 +146,10 @@ class Journal:
         """Put a run safely on disk as the pending one, in its staging phase."""
         os.makedirs(self._folder, mode=0o700, exist_ok=True)  # replaced files may hold secrets
         self.start_staging()
-        lines = (
-            [_FORMAT, *run],
-            [_step_as_json(step) for step in steps],
-            list(records.items()),
-        )
         with open(self._location(_DRAFT), "w", encoding="ascii") as file:
-            for line in lines:
-                file.write(json.dumps(line) + "\n")
+            print(json.dumps([_FORMAT, *run]), file=file)
+            file.writelines(_json_line([_step_as_json(step) for step in steps]))
+            print(json.dumps(list(records.items())), file=file)
             file.flush()
             os.fsync(file.fileno())
         os.replace(self._location(_DRAFT), self._location(PENDING))
@@ -198,20 +195,32 @@ class Journal:
         raise user_error(cause, "upgrade transform, or delete this file", location)
 
 
+def _json_line(value: list[Any]) -> Iterator[str]:
+    """Yield a line of JSON that has bytes as Base64. Those may be large, and are never copied."""
+    contents: list[bytes] = []
+
+    def set_aside(content: bytes) -> str:
+        contents.append(content)
+        return "\0"  # no path holds this
+
+    first, *others = json.dumps(value, default=set_aside).split(json.dumps("\0"))
+    yield first
+    for content, following in zip(contents, others, strict=True):
+        yield '"'
+        for start in range(0, len(content), _BASE64_CHUNK):
+            yield b64encode(content[start : start + _BASE64_CHUNK]).decode()
+        yield '"' + following
+    yield "\n"
+
+
 def _step_as_json(step: JournalStep) -> list[Any]:
-    before = None
-    if step.before is not None:
-        before = [b64encode(step.before.data).decode(), step.before.mode]
-    written = None
-    if step.written is not None:
-        written = b64encode(step.written).decode()
     return [
         step.path,
-        before,
+        None if step.before is None else [step.before.data, step.before.mode],
         step.after,
         step.new_root,
         step.displaces,
-        written,
+        step.written,
         step.copied_from,
         step.private,
     ]
