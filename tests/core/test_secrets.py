@@ -5,7 +5,7 @@ import pytest
 
 import transform
 from tests.core import credentials
-from transform.core.secrets import MASK, mask, secret_lines
+from transform.core.secrets import MASK, mask, secret_lines, secret_lines_in_bytes
 from transform.formats.structured import holds_settings
 
 RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -206,3 +206,9 @@ def test_a_literal_in_a_local_base_does_not_become_shared(project, servers):
     project.sync(servers)
     project.edit("s.json", TOKEN, "${T}").write({".gitignore": ""})
     assert "a literal credential would be copied" in project.refused()
+
+
+def test_a_credential_is_found_far_into_a_large_text():
+    text = "Plain words.\n" * 20_000 + f"password: {RANDOM}\n"
+    assert secret_lines(text, settings=False) == [20_001]
+    assert secret_lines_in_bytes(text.encode(), settings=False) == [20_001]

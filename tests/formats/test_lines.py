@@ -26,3 +26,21 @@ def test_long_texts_are_split_at_landmarks():
 
 def test_only_a_newline_ends_a_line():
     assert lines.split_lines("a\x0cb\u2028c\nd") == ["a\x0cb\u2028c\n", "d"]
+
+
+def test_batches_hold_every_line_once():
+    text = "".join(f"line {number}\n" for number in range(30_000))
+    batches = list(lines.batches(text))
+    assert len(batches) > 2
+    assert "\n".join(batches) == text
+
+
+@given(st.text("ab\n", max_size=12), st.integers(0, 12), st.integers(0, 12))
+def test_compact_lines_are_the_lines_of_their_text(text, first, length):
+    expected = lines.split_lines(text)
+    compact = lines.Lines(text.encode())
+    first = min(first, len(expected))
+    stop = min(first + length, len(expected))
+    assert compact.between(first, stop).decode() == "".join(expected[first:stop])
+    assert len(compact.hashes) == len(compact) == len(expected)
+    assert len(set(compact.hashes)) == len(set(expected))

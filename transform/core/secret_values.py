@@ -39,6 +39,7 @@ _LONGEST_RUN_WITHOUT_DIGITS = 2.5
 _CHARACTER_CLASSES = re.sub(rb"\d", b"0", re.sub(rb"[A-Za-z]", b"a", bytes(range(256))))
 _LETTER_AFTER_DIGIT = b"0a"
 _VERY_LONG_WORD = b"a" * 16
+_WINDOW = 1 << 16
 
 
 def is_credential(name: str, value: str, *, settings: bool, is_quoted: bool) -> bool:
@@ -89,10 +90,14 @@ def looks_random(value: str, shortest: int = _SHORTEST_RANDOM) -> bool:
     return len(characters) <= longest_run * turns
 
 
-def may_hold_a_random_word(text: str) -> bool:
+def may_hold_a_random_word(text: bytes) -> bool:
     """Rule out most prose in one pass, which is far quicker than any regular expression."""
-    classes = text.encode("ascii", "replace").translate(_CHARACTER_CLASSES)
-    return _LETTER_AFTER_DIGIT in classes or _VERY_LONG_WORD in classes
+    for start in range(0, len(text), _WINDOW):  # a large text is not copied whole
+        window = text[start : start + _WINDOW + len(_VERY_LONG_WORD)]
+        classes = window.translate(_CHARACTER_CLASSES)
+        if _LETTER_AFTER_DIGIT in classes or _VERY_LONG_WORD in classes:
+            return True
+    return False
 
 
 def _looks_up_a_credential(code: str) -> bool:

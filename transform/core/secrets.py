@@ -30,6 +30,7 @@ PRIVATE_FILE = re.compile(
 
 _Span = tuple[int, int]
 
+_BATCH_SIZE = 1 << 16
 _LONGEST_NAME_START = 60
 _NAME_START = re.compile(r"[\w.-]*\Z", re.ASCII)
 # This matches up to the x in `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`.
@@ -76,12 +77,24 @@ def secret_lines(text: str, *, settings: bool) -> list[int]:
     In `settings` any literal under a telling name counts. Prose and code are full of examples,
     so there the value must also look random.
     """
-    if not settings and not may_hold_a_random_word(text):
+    if not settings and not may_hold_a_random_word(text.encode("ascii", "replace")):
         return []
+    return _lines_of(_credentials(text, settings=settings), text)
+
+
+def secret_lines_in_bytes(content: bytes, *, settings: bool) -> list[int]:
+    """Do as `secret_lines` does, for content in any encoding that extends ASCII."""
+    if not settings and not may_hold_a_random_word(content):
+        return []
+    text = content.decode("latin-1")  # any bytes are valid Latin-1
+    return _lines_of(_credentials(text, settings=settings), text)
+
+
+def _lines_of(spans: list[_Span], text: str) -> list[int]:
     lines = set()
     line = 1
     position = 0
-    for start, _ in _credentials(text, settings=settings):
+    for start, _ in spans:
         line += text.count("\n", position, start)
         lines.add(line)
         position = start
@@ -114,17 +127,14 @@ def _credentials(text: str, *, settings: bool) -> list[_Span]:
 
 
 def _by_name(text: str, *, settings: bool) -> Iterator[_Span]:
-    # Unlike `text.lower()`, this keeps every offset.
-    lowered = text.encode("ascii", "replace").lower().decode()
     position = 0
     # Searching for a hint and then looking around it is much quicker than matching every name.
-    while hint := NAME_HINT.search(lowered, position):
-        lead = _UP_TO_THE_VALUE.match(text, hint.start())
+    for hint in _hints(text):
+        lead = _UP_TO_THE_VALUE.match(text, hint) if hint >= position else None
         if lead is None:
-            position = hint.end()
             continue
         position = lead.end("name")
-        name_start = _name_start(text, hint.start())
+        name_start = _name_start(text, hint)
         name = text[name_start:position]
         is_assigned = lead["gap"] is None
         if not (is_assigned or name.startswith("--") or name.lower() == "bearer"):
@@ -136,6 +146,18 @@ def _by_name(text: str, *, settings: bool) -> Iterator[_Span]:
         if value and is_credential(name, value[0], settings=settings, is_quoted=bool(quote)):
             position = value.end()
             yield value.span()
+
+
+def _hints(text: str) -> Iterator[int]:
+    """Yield the offset of each hint at a name. A large text is not copied whole."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BATCH_SIZE) + 1 or len(text)
+        # Unlike `str.lower`, this keeps every offset.
+        lowered = text[start:end].encode("ascii", "replace").lower().decode()
+        for hint in NAME_HINT.finditer(lowered):
+            yield start + hint.start()
+        start = end
 
 
 def _name_start(text: str, offset: int) -> int:

@@ -1,14 +1,18 @@
 """This module finds the lines that two texts have in common."""
 
+from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import takewhile
+from functools import cached_property
+from itertools import accumulate, chain, compress, takewhile
 from operator import eq
 from typing import AnyStr
 
 Run = tuple[int, int, int]
 """A run of equal lines is its start in the old lines, its start in the new ones, and its length."""
+
+Numbers = Sequence[int]
 
 # Above this many pairs of lines the exact search, which is quadratic, is split at landmarks.
 _MOST_PAIRS_FOR_EXACT_SEARCH = 25_000_000
@@ -29,12 +33,53 @@ def batches(text: AnyStr) -> Iterator[AnyStr]:
 
     Lines or words take several times the memory of their text, so a large one is split in batches.
     """
-    newline = "\n" if isinstance(text, str) else b"\n"
+    newline = _newline_of(text)
     start = 0
     while (end := text.find(newline, start + _BATCH_SIZE)) >= 0:
         yield text[start:end]
         start = end + 1
     yield text[start:]
+
+
+class Lines:
+    """These are the lines of a text, in a few bytes each. As strings they would take far more."""
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self._count = text.count(b"\n")
+        if text and not text.endswith(b"\n"):
+            self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def between(self, first: int, stop: int) -> bytes:
+        """Return the lines from the index `first` up to `stop`, with their ends."""
+        if first == 0 and stop == len(self):
+            return self.text
+        return self.text[self._starts[first] : self._starts[stop]]
+
+    @cached_property
+    def hashes(self) -> "array[int]":
+        """Lines are compared by these. One that lacks its end differs from one that has it."""
+        hashes = line_hashes(self.text)
+        last = hashes.pop()
+        if len(hashes) < len(self):
+            hashes.append(~last)
+        return hashes
+
+    @cached_property
+    def _starts(self) -> "array[int]":
+        lengths = (len(line) + 1 for batch in batches(self.text) for line in batch.split(b"\n"))
+        return array("q", accumulate(lengths, initial=0))
+
+
+def line_hashes(text: AnyStr) -> "array[int]":
+    """Return a hash of 64 bits for each line, and for what follows the last newline."""
+    hashes = array("q")
+    for batch in batches(text):
+        hashes.extend(map(hash, batch.split(_newline_of(text))))
+    return hashes
 
 
 def matching_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
@@ -73,23 +118,24 @@ def similarity(old: bytes, new: bytes) -> float:
     return common_size / max(len(old), len(new), 1)
 
 
+def _newline_of(text: AnyStr) -> AnyStr:
+    return "\n" if isinstance(text, str) else b"\n"
+
+
 def _common_length(old: Iterable[Hashable], new: Iterable[Hashable]) -> int:
     """Count the equal lines at the start. Most lines are, so the loop is left to C."""
     return sum(takewhile(bool, map(eq, old, new)))
 
 
 def _search(old_lines: Sequence[Hashable], new_lines: Sequence[Hashable]) -> list[Run]:
-    # Equal lines get equal numbers, which are quicker to compare.
-    numbers: dict[Hashable, int] = {}
-    old = [numbers.setdefault(line, len(numbers)) for line in old_lines]
-    new = [numbers.setdefault(line, len(numbers)) for line in new_lines]
+    old, new = _numbered(old_lines, new_lines)
     is_large = len(old) * len(new) > _MOST_PAIRS_FOR_EXACT_SEARCH
-    landmarks = _landmarks(old, new) if is_large else []
+    landmarks = _landmarks(old, new) if is_large else ()
 
     runs: list[Run] = []
     old_start = 0
     new_start = 0
-    for old_end, new_end in [*landmarks, (len(old), len(new))]:
+    for old_end, new_end in chain(landmarks, [(len(old), len(new))]):
         if old_start < old_end and new_start < new_end:
             stretch = _exact_search(old[old_start:old_end], new[new_start:new_end])
             for old_offset, new_offset, length in stretch:
@@ -102,6 +148,15 @@ def _search(old_lines: Sequence[Hashable], new_lines: Sequence[Hashable]) -> lis
     return runs
 
 
+def _numbered(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[Numbers, Numbers]:
+    """Give equal lines equal numbers, which are quicker to compare and can index an array."""
+    numbers: dict[Hashable, int] = {}
+    return (
+        array("i", (numbers.setdefault(line, len(numbers)) for line in old)),
+        array("i", (numbers.setdefault(line, len(numbers)) for line in new)),
+    )
+
+
 def _add_run(runs: list[Run], old_start: int, new_start: int, length: int) -> None:
     """Append a run, or lengthen the last one if the two touch."""
     if runs:
@@ -112,53 +167,65 @@ def _add_run(runs: list[Run], old_start: int, new_start: int, length: int) -> No
     runs.append((old_start, new_start, length))
 
 
-def _exact_search(old: list[int], new: list[int]) -> Iterator[Run]:
+def _exact_search(old: Numbers, new: Numbers) -> Iterator[Run]:
     """Yield the runs of a longest common subsequence."""
     if set(old).isdisjoint(new):
         return  # this spares most small edits the import
     from rapidfuzz.distance import Indel
 
-    for block in Indel.opcodes(old, new):
+    for block in Indel.opcodes(list(old), list(new)):
         if block.tag == "equal":
             yield block.src_start, block.dest_start, block.src_end - block.src_start
 
 
-def _landmarks(old: list[int], new: list[int]) -> list[tuple[int, int]]:
+def _landmarks(old: Numbers, new: Numbers) -> Iterator[tuple[int, int]]:
     """Pair up the rarest lines that occur equally often on both sides, as patience diff does."""
-    old_counts = Counter(old)
-    new_counts = Counter(new)
-    balanced = {line: count for line, count in old_counts.items() if new_counts[line] == count}
-    rarest = min(balanced.values(), default=0)
+    distinct = max(max(old), max(new)) + 1
+    old_counts = _counts(old, distinct)
+    new_counts = _counts(new, distinct)
+    rarest = min(compress(old_counts, map(eq, old_counts, new_counts)), default=0)
 
-    new_indexes: dict[int, list[int]] = {}  # each list runs backwards, so `pop` gives the first
+    # The places of each line in `new` form a linked list.
+    first_place = array("i", [0]) * distinct
+    next_place = array("i", [0]) * len(new)
     for index in reversed(range(len(new))):
-        line = new[index]
-        if balanced.get(line) == rarest:
-            new_indexes.setdefault(line, []).append(index)
-    pairs = []
+        next_place[index] = first_place[new[index]]
+        first_place[new[index]] = index
+    old_indexes = array("i")
+    new_indexes = array("i")
     for index, line in enumerate(old):
-        if line in new_indexes:
-            pairs.append((index, new_indexes[line].pop()))
-    return _longest_increasing_chain(pairs)
+        if old_counts[line] == new_counts[line] == rarest:
+            old_indexes.append(index)
+            new_indexes.append(first_place[line])
+            first_place[line] = next_place[first_place[line]]
+    is_kept = _longest_increasing_chain(new_indexes)
+    return compress(zip(old_indexes, new_indexes, strict=True), is_kept)
 
 
-def _longest_increasing_chain(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Return the most pairs whose second numbers increase, found by patience sorting."""
-    pile_tops: list[int] = []
-    piles = []
-    for _, number in pairs:
-        pile = bisect_left(pile_tops, number)
-        if pile == len(pile_tops):
+def _counts(lines: Numbers, distinct: int) -> Numbers:
+    counts = [0] * distinct
+    for line in lines:
+        counts[line] += 1
+    return counts
+
+
+def _longest_increasing_chain(numbers: Numbers) -> bytearray:
+    """Mark the most numbers that increase, found by patience sorting."""
+    pile_tops = array("i")
+    piles = array("i")
+    for number in numbers:
+        if not pile_tops or number > pile_tops[-1]:  # most lines keep their order
+            piles.append(len(pile_tops))
             pile_tops.append(number)
         else:
+            pile = bisect_left(pile_tops, number)
+            piles.append(pile)
             pile_tops[pile] = number
-        piles.append(pile)
 
-    chain = []
+    is_in_chain = bytearray(len(numbers))
     wanted_pile = len(pile_tops) - 1
-    for pair, pile in zip(reversed(pairs), reversed(piles), strict=True):
-        if pile == wanted_pile:
-            chain.append(pair)
+    for index in reversed(range(len(numbers))):
+        if piles[index] == wanted_pile:
+            is_in_chain[index] = True
             wanted_pile -= 1
-    chain.reverse()
-    return chain
+    return is_in_chain

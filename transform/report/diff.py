@@ -11,8 +11,8 @@ from transform.core.diagnostics import Findings
 from transform.core.files import File
 from transform.core.git import git_root
 from transform.core.paths import inside, join
-from transform.core.secrets import secret_lines
-from transform.formats.lines import split_lines
+from transform.core.secrets import secret_lines_in_bytes
+from transform.formats.lines import Lines
 from transform.formats.structured import is_structured
 from transform.formats.text import canonical
 from transform.report.file_diff import file_data
@@ -68,9 +68,9 @@ def _file_patch(write: Write, folder: str) -> Iterator[str]:
 
     yield f"--- {old_name}\n" if write.before else "--- /dev/null\n"
     yield f"+++ {new_name}\n" if write.after else "+++ /dev/null\n"
-    old_lines = split_lines(old.decode(_RAW))
-    new_lines = split_lines(new.decode(_RAW))
-    yield unified_diff(find_hunks(old_lines, new_lines), old_lines, new_lines)
+    old_lines = Lines(old)
+    new_lines = Lines(new)
+    yield unified_diff(find_hunks(old_lines, new_lines), old_lines, new_lines).decode(_RAW)
 
 
 def _quote_name(name: str) -> str:
@@ -119,7 +119,7 @@ def _binary_patch(data: bytes) -> Iterator[str]:
 
 def _refuse_secrets(writes: list[Write]) -> None:
     findings = Findings()
-    find_secrets = cache(secret_lines)  # several files often have the same text
+    find_secrets = cache(secret_lines_in_bytes)  # several files often have the same text
     for write in writes:
         exposed = _exposed_secrets(write, find_secrets)
         if exposed:
@@ -131,8 +131,8 @@ def _refuse_secrets(writes: list[Write]) -> None:
 
 def _exposed_secrets(write: Write, find_secrets: Callable[..., Collection[int]]) -> list[int]:
     """Return the numbers of the lines, old and then new, at which a patch shows a credential."""
-    old = canonical(file_data(write.before)).decode(_RAW)
-    new = canonical(file_data(write.after)).decode(_RAW)
+    old = canonical(file_data(write.before))
+    new = canonical(file_data(write.after))
     is_settings = is_structured(write.path)
     old_secrets = find_secrets(old, settings=is_settings)
     new_secrets = find_secrets(new, settings=is_settings)
@@ -143,7 +143,7 @@ def _exposed_secrets(write: Write, find_secrets: Callable[..., Collection[int]])
 
     old_shown: set[int] = set()
     new_shown: set[int] = set()
-    for hunk in find_hunks(split_lines(old), split_lines(new)):
+    for hunk in find_hunks(Lines(old), Lines(new)):
         old_shown.update(index + 1 for index in hunk.old)
         new_shown.update(index + 1 for index in hunk.new)
     old_exposed = [line for line in old_secrets if line in old_shown]

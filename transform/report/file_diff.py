@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from transform.core.files import File
 from transform.core.secrets import mask
-from transform.formats.lines import split_lines
+from transform.formats.lines import Lines
 from transform.formats.text import as_text
 from transform.report.hunks import find_hunks, unified_diff
 from transform.sync.plan import Action, Write
@@ -29,8 +29,8 @@ def diff_file(write: Write) -> FileDiff:
         return FileDiff(remark=", ".join(remarks))
 
     # The texts are compared unmasked, so that a credential that changes is a line that changes.
-    hunks = find_hunks(split_lines(before), split_lines(after))
-    text = unified_diff(hunks, _masked_lines(before), _masked_lines(after))
+    hunks = find_hunks(Lines(before.encode()), Lines(after.encode()))
+    text = unified_diff(hunks, _masked_lines(before), _masked_lines(after)).decode()
     added = 0
     removed = 0
     for hunk in hunks:
@@ -65,5 +65,5 @@ def _remarks(write: Write) -> list[str]:
     return remarks
 
 
-def _masked_lines(text: str) -> list[str]:
-    return split_lines(mask(text)) if text else []
+def _masked_lines(text: str) -> Lines:
+    return Lines(mask(text).encode() if text else b"")

@@ -1,9 +1,9 @@
-"""The hunks in which two lists of lines differ, and the unified diff that shows them."""
+"""The hunks in which the lines of two texts differ, and the unified diff that shows them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from transform.formats.lines import differences
+from transform.formats.lines import Lines, differences
 
 _CONTEXT_LINES = 3
 
@@ -23,7 +23,7 @@ class Hunk(NamedTuple):
     replacements: list[Replacement]
 
 
-def find_hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+def find_hunks(old: Lines, new: Lines) -> list[Hunk]:
     if not old and not new:
         return []
     if not old or not new:  # a file that is created or deleted needs no comparison
@@ -32,7 +32,7 @@ def find_hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
 
     runs: list[list[Replacement]] = []
     previous_end = 0
-    for removed, added in differences(old, new):
+    for removed, added in differences(old.hashes, new.hashes):
         contexts_meet = removed.start - previous_end <= 2 * _CONTEXT_LINES
         if not runs or not contexts_meet:
             runs.append([])
@@ -41,11 +41,11 @@ def find_hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     return [_add_context(run, len(old)) for run in runs]
 
 
-def unified_diff(hunks: list[Hunk], old: Sequence[str], new: Sequence[str]) -> str:
-    pieces: list[str] = []
+def unified_diff(hunks: list[Hunk], old: Lines, new: Lines) -> bytes:
+    pieces: list[bytes] = []
     for hunk in hunks:
         pieces += _format_hunk(hunk, old, new)
-    return "".join(pieces)
+    return b"".join(pieces)
 
 
 def _add_context(replacements: list[Replacement], old_length: int) -> Hunk:
@@ -60,15 +60,15 @@ def _add_context(replacements: list[Replacement], old_length: int) -> Hunk:
     )
 
 
-def _format_hunk(hunk: Hunk, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
-    yield f"@@ -{_format_range(hunk.old)} +{_format_range(hunk.new)} @@\n"
+def _format_hunk(hunk: Hunk, old: Lines, new: Lines) -> Iterator[bytes]:
+    yield f"@@ -{_format_range(hunk.old)} +{_format_range(hunk.new)} @@\n".encode()
     position = hunk.old.start
     for removed, added in hunk.replacements:
-        yield _prefix_lines(" ", old[position : removed.start])
-        yield _prefix_lines("-", old[removed.start : removed.stop])
-        yield _prefix_lines("+", new[added.start : added.stop])
+        yield _prefix_lines(b" ", old.between(position, removed.start))
+        yield _prefix_lines(b"-", old.between(removed.start, removed.stop))
+        yield _prefix_lines(b"+", new.between(added.start, added.stop))
         position = removed.stop
-    yield _prefix_lines(" ", old[position : hunk.old.stop])
+    yield _prefix_lines(b" ", old.between(position, hunk.old.stop))
 
 
 def _format_range(indexes: range) -> str:
@@ -77,10 +77,10 @@ def _format_range(indexes: range) -> str:
     return f"{first_line},{len(indexes)}"
 
 
-def _prefix_lines(sign: str, lines: Sequence[str]) -> str:
+def _prefix_lines(sign: bytes, lines: bytes) -> bytes:
     if not lines:
-        return ""
-    text = sign + sign.join(lines)  # one call, since a new file may have very many lines
-    if not text.endswith("\n"):
-        text += "\n\\ No newline at end of file\n"
-    return text
+        return b""
+    prefixed = sign + lines.removesuffix(b"\n").replace(b"\n", b"\n" + sign) + b"\n"
+    if not lines.endswith(b"\n"):
+        prefixed += b"\\ No newline at end of file\n"
+    return prefixed

@@ -4,7 +4,7 @@ import os
 
 from transform.core.diagnostics import Findings
 from transform.core.git import git, git_root
-from transform.core.secrets import secret_lines
+from transform.core.secrets import secret_lines_in_bytes
 from transform.core.tree import Tree
 from transform.formats.structured import holds_settings
 from transform.formats.text import canonical
@@ -72,5 +72,4 @@ def _where_it_comes_from(unit: Unit, source: Tree | None, *, is_settings: bool) 
 
 
 def _lines_with_credentials(content: bytes, *, is_settings: bool) -> list[int]:
-    text = canonical(content).decode("latin-1")  # any bytes are valid Latin-1
-    return secret_lines(text, settings=is_settings)
+    return secret_lines_in_bytes(canonical(content), settings=is_settings)
