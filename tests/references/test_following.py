@@ -270,3 +270,9 @@ def test_a_path_that_fits_two_files_is_listed(project):
     project.write({"x/a.md": "", "docs/x/a.md": "", "docs/r.md": "See x/a.md"})
     plan = project.sync("docs/x", "docs/y", run=transform.mv)
     assert (project.read("docs/r.md"), len(plan.unresolved)) == ("See x/a.md", 1)
+
+
+def test_a_lone_name_is_found_far_into_a_large_text(project):
+    filler = "Plain words.\n" * 20_000
+    text, listed = moved(project, ("scripts", "tools"), "README.md", filler + "Run cd scripts\n")
+    assert (text, listed) == (filler + "Run cd scripts\n", ["scripts"])

@@ -64,3 +64,15 @@ def test_an_edit_whose_adoption_was_undone_is_an_edit_again(project):
     project.commit()
     transform.undo()
     assert "was edited by hand" in project.refused()
+
+
+def test_a_large_block_is_merged_and_undone(project, blocks):
+    text = "".join(f"- Line {number} of the café's *long* list.\n" for number in range(40_000))
+    project.write({"src/a.md": text}).sync(blocks)
+    project.edit("NOTES.md", "Line 39000 of", "My line in")
+    edited = project.read("NOTES.md")
+    project.edit("src/a.md", "Line 20000 of", "Their line in")
+    project.sync()
+    assert project.read("NOTES.md") == edited.replace("Line 20000 of", "Their line in")
+    transform.undo()
+    assert project.read("NOTES.md") == edited

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,15 @@ from transform.core.diagnostics import TransformError, user_error
 from transform.core.paths import suffix
 from transform.formats import markdown
 from transform.formats.front_matter import Page
-from transform.formats.text import Splice, line_at, line_end, line_start, spliced, trimmed
+from transform.formats.text import (
+    Splice,
+    line_at,
+    line_end,
+    line_start,
+    spliced,
+    trimmed,
+    trimmed_span,
+)
 
 _MARKER = re.compile(
     r"transform:(?P<side>begin|end) (?P<name>\S+?)[ \t]*(?:-->|\*/)?[ \t]*$", re.MULTILINE
@@ -17,6 +26,7 @@ _MARKER = re.compile(
 _COMMENT_OPENING = re.compile(r"[ \t]*(?:<!--|#|//|/\*|--)[ \t]*")
 _PRETTIER_OFF = "<!-- prettier-ignore-start -->\n"
 _PRETTIER_ON = "<!-- prettier-ignore-end -->\n"
+_CHUNK = 1 << 16
 _ONE_PAIR = "keep one begin marker and one end marker"
 
 _HASH_COMMENT = "# {}\n"
@@ -36,8 +46,27 @@ class Block(NamedTuple):
     name: str
     start: int
     end: int
-    body: str
     hidden_from_prettier: bool
+    text: str
+    """This is the whole text. The body may be large, so it is cut out only when asked for."""
+    body_start: int
+    body_end: int
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_start : self.body_end]
+
+    @property
+    def digest(self) -> str:
+        """Return the `body_digest` of the body, without ever holding a copy of all of it."""
+        digest = sha256()
+        for start in range(self.body_start, self.body_end, _CHUNK):
+            digest.update(self.text[start : min(start + _CHUNK, self.body_end)].encode())
+        return digest.hexdigest()
+
+
+def body_digest(body: bytes) -> str:
+    return sha256(body).hexdigest()
 
 
 class BlockSyntax:
@@ -111,16 +140,20 @@ class BlockSyntax:
 
     def frame(self, name: str, body: str, *, hidden_from_prettier: bool) -> str:
         """Return the whole text of a block, with its markers."""
+        return "".join(self.frame_pieces(name, body, hidden_from_prettier=hidden_from_prettier))
+
+    def frame_pieces(self, name: str, body: str, *, hidden_from_prettier: bool) -> list[str]:
+        """Return the text of a block in pieces, which spares a copy of its body."""
         begin = self._comment.format(f"transform:begin {name}")
         end = self._comment.format(f"transform:end {name}")
         if not self.is_markdown:
-            return begin + body + end
+            return [begin, body, end]
         if hidden_from_prettier:
             begin = begin + _PRETTIER_OFF
             end = _PRETTIER_ON + end
         if not body:
-            return f"{begin}\n{end}"
-        return f"{begin}\n{body}\n{end}"
+            return [begin, "\n", end]
+        return [begin, "\n", body, "\n", end]
 
     def fences(self, text: str) -> markdown.Spans:
         """Return the code fences, in which a marker is only an example."""
@@ -156,16 +189,20 @@ def _is_pair(begin: re.Match[str], end: re.Match[str]) -> bool:
 
 
 def _block(text: str, begin: re.Match[str], end: re.Match[str]) -> Block:
-    body = trimmed(text[line_end(text, begin.start()) : line_start(text, end.start())])
-    hidden_from_prettier = body.startswith(_PRETTIER_OFF) and body.endswith(_PRETTIER_ON)
+    start, stop = trimmed_span(text, line_end(text, begin.start()), line_start(text, end.start()))
+    hidden_from_prettier = text.startswith(_PRETTIER_OFF, start, stop) and text.endswith(
+        _PRETTIER_ON, start, stop
+    )
     if hidden_from_prettier:
-        body = trimmed(body.removeprefix(_PRETTIER_OFF).removesuffix(_PRETTIER_ON))
+        start, stop = trimmed_span(text, start + len(_PRETTIER_OFF), stop - len(_PRETTIER_ON))
     return Block(
         name=begin["name"],
         start=line_start(text, begin.start()),
         end=line_end(text, end.start()),
-        body=body,
         hidden_from_prettier=hidden_from_prettier,
+        text=text,
+        body_start=start,
+        body_end=stop,
     )
 
 

@@ -155,12 +155,11 @@ def _closing_fence(opening: str) -> re.Pattern[str]:
 
 def open_fence(text: str) -> int | None:
     """Return where a fence starts that would swallow whatever is appended, if there is one."""
-    separated = text + "\n\n"
-    ranges = fences(separated + "probe\n").ranges
+    ranges = fences(text + "\n\nprobe\n").ranges
     if not ranges:
         return None
     start, end = ranges[-1]
-    return start if end > len(separated) else None
+    return start if end > len(text) + len("\n\n") else None
 
 
 def close_fence(text: str) -> str:
@@ -186,15 +185,18 @@ class Section(NamedTuple):
 
 def sections(text: str) -> list[Section]:
     """Return the sections in order. A heading in a list or a quote starts none."""
-    headings = [heading for heading in _elements(text, "Heading") if heading.depth == 0]
+    headings = [
+        (int(heading.details["level"].removeprefix("H")), heading.start, heading.end)
+        for heading in _elements(text, "Heading")
+        if heading.depth == 0
+    ]
     found = []
     end_by_level: dict[int, int] = {}
-    for heading in reversed(headings):
-        level = int(heading.details["level"].removeprefix("H"))
-        start = line_start(text, heading.start)
-        title = _title(text[start : heading.end])
+    for level, first_sign, body in reversed(headings):
+        start = line_start(text, first_sign)
+        title = _title(text[start:body])
         end = end_by_level.get(level, len(text))
-        found.append(Section(title, level, start=start, body=heading.end, end=end))
+        found.append(Section(title, level, start=start, body=body, end=end))
         for ended_level in range(level, _DEEPEST_HEADING + 1):
             end_by_level[ended_level] = start
     found.reverse()

@@ -13,6 +13,7 @@ Splice = tuple[int, int, str]
 _BOM = "\ufeff"
 _ENCODED_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UTF16_BY_BOM = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_FIRST_TO_LAST_SIGN = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -85,19 +86,34 @@ def as_text(data: bytes) -> Text | None:
 
 def canonical(data: bytes) -> bytes:
     """Return the form that is compared and stored: UTF-8 with LF and no BOM, if it is text."""
-    if b"\r" not in data and not data.startswith(_ENCODED_BOMS):
+    if _is_canonical(data):
         return data  # most files need no decoding
     text = as_text(data)
     return text.content.encode() if text else data
 
 
+def encoded_like(original: bytes, content: str) -> bytes:
+    """Encode edited content as the file that it comes from is encoded."""
+    text = Text() if _is_canonical(original) else Text.decode(original)
+    return text.encode(content)
+
+
+def _is_canonical(data: bytes) -> bool:
+    return b"\r" not in data and not data.startswith(_ENCODED_BOMS)
+
+
 def trimmed(text: str) -> str:
     """Return the text without blank lines at either end. Unless empty, it ends in one newline."""
-    content_end = len(text.rstrip())
-    if content_end == 0:
-        return ""
-    content_start = len(text) - len(text.lstrip())
-    return with_final_newline(text[line_start(text, content_start) : line_end(text, content_end)])
+    start, end = trimmed_span(text, 0, len(text))
+    return with_final_newline(text[start:end])
+
+
+def trimmed_span(text: str, start: int, end: int) -> tuple[int, int]:
+    """Return a range of whole lines without the blank ones at either end. Nothing is copied."""
+    filled = _FIRST_TO_LAST_SIGN.search(text, start, end)
+    if filled is None:
+        return start, start
+    return line_start(text, filled.start()), line_end(text, filled.end())
 
 
 def with_final_newline(text: str) -> str:

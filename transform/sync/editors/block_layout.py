@@ -36,8 +36,8 @@ class Padding(NamedTuple):
         others = frozenset(flag for flag in flags if not flag.startswith("pad="))
         return others | {f"pad={self.above}{self.below}"}
 
-    def around(self, text: str) -> str:
-        return "\n" * self.above + text + "\n" * self.below
+    def around(self, pieces: list[str]) -> list[str]:
+        return ["\n" * self.above, *pieces, "\n" * self.below]
 
     def span_of(self, block: Block, text: str) -> tuple[int, int]:
         """Return the start and end of a block, with as much of this padding as is still there."""

@@ -1,19 +1,30 @@
 """Edit the managed blocks in a file of the user's."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
 from transform.core.files import File
 from transform.core.paths import suffix
 from transform.formats import structured
-from transform.formats.blocks import BlockSyntax
+from transform.formats.blocks import BlockSyntax, body_digest
 from transform.formats.notes import without_note
-from transform.formats.text import Splice, Text, decode, spliced, trimmed
+from transform.formats.text import Splice, decode, encoded_like, spliced, trimmed
 from transform.sync.editors.base import FILE_SCAFFOLD, FileEditor, Scaffolds
 from transform.sync.editors.block_layout import BlockLayout, Padding
 from transform.sync.editors.merge import Merged, count_conflict_markers, merge_lines
 from transform.sync.records.record import Flags, Record
 from transform.sync.units import Place, Placement, Unit, digest
+
+
+class _NewBlock(NamedTuple):
+    """This block replaces a range of the text. A large body is decoded as late as can be."""
+
+    start: int
+    end: int
+    name: str
+    body: bytes
+    padding: Padding = Padding()
 
 
 class BlockEditor(FileEditor):
@@ -36,18 +47,19 @@ class BlockEditor(FileEditor):
         self._scaffolds = scaffolds
         self._hide_from_prettier = uses_prettier and self._syntax.is_markdown
         self._missing_anchors: list[str] = []
-        self._original = Text.decode(file.data) if file else Text()
+        self._data = file.data if file else b""
+        self._is_edited = False
         self._mode = file.mode if file else 0o644
-        self._start_from(self._original.content)
+        self._start_from(decode(self._data))
 
     def _start_from(self, text: str) -> None:
         """Make `text` the one that is edited, and forget all edits so far."""
         self._text = text
         self._blocks = self._syntax.find(text)
         self._layout = BlockLayout(text, self._blocks, self._syntax, self._missing_anchors)
-        self._splices: list[Splice] = []
-        self._expected_bodies = {name: block.body for name, block in self._blocks.items()}
-        self._existing_bodies = {block.body.encode() for block in self._blocks.values()}
+        self._splices: list[Splice | _NewBlock] = []
+        self._expected_digests = {name: block.digest for name, block in self._blocks.items()}
+        self._fit_for_a_block = set(self._expected_digests.values())
 
     # Reading
 
@@ -61,9 +73,13 @@ class BlockEditor(FileEditor):
         return self._syntax.outside(self._text).encode()
 
     def comparable(self, content: bytes) -> bytes:
-        if content in self._existing_bodies:
-            return content  # it is fit for a block already, which spares parsing it
-        return self._syntax.body(decode(content)).encode()
+        content_digest = body_digest(content)
+        if content_digest not in self._fit_for_a_block:  # else it need not be parsed
+            body = self._syntax.body(decode(content)).encode()
+            if body != content:
+                return body
+            self._fit_for_a_block.add(content_digest)
+        return content
 
     def actual(self, place: Place, record: Record | None) -> bytes | None:
         block = self._blocks.get(place.part)
@@ -100,37 +116,36 @@ class BlockEditor(FileEditor):
         blocks = list(self._blocks.values())
         self._start_from_header(placement.header)
         for block in blocks:
-            self._insert(block.name, block.body, placement)
-        self._start_from(spliced(self._text, self._splices))
+            self._insert(block.name, block.body.encode(), placement)
+        self._make_edits()
         return True
 
     def line_up(self, places: list[Place], units: Mapping[Place, Unit]) -> None:
         self._layout.line_up((place.part, units[place].placement) for place in places)
 
     def claim(self, place: Place, desired: bytes) -> bool:
-        body = desired.decode()
-        span = self._layout.claim(body)
+        span = self._layout.claim(desired.decode())
         if span is None:
             return False
         start, end = span
-        self._replace(start, end, place.part, body)
+        self._replace(start, end, place.part, desired)
         return True
 
     def put(
         self, place: Place, unit: Unit, edited: bytes | None, flags: Flags
     ) -> tuple[bool, Flags]:
         name = place.part
-        content = self.comparable(unit.content) if edited is None else edited
-        body = content.decode()
+        body = self.comparable(unit.content) if edited is None else edited
 
         block = self._blocks.get(name)
         if block is not None:
-            if block.body == body and block.hidden_from_prettier == self._hide_from_prettier:
+            is_unchanged = block.digest == body_digest(body)
+            if is_unchanged and block.hidden_from_prettier == self._hide_from_prettier:
                 return False, flags
             self._replace(block.start, block.end, name, body)
             return True, flags
 
-        was_just_claimed = name in self._expected_bodies
+        was_just_claimed = name in self._expected_digests
         if was_just_claimed:
             return False, flags
 
@@ -146,44 +161,68 @@ class BlockEditor(FileEditor):
         block = self._blocks[place.part]
         start, end = Padding.from_record(record).span_of(block, self._text)
         self._splices.append((start, end, ""))
-        del self._expected_bodies[block.name]
+        del self._expected_digests[block.name]
 
     def release(self, place: Place) -> None:
         block = self._blocks[place.part]
         self._splices.append((block.start, block.end, block.body))
-        del self._expected_bodies[block.name]
+        del self._expected_digests[block.name]
 
     def _start_from_header(self, header: str) -> None:
         self._start_from(trimmed(header))
         self._scaffolds[FILE_SCAFFOLD] = Record(versions=(_header_digest(header),))
 
-    def _replace(self, start: int, end: int, name: str, body: str) -> None:
-        self._splices.append((start, end, self._with_markers(name, body)))
-        self._expected_bodies[name] = body
+    def _replace(self, start: int, end: int, name: str, body: bytes) -> None:
+        self._splices.append(_NewBlock(start, end, name, body))
+        self._expected_digests[name] = body_digest(body)
 
-    def _insert(self, name: str, body: str, placement: Placement) -> Padding:
+    def _insert(self, name: str, body: bytes, placement: Placement) -> Padding:
         offset, padding = self._layout.make_room(name, placement)
-        self._splices.append((offset, offset, padding.around(self._with_markers(name, body))))
-        self._expected_bodies[name] = body
+        self._splices.append(_NewBlock(offset, offset, name, body, padding))
+        self._expected_digests[name] = body_digest(body)
         return padding
 
-    def _with_markers(self, name: str, body: str) -> str:
-        return self._syntax.frame(name, body, hidden_from_prettier=self._hide_from_prettier)
+    def _edited_text(self) -> str:
+        splices: list[Splice] = []
+        for edit in self._splices:
+            if isinstance(edit, _NewBlock):
+                splices += [(edit.start, edit.end, piece) for piece in self._pieces_of(edit)]
+            else:
+                splices.append(edit)
+        return spliced(self._text, splices)
+
+    def _pieces_of(self, new: _NewBlock) -> list[str]:
+        hidden = self._hide_from_prettier
+        pieces = self._syntax.frame_pieces(new.name, new.body.decode(), hidden_from_prettier=hidden)
+        return new.padding.around(pieces)
 
     # Finishing
 
     def result(self) -> File | None:
-        text = spliced(self._text, self._splices) if self._splices else self._text
-        if text == self._original.content:
+        old_names = set(self._blocks)
+        if self._splices:
+            self._make_edits()
+        if not self._is_edited:
             return self._file
-        self._verify_blocks(text)
-        if not self._expected_bodies and self._has_only_our_header(text):
+        text = self._text
+        if not self._blocks and self._has_only_our_header(text):
             return None
-        if not self._expected_bodies:
+        if not self._blocks:
             text = without_note(text)
-        if structured.parses(self._path, self._original.content):
-            self._verify_settings(text)
-        return File(self._original.encode(text), self._mode)
+        if structured.is_structured(self._path) and structured.parses(
+            self._path, decode(self._data)
+        ):
+            self._verify_settings(text, old_names)
+        return File(encoded_like(self._data, text), self._mode)
+
+    def _make_edits(self) -> None:
+        """Go on from the edited text, which must hold just the blocks that it is meant to."""
+        expected = self._expected_digests
+        self._start_from(self._edited_text())
+        self._is_edited = True
+        if self._expected_digests != expected:
+            cause = "has a code fence that would hide a block's markers"
+            raise user_error(cause, "close the fence, or move the block")
 
     def _has_only_our_header(self, text: str) -> bool:
         """Return whether we made the file, and nobody has changed it outside its blocks."""
@@ -192,26 +231,21 @@ class BlockEditor(FileEditor):
             return False
         return _header_digest(self._syntax.outside(text)) in scaffold.versions
 
-    def _verify_blocks(self, text: str) -> None:
-        bodies = {name: block.body for name, block in self._syntax.find(text).items()}
-        if bodies != self._expected_bodies:
-            cause = "has a code fence that would hide a block's markers"
-            raise user_error(cause, "close the fence, or move the block")
-
-    def _verify_settings(self, text: str) -> None:
+    def _verify_settings(self, text: str, old_names: set[str]) -> None:
         """Refuse blocks that break a settings file, for instance by repeating a table."""
         if count_conflict_markers(text.encode()):
             return  # it cannot parse until the user has resolved them
         if not structured.parses(self._path, text):
             raise user_error("would no longer parse with its blocks", "use write: keys")
         if suffix(self._path) == ".toml":
-            self._verify_top_level_keys(text)
+            self._verify_top_level_keys(text, old_names)
 
-    def _verify_top_level_keys(self, text: str) -> None:
+    def _verify_top_level_keys(self, text: str, old_names: set[str]) -> None:
         """Refuse a new block in TOML whose keys would land in the table above it."""
         top_level = structured.parse(self._path, text).keys()
-        for name, body in self._expected_bodies.items():
-            if name in self._blocks or not structured.parses(self._path, body):
+        for name, block in self._blocks.items():
+            body = block.body
+            if name in old_names or not structured.parses(self._path, body):
                 continue
             if not structured.parse(self._path, body).keys() <= top_level:
                 cause = f'would have the keys of the block "{name}" in another table'

@@ -16,12 +16,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
-from struct import error as StructError
-from struct import pack, unpack
+from struct import pack
 from typing import NamedTuple
 from zlib import crc32
 
 from transform.formats import markdown
+from transform.formats.lines import batches
 from transform.formats.plain_lines import plain_lines
 from transform.formats.text import as_text
 from transform.sync.units import digest
@@ -31,6 +31,7 @@ DIGEST = "sha256:"
 
 _CHECKSUM_BYTES = 4
 _CHECKSUM_DIGITS = 8
+_LARGEST_CACHED = 1 << 20
 _STAND_IN_MARK = "\N{REPLACEMENT CHARACTER}".encode()
 _STAND_IN = re.compile(b"^%s([0-9a-f]{8})$" % _STAND_IN_MARK, re.MULTILINE)
 
@@ -53,12 +54,12 @@ class Base(NamedTuple):
 
     def equals(self, content: bytes) -> bool:
         """Return whether `content` is exactly something that we wrote."""
-        frame = self._frame_checksums(content)
+        frame = self._frame_column(content)
         for version in self.versions:
             if version.startswith(DIGEST):
                 if version == DIGEST + digest(content):
                     return True
-            elif frame == _version_checksums(version):
+            elif frame == _first_column(version):
                 return True
         return False
 
@@ -156,15 +157,16 @@ class Base(NamedTuple):
     def _entry_checksums(self) -> set[str]:
         return {row[:_CHECKSUM_DIGITS] for row in self.entries}
 
-    def _frame_checksums(self, content: bytes) -> list[str] | None:
+    def _frame_column(self, content: bytes) -> str | None:
         """Return the checksums of the lines that are not entries, or None if an entry is gone."""
-        checksums = _checksum_column(content.split(b"\n")).split()
+        column = _checksum_column(content)
         if not self.entries:
-            return checksums
+            return column
+        checksums = column.split()
         entries = self._entry_checksums()
         if not entries.issubset(checksums):
             return None
-        return [each for each in checksums if each not in entries]
+        return "\n".join(each for each in checksums if each not in entries) or None
 
     def _nearest_rows(self, content: bytes) -> list[str] | None:
         """Return the rows of the version that differs from `content` in the fewest lines."""
@@ -187,10 +189,10 @@ def rows_of(content: bytes, detail: Detail, earlier: Sequence[str] = ()) -> str:
     if detail is Detail.WITHOUT_MARKUP:
         is_unchanged = len(earlier) == 1 and _has_first_column(earlier[0], content)
         return earlier[0] if is_unchanged else _markdown_rows(content)
-    lines = content.split(b"\n")
     if detail is Detail.TEXT:
+        lines = content.split(b"\n")
         return "\n".join(f"{checksum(line)} {line.decode()}".rstrip() for line in lines)
-    return _checksum_column(lines)
+    return _checksum_column(content)
 
 
 def checksum(line: bytes) -> str:
@@ -223,23 +225,33 @@ def fill_stand_ins(text: bytes, known_lines: dict[str, bytes]) -> bytes:
 # These run for every line of every unit, so they leave the loops to `map`, `pack` and `hex`.
 
 
-def _checksum_column(lines: list[bytes]) -> str:
-    packed = pack(f">{len(lines)}I", *map(crc32, lines))
-    return packed.hex("\n", _CHECKSUM_BYTES)
+def _checksum_column(content: bytes) -> str:
+    columns = []
+    for batch in batches(content):
+        lines = batch.split(b"\n")
+        packed = pack(f">{len(lines)}I", *map(crc32, lines))
+        columns.append(packed.hex("\n", _CHECKSUM_BYTES))
+    return "\n".join(columns)
+
+
+def _first_column(version: str) -> str:
+    return "\n".join(["\n".join(_version_checksums(batch)) for batch in batches(version)])
 
 
 def _has_first_column(version: str, content: bytes) -> bool:
     """Whether two columns are those of these lines. The second takes far longer to work out."""
-    lines = content.split(b"\n")
     try:
-        columns = unpack(f">{2 * len(lines)}I", bytes.fromhex(version))
-    except (ValueError, StructError):
+        checksums = memoryview(bytes.fromhex(version)).cast("I")
+    except (ValueError, TypeError):
         return False
-    return columns[::2] == tuple(map(crc32, lines))
+    first_column = checksums[::2].hex("\n", _CHECKSUM_BYTES)
+    return len(checksums) % 2 == 0 and first_column == _checksum_column(content)
 
 
 def _markdown_rows(content: bytes) -> str:
     # A document's copies follow each other and differ only in their front matter.
+    if len(content) > _LARGEST_CACHED:
+        return "\n".join(map(_two_columns, batches(content)))
     head, closing, body = content.partition(b"\n---\n")
     if not closing:
         return _cached_two_columns(content)

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError, located, user_error
 from transform.core.paths import safe_path
-from transform.formats.text import line_at
+from transform.formats.text import line_at, trimmed
 from transform.sync.records.base import checksum
 from transform.sync.records.record import NO_FLAGS, Flags, ListingLine, Record
 from transform.sync.units import KEYED, Place, UnitKind, digest
@@ -117,7 +117,7 @@ def _file_name(subject: str) -> str:
 def parse_records(text: str, *, local: bool) -> Iterator[StoredRecord]:
     """Yield the records in a file. If git left a conflict in it, those of both sides count."""
     for side in git_sides(text):
-        yield from _parse_side(side.strip() + "\n", local=local)
+        yield from _parse_side(trimmed(side), local=local)
 
 
 def checked_place(path: str, kind: str, part: str) -> Place:
@@ -171,9 +171,10 @@ def _parse_side(text: str, *, local: bool) -> Iterator[StoredRecord]:
 
 
 def _stored_record(found: re.Match[str], sources: tuple[str, ...], *, local: bool) -> StoredRecord:
-    kind, path, path_checksum, flags, part, rows = found.groups("")
+    kind, path, path_checksum, flags = found.group("kind", "path", "check", "flags")
+    rows = found.string[found.start("rows") : found.end("rows") - len("\n")]
     try:
-        place = checked_place(path, kind, part)
+        place = checked_place(path, kind, found["part"] or "")
     except TransformError:
         # Counting lines is slow, so it waits until there is an error.
         with located("", line_at(found.string, found.start())):
@@ -183,6 +184,6 @@ def _stored_record(found: re.Match[str], sources: tuple[str, ...], *, local: boo
         entries = frozenset(ListingLine(sources[0], row) for row in rows.split())
         record = Record(local=local, entries=entries)
     else:
-        versions = (rows.removesuffix("\n"),) if rows else ()
+        versions = (rows,) if rows else ()
         record = Record(versions, parse_flags(flags), local, sources)
     return StoredRecord(place, record, path_checksum)
