@@ -5,7 +5,7 @@ from transform.core.files import File
 from transform.core.paths import basename, join, parent
 from transform.core.sparse import SPARSE_FIX
 from transform.core.tree import Tree
-from transform.formats.text import Text, canonical
+from transform.formats.text import canonical, encoded_like
 from transform.sync.disk import Disk
 from transform.sync.file_names import folded, refuse_unportable
 from transform.sync.plan import Role, Write
@@ -112,7 +112,7 @@ class Workspace:
         elif before.data == content or canonical(before.data) == content:
             return
         else:
-            data = Text.decode(before.data).encode(content.decode())
+            data = encoded_like(before.data, content.decode())
             after = File(data, before.mode)
 
         if is_local_path(path):
