@@ -28,7 +28,9 @@ INTERFACE_MARK = "\x10"
 """Two of these enclose the number of an interface that has no name yet."""
 
 _OPENINGS = (_LIST, _CHAIN, _BLOCK)
+_ARRAY_OR_OBJECT = ("[" + _LIST, "{" + _LIST)
 _BREAKS = (SPACE, SOFT_BREAK, NEWLINE)
+_COMMA = f",{SPACE}"
 _MARK = re.compile(f"([{_LIST}-{NEWLINE}])")
 _FLAT = {
     "{" + _LIST: "{ ",
@@ -43,15 +45,15 @@ def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     items = list(items)
     if not items or (opening == "(" and _breaks_in_last_argument(items)):
         return opening + ", ".join(items) + closing
-    return opening + _LIST + f",{SPACE}".join(items) + _END + closing
+    return f"{opening}{_LIST}{_COMMA.join(items)}{_END}{closing}"
 
 
 def _breaks_in_last_argument(arguments: list[str]) -> bool:
     """Return whether a call reads best with only the array or object at its end broken."""
-    *others, last = arguments
-    if not last.startswith(("[" + _LIST, "{" + _LIST)) or not last[:-1].endswith(_END):
+    last = arguments[-1]
+    if not last.startswith(_ARRAY_OR_OBJECT) or not last[:-1].endswith(_END):
         return False
-    before = "".join(others)
+    before = "".join(arguments[:-1])
     return len(before) < WIDTH // 2 and not _MARK.search(before)
 
 
@@ -75,6 +77,8 @@ def chained(text: str) -> str:
 
 def flat(text: str) -> str:
     """Return text as it reads on one line."""
+    if text.isprintable():  # so it has no marks
+        return text
     for marked, plain in _FLAT.items():  # several times as fast as `str.translate`
         text = text.replace(marked, plain)
     return text

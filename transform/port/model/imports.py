@@ -12,6 +12,7 @@ from transform.core.paths import basename, join, parent
 from transform.port.model.source import last_name
 from transform.port.model.symbols import Import, LibraryName, Module, Symbol
 
+_Yield = ast.Yield | ast.YieldFrom
 _OuterNames = ast.Global | ast.Nonlocal
 
 
@@ -133,6 +134,8 @@ def collect_names(module: Module, nodes: Iterable[ast.AST]) -> None:
             module.compared.update(map(last_name, [node.left, *node.comparators]))
         elif isinstance(node, _OuterNames):
             module.volatile.update(node.names)
+        elif isinstance(node, _Yield):
+            module.has_yield = True
         elif isinstance(node, ast.Import):
             for alias in node.names:
                 imported = alias.name if alias.asname else top_package(alias.name)

@@ -209,6 +209,7 @@ class Module:
     """These names stand in a comparison."""
     volatile: set[str] = field(default_factory=set)
     """A call may change these names, through `global` or `nonlocal`."""
+    has_yield: bool = False
     imports: dict[str, Import] = field(default_factory=dict)
     symbols: dict[str, Variable | Function | Class] = field(default_factory=dict)
     aliases: dict[str, ast.expr] = field(default_factory=dict)

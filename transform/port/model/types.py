@@ -19,7 +19,7 @@ class Inspectable(Protocol):
     is_inspected: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
 class Atom:
     """An atom is one member of a union.
 
@@ -64,6 +64,8 @@ class Type:
     @property
     def ambiguity(self) -> str:
         """Name two kinds that a value may be of and that look alike in JavaScript, or return ""."""
+        if self.kind:
+            return ""
         kinds = self.kinds
         if "float" in kinds and kinds & {"int", "whole"}:
             return "an int or a float"
@@ -180,7 +182,7 @@ class _UnionFindNode:
         self._readers.clear()
 
     def _read(self) -> Self:
-        root = self.root
+        root = self if self._parent is None else self.root
         root._readers[self._worklist.reader] = None
         return root
 
@@ -214,7 +216,7 @@ class Cell(_UnionFindNode):
         root = self.root
         if root.is_fixed:
             link(value, root._type)
-            value = join(root._numbers_in(value), root._sequences_in(value))
+            value = _join(root._numbers_in(value), root._sequences_in(value))
         if value is root._type:
             return
         if root._is_exposed:

@@ -59,6 +59,8 @@ class InnerBlock(NamedTuple):
 
 
 def inner_blocks(node: ast.stmt) -> Iterator[InnerBlock]:
+    if not hasattr(node, "body"):
+        return
     if isinstance(node, ast.For):
         yield InnerBlock(node.target, node.body, frozenset(target_names(node.target)))
     elif isinstance(node, ast.If | ast.While | ast.With | ast.Try):
@@ -180,6 +182,8 @@ def _scan(node: ast.AST, usage: NameUsage, hidden: frozenset[str]) -> None:
     if isinstance(node, ast.Name):
         if node.id not in hidden:
             _add_name(node, usage)
+        return
+    if isinstance(node, ast.Constant):
         return
     children = syntax.children(node)
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):

@@ -1,6 +1,7 @@
 """Which argument of a call goes to which parameter, in each row of the library table."""
 
 import ast
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ class BoundParameter(NamedTuple):
     """These are the places of its arguments in the call. Only a starred parameter has several."""
 
 
-class Binding(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Binding:
     row: table.TableRow
     parameters: list[BoundParameter]
 

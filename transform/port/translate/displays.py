@@ -20,6 +20,8 @@ _DictEntry = tuple[ast.expr | None, ast.expr]
 
 def with_comments(context: Context, node: ast.expr, translate: Callable[[], str]) -> str:
     """Translate one item of a list, below the comments that stand above it or beside it."""
+    if not context.comments:
+        return translate()
     comments = context.take_comments(through=node.lineno - 1)
     text = translate()
     if _has_comment_beside(context, node):

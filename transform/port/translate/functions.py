@@ -62,7 +62,7 @@ def latest_text(context: Context, function: Function) -> str:
 def definition(context: Context, function: Function) -> str:
     node = function.node
     is_arrow = function.owner is None and not _is_top_level(context, function)
-    is_generator = _yields(node)
+    is_generator = context.module.has_yield and _yields(node)
     if feature := _unsupported_feature(function):
         context.refuse(unsupported(node, feature))
     elif is_generator and is_arrow:

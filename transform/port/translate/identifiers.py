@@ -1,6 +1,7 @@
 """Names, plain or dotted through modules, as the values that they stand for."""
 
 import ast
+from functools import cache
 
 from transform.core.diagnostics import suggest
 from transform.port.code import Code, call_text
@@ -106,6 +107,7 @@ def named_symbol(context: Context, node: ast.expr) -> Symbol | Attribute | None:
     return symbol
 
 
+@cache
 def _is_member_of_library_value(dotted: str) -> bool:
     """Return whether a name such as `sys.argv.index` leads through a value, here `sys.argv`."""
     if table.has(dotted):

@@ -3,6 +3,8 @@
 import ast
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from transform.port.code import Code, asserted, call_text, returning_null
 from transform.port.model.imports import is_standard_library
@@ -67,32 +69,46 @@ def _describe(argument: Argument) -> str:
 def _apply_row(
     context: Context, node: ast.AST, name: str, binding: Binding, arguments: Sequence[Argument]
 ) -> Code:
-    row, bound = binding
+    row = binding.row
     type_variables = TypeVariables(context, node, name)
     converter = ArgumentConverter(context, type_variables)
     values = {}
-    # Callbacks go last, since their parameters take their types from the other arguments.
-    for parameter, indexes in sorted(bound, key=_is_callback):
+    needs = _needs_of(binding)
+    for (parameter, indexes), shape_placeholder in needs.conversions:
         code = converter.convert_all(parameter.annotation, [arguments[index] for index in indexes])
         values[f"${parameter.arg}"] = code
-        shape_placeholder = f"#{parameter.arg}"
-        if shape_placeholder in row.template:
-            shape = printing.shape(context, code.type, node)
-            if shape:
-                values[shape_placeholder] = Code(shape, UNKNOWN)
+        if shape_placeholder and (shape := printing.shape(context, code.type, node)):
+            values[shape_placeholder] = Code(shape, UNKNOWN)
     result = type_variables.type_of(row.result)
     if context.solver.worklist.needs_any_for(result):
         if "$default" not in values:  # as for max(0, 1.5), the arguments decide as it runs
-            return call(context, node, name, _as_untyped(context, bound, arguments))
+            return call(context, node, name, _as_untyped(context, binding.parameters, arguments))
         type_variables.expose()
     if result is ANY and "$default" in values:
         values["$default"] = untyped.convert(context, values["$default"], node)
-    if _TYPE_PLACEHOLDER.search(row.template):
+    if needs.spells_types:
         values |= _type_placeholders(context, result)
     code = templates.fill(row.template, values, result)
     if type_name(row.result) == "Checked" and result.kind != "float":
         return Code(call_text("py.exact", code.text), result)
     return returning_null(code) if result.kind == "None" else code
+
+
+class _Needs(NamedTuple):
+    conversions: list[tuple[BoundParameter, str]]
+    """Each parameter comes with the placeholder for its shape, if the template has that."""
+    spells_types: bool
+
+
+@cache
+def _needs_of(binding: Binding) -> _Needs:
+    template = binding.row.template
+    conversions = []
+    # Callbacks go last, since their parameters take their types from the other arguments.
+    for bound in sorted(binding.parameters, key=_is_callback):
+        placeholder = f"#{bound.parameter.arg}"
+        conversions.append((bound, placeholder if placeholder in template else ""))
+    return _Needs(conversions, spells_types=_TYPE_PLACEHOLDER.search(template) is not None)
 
 
 def _as_untyped(

@@ -194,7 +194,10 @@ def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
         verdicts = (takes_type(annotation, member, loosely=loosely) for member in members)
         return any(verdicts) if loosely else all(verdicts)
     if name == "|":
-        return any(takes_type(option, given, loosely=loosely) for option in inner)
+        first, second = inner
+        return takes_type(first, given, loosely=loosely) or takes_type(
+            second, given, loosely=loosely
+        )
     return _takes_member(annotation, present, loosely=loosely)
 
 
@@ -204,7 +207,7 @@ def _takes_member(annotation: ast.expr, member: Type, *, loosely: bool) -> bool:
     if name in ("Iterable", "Stream", "Bag") or (name == "list" and atom.kind in ARRAYS and inner):
         item = item_type(member)
         return item is not None and takes_type(inner[0], item, loosely=loosely)
-    if atom.kind not in _KINDS_TAKEN.get(name, {name}):
+    if atom.kind not in _KINDS_TAKEN.get(name, (name,)):
         return False
     if atom.fields:
         atom.fields.make_map()

@@ -12,9 +12,7 @@ class LocalNames:
         self._visible: dict[str, Local | None] = {}
         self._hidden: list[dict[str, Local | None]] = [{}]
         """For each open block, this has what the names that it binds stood for outside it."""
-
-    def get(self, name: str) -> Local | None:
-        return self._visible.get(name)
+        self.get = self._visible.get
 
     def __setitem__(self, name: str, symbol: Local) -> None:
         self._hidden[-1].setdefault(name, self.get(name))
