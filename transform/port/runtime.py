@@ -93,15 +93,16 @@ def _needed_by(program: str) -> list[str]:
         }
         if reached == needed:
             return list(needed.values())
+        grown = {name: text for name, text in reached.items() if needed.get(name) != text}
         needed = reached
-        for name, text in needed.items():
+        for name, text in grown.items():
             code = _COMMENT.sub("", text)
             members |= _members_in(code)
             names |= _free_names_in(code) & _names_in_scope()[name]
 
 
 def _members_in(code: str) -> set[str]:
-    return {dotted or quoted for dotted, quoted in _MEMBER.findall(code)}
+    return {dotted or quoted for dotted, quoted in set(_MEMBER.findall(code))}
 
 
 def _free_names_in(code: str) -> set[str]:

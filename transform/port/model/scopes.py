@@ -45,9 +45,11 @@ class Scopes:
         self._declare_in(body, names, pinned=usage.captured | set(pinned))
 
     def _declare_in(self, body: list[ast.stmt], names: set[str], pinned: set[str]) -> None:
-        staying = names & (pinned | self._names_at_this_level(body))
-        self._declare_at_first_mention(body, staying, pinned)
-        moving = names - staying
+        moving = names
+        if names:
+            staying = names & (pinned | self._names_at_this_level(body))
+            self._declare_at_first_mention(body, staying, pinned)
+            moving = names - staying
         for statement in body:
             for block in inner_blocks(statement):
                 self._declare_in_block(block, moving)

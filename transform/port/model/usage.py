@@ -100,6 +100,10 @@ class DataFlow:
         if node in self._usages:
             return self._usages[node]
         usage = self._of_header(node)
+        self._usages[node] = usage
+        if not hasattr(node, "body"):
+            usage.jumps = isinstance(node, _Jump)
+            return usage
         self._header_mentions[node] = set(usage.mentions)
         for block in inner_blocks(node):
             inner = self.of_body(block.body)
@@ -107,19 +111,18 @@ class DataFlow:
             usage.mentions |= block.binds
             usage.stores.update(block.binds)
         self._follow_paths(node, usage)
-        self._usages[node] = usage
         return usage
 
     def header_mentions(self, node: ast.stmt) -> set[str]:
         """Return the names that a statement mentions outside its inner blocks."""
-        self.of_statement(node)
-        return self._header_mentions[node]
+        usage = self.of_statement(node)
+        return self._header_mentions.get(node, usage.mentions)
 
     def _follow_paths(self, node: ast.stmt, usage: NameUsage) -> None:
         """Record what all paths through a statement set, and whether any reaches its end."""
         paths = [self.of_body(path) for path in _paths_through(node)]
         set_at_ends = [path.sets for path in paths if not path.jumps]
-        usage.jumps = isinstance(node, _Jump) or not set_at_ends
+        usage.jumps = not set_at_ends
         if set_at_ends:
             usage.sets |= set.intersection(*set_at_ends)
 
