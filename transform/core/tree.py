@@ -3,25 +3,23 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from transform.core import limits
 from transform.core.checkout import Checkout
 from transform.core.diagnostics import user_error
 from transform.core.files import TEMPORARY_PREFIX, File, is_lfs_pointer
+from transform.core.folder_names import FolderNames
 from transform.core.git import is_checkout
 from transform.core.home import OUTSIDE
 from transform.core.paths import ancestors, basename, inside, join, parent, safe_path, slashed
-from transform.core.patterns import Pattern, pattern
+from transform.core.patterns import Pattern
 
 _NEVER_SEARCHED = frozenset({".transform", "node_modules", "__pycache__"})
 _READ_BY_OTHERS = stat.S_IRGRP | stat.S_IROTH
 _NOT_IN_OVERLAY = object()
-
-_NamesByLowerCase = dict[str, list[str]]
 
 
 class Overlay(Protocol):
@@ -49,11 +47,15 @@ class Obstacle(StrEnum):
     LFS_POINTER = "is a Git LFS pointer, and not the file itself"
 
 
-class FolderListing(NamedTuple):
-    """A listing holds the names in a folder, grouped by their spelling in lower case."""
+class _OnDisk(Enum):
+    FILE = auto()
+    FOLDER = auto()
+    LINK = auto()
 
-    files: _NamesByLowerCase
-    folders: _NamesByLowerCase
+
+class FolderListing(NamedTuple):
+    files: FolderNames
+    folders: FolderNames
 
 
 class Tree:
@@ -81,7 +83,7 @@ class Tree:
         self.restricted: dict[str, int] = {}
         """This holds the mode of each file that was read, if not everyone may read it."""
         self._listings: dict[str, FolderListing] = {}
-        self._scans: dict[str, list[os.DirEntry[str]] | Obstacle] = {}
+        self._scans: dict[str, dict[str, _OnDisk] | Obstacle] = {}
         self._link_targets: dict[str, str] = {}
         self._walked: set[str] = set()
 
@@ -161,7 +163,7 @@ class Tree:
     def entries(self, folder: str) -> tuple[list[str], list[str]]:
         """Return the names of a folder's files, and those of its folders, sorted."""
         listing = self._listing(folder)
-        return sorted(_all_names(listing.files)), sorted(_all_names(listing.folders))
+        return sorted(listing.files), sorted(listing.folders)
 
     def glob(self, wanted: Pattern) -> list[tuple[str, dict[str, str]]]:
         """Return the matching files with their captures, sorted."""
@@ -181,9 +183,9 @@ class Tree:
             listing = self._listing(current)
             self._walked.add(current)
             prefix = f"{current}/" if current else ""
-            for name in _all_names(listing.files):
+            for name in listing.files:
                 yield prefix + name
-            for name in _all_names(listing.folders):
+            for name in listing.folders:
                 pending.append(prefix + name)
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
@@ -200,12 +202,12 @@ class Tree:
         *folder_names, name = path.split("/")
         folder = ""
         for folder_name in folder_names:
-            spellings = _spellings(self._listing(folder).folders, folder_name)
+            spellings = self._listing(folder).folders.spellings(folder_name)
             if not spellings:
                 return None
             folder = join(folder, spellings[0])
         listing = self._listing(folder)
-        spellings = _spellings(listing.folders if is_folder else listing.files, name)
+        spellings = (listing.folders if is_folder else listing.files).spellings(name)
         return join(folder, spellings[0]) if spellings else None
 
     def _candidates(self, folder: str, segments: tuple[str, ...]) -> Iterator[str]:
@@ -217,21 +219,21 @@ class Tree:
             return
         listing = self._listing(folder)
         if rest:
-            for name in _matching_names(listing.folders, segment):
+            for name in listing.folders.matching(segment):
                 yield from self._candidates(join(folder, name), rest)
         else:
-            for name in _matching_names(listing.files, segment):
+            for name in listing.files.matching(segment):
                 yield join(folder, name)
 
     def _listing(self, folder: str) -> FolderListing:
         if folder not in self._listings:
-            listing = FolderListing(files={}, folders={})
-            self._listings[folder] = listing
+            files, folders = [], []
             for name, is_folder in self._visible_entries(folder).items():
                 if not is_folder:
-                    listing.files.setdefault(name.lower(), []).append(name)
+                    files.append(name)
                 elif name not in _NEVER_SEARCHED:
-                    listing.folders.setdefault(name.lower(), []).append(name)
+                    folders.append(name)
+            self._listings[folder] = FolderListing(FolderNames(files), FolderNames(folders))
         return self._listings[folder]
 
     def _visible_entries(self, folder: str) -> dict[str, bool]:
@@ -252,36 +254,36 @@ class Tree:
             remaining[OUTSIDE] = True
         return remaining | self._overlay_entries.get(location, {})
 
-    def _scan(self, folder: str, location: str) -> list[os.DirEntry[str]] | Obstacle:
+    def _scan(self, folder: str, location: str) -> dict[str, _OnDisk] | Obstacle:
         if folder.count("/") >= limits.NESTING:
             return Obstacle.TOO_DEEP
         try:
             with os.scandir(f"{location}/") as scan:
-                scanned = list(scan)
+                scanned = {entry.name: _scanned(entry) for entry in scan}
         except (FileNotFoundError, NotADirectoryError):
-            return Obstacle.REPOSITORY if self.checkout.sparse.is_submodule(location) else []
+            return Obstacle.REPOSITORY if self.checkout.sparse.is_submodule(location) else {}
         except OSError:
             return Obstacle.UNREADABLE
         if folder and not self.is_home and self._is_repository(location, scanned):
             return Obstacle.REPOSITORY
         return scanned
 
-    def _is_repository(self, location: str, scanned: list[os.DirEntry[str]]) -> bool:
+    def _is_repository(self, location: str, scanned: dict[str, _OnDisk]) -> bool:
         if not scanned:
             return self.checkout.is_submodule(location)
-        return any(entry.name == ".git" for entry in scanned) and is_checkout(location)
+        return ".git" in scanned and is_checkout(location)
 
     def _checkout_entries(
-        self, folder: str, location: str, scanned: list[os.DirEntry[str]]
+        self, folder: str, location: str, scanned: dict[str, _OnDisk]
     ) -> dict[str, bool]:
         """Return what a full checkout would hold in a folder, with its links followed."""
         entries = dict(self.checkout.sparse.names(location))
         links = self.checkout.sparse.links(location)
-        for entry in scanned:
-            if entry.is_symlink():
-                links.add(entry.name)
-            elif entry.name != ".git" and not entry.name.startswith(TEMPORARY_PREFIX):
-                entries[entry.name] = entry.is_dir()
+        for name, found in scanned.items():
+            if found is _OnDisk.LINK:
+                links.add(name)
+            elif name != ".git" and not name.startswith(TEMPORARY_PREFIX):
+                entries[name] = found is _OnDisk.FOLDER
         for name in links:
             entries.pop(name, None)
             if target := self._follow(join(folder, name), f"{location}/{name}"):
@@ -344,18 +346,7 @@ class Tree:
         return entries
 
 
-def _all_names(names: _NamesByLowerCase) -> Iterator[str]:
-    return chain.from_iterable(names.values())
-
-
-def _spellings(names: _NamesByLowerCase, name: str) -> list[str]:
-    """Return the name if it is there, or else those that differ from it only in letter case."""
-    spellings = names.get(name.lower(), [])
-    return [name] if name in spellings else sorted(spellings)
-
-
-def _matching_names(names: _NamesByLowerCase, segment: str) -> list[str]:
-    wanted = pattern(segment)
-    if wanted.regex is None:
-        return _spellings(names, segment)
-    return [name for name in _all_names(names) if wanted.match(name) is not None]
+def _scanned(entry: os.DirEntry[str]) -> _OnDisk:
+    if entry.is_symlink():
+        return _OnDisk.LINK
+    return _OnDisk.FOLDER if entry.is_dir() else _OnDisk.FILE
