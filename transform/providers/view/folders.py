@@ -1,6 +1,6 @@
 """The documents in a tree's folders. Many agents load the same ones, so each is read only once."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from transform.core.secrets import PRIVATE_FILE
@@ -24,14 +24,14 @@ def parsed_with(profiles: Profiles) -> dict[Hashable, Parsed]:
 
 
 class DocumentFolders:
-    def __init__(self, tree: Tree, *, with_personal_files: bool) -> None:
+    def __init__(self, tree: Tree, bodies: Iterable[str], *, with_personal_files: bool) -> None:
         self._tree = tree
         self._with_personal_files = with_personal_files
         self._files: dict[tuple[str, PathTemplate], list[DocumentFile]] = {}
         self._hashes: dict[str, int] = {}
         self._pages: dict[str, tuple[Page, Meta]] = {}
         self._last_read = "", b""
-        self._bodies: dict[str, str] = {}
+        self._bodies = {body: body for body in bodies}
 
     def files(self, folder: str, template: PathTemplate) -> list[DocumentFile]:
         if (folder, template) not in self._files:

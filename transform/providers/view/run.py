@@ -28,12 +28,14 @@ class Viewer:
         projects: Iterable[str],
         *,
         with_personal_files: bool = False,
+        known_bodies: Iterable[str] = (),
     ) -> None:
+        """A document whose body is among `known_bodies` shares that string, to save memory."""
         self._tree = tree
         self._profiles = profiles
         self._projects = set(projects)
         self._with_personal_files = with_personal_files
-        self._folders = DocumentFolders(tree, with_personal_files=with_personal_files)
+        self._folders = DocumentFolders(tree, known_bodies, with_personal_files=with_personal_files)
 
     def view(self, agent: Profile, start: str = "") -> AgentView:
         """Return what an agent loads when it is started in a folder."""

@@ -34,7 +34,8 @@ def read_back(conversion: Conversion, routes: Routes, units: list[Unit]) -> Read
     config = conversion.config
     projects = {text.project for text in config.instructions}
     projects.update(document.project for document in config.documents)
-    viewer = Viewer(result, conversion.profiles, projects)
+    bodies = (document.body for document in config.documents)
+    viewer = Viewer(result, conversion.profiles, projects, known_bodies=bodies)
 
     found = ReadBack()
     views = [viewer.view(agent) for agent in conversion.agents]
