@@ -1,11 +1,12 @@
 """This module finds conflict markers in a text, both git's and our own."""
 
-import re
 from typing import NamedTuple
+
+from transform.core.lazy_regex import lazy_regex
 
 OUR_OPENING = "<<<<<<< yours"
 OUR_CLOSING = ">>>>>>> source"
-MARKER = re.compile(r"(<{7,}|\|{7,}|>{7,}|={7,}(?! ))(?: .*)?\r?")
+MARKER = lazy_regex(r"(<{7,}|\|{7,}|>{7,}|={7,}(?! ))(?: .*)?\r?")
 """This matches a whole line. A repository may ask git for markers of more than seven signs."""
 
 

@@ -11,11 +11,12 @@ from itertools import product
 from typing import NamedTuple, get_args
 
 from transform.core.codes import LossCode
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import join
 
 ANY = "*"
 ID_FORM = "copy one from a report; it reads CODE:AGENTS:PATH"
-_ID = re.compile(r"(?P<code>[^:]+):(?P<agents>[^:]+):(?P<path>.*?)(?:#(?P<parts>[^#]+))?")
+_ID = lazy_regex(r"(?P<code>[^:]+):(?P<agents>[^:]+):(?P<path>.*?)(?:#(?P<parts>[^#]+))?")
 
 
 class LossId(NamedTuple):

@@ -5,8 +5,9 @@ import re
 
 from transform.core import limits
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 
-_PLAIN_SEGMENTS = re.compile(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
+_PLAIN_SEGMENTS = lazy_regex(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
 # The next two are strings, so that they are compiled only for the rare path that is not plain.
 _FORBIDDEN_CHARACTER = r"[\x00-\x1f\x7f\\\ud800-\udfff]"
 # Windows and macOS open the repository's folder under each of these spellings.

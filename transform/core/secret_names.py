@@ -1,27 +1,27 @@
 """This module judges how strongly the name of a setting says that its value is a credential."""
 
-import re
 from enum import Enum
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import words
 
-NAME_HINT = re.compile(r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt")
+NAME_HINT = lazy_regex(r"token|secret|pass|pw|key|auth|bearer|pat|cred|cookie|session|sig|salt|jwt")
 """A name in lower case that holds none of these is harmless."""
 
-_TELLING = re.compile(r"token|secret|passw(?:or)?d|passphrase|authorization|bearer|apikey")
-_SUGGESTIVE = re.compile(r"keys?|pass|pwd?|pat|auth|cred(?:ential)?s?|cookie|session|sig|salt|jwt")
-_KINDS_OF_KEY = re.compile(r"api|access|secret|private|auth|license|subscription|account|master")
+_TELLING = lazy_regex(r"token|secret|passw(?:or)?d|passphrase|authorization|bearer|apikey")
+_SUGGESTIVE = lazy_regex(r"keys?|pass|pwd?|pat|auth|cred(?:ential)?s?|cookie|session|sig|salt|jwt")
+_KINDS_OF_KEY = lazy_regex(r"api|access|secret|private|auth|license|subscription|account|master")
 _TELLING_IN_CAPITALS = ("key", "pass", "pwd", "pw", "pat")
 # After one of the words above, these say that the value is only about a credential.
-_ABOUT = re.compile(
+_ABOUT = lazy_regex(
     r"file|path|dir|url|uri|endpoint|host|name|id|type|env|var|prefix|command|helper|method"
     r"|mode|provider|scopes?|limit|count|length|size|budget|ttl|expiry|timeout|hash|arn|ref"
 )
-_NOT_SECRET = re.compile(r"public|publishable|max|min")
-_LOOKUP_KEY = re.compile(r"\b(?:cache|idempotency|library|component|project|sort|partition) key$")
+_NOT_SECRET = lazy_regex(r"public|publishable|max|min")
+_LOOKUP_KEY = lazy_regex(r"\b(?:cache|idempotency|library|component|project|sort|partition) key$")
 # At the end of a name, these only tell one credential from another.
-_QUALIFIER = re.compile(r"\d+|value|b64|base64|prod|production|dev|staging|test|old|new")
-_END_OF_ACRONYM = re.compile(r"(?<=[A-Z])(?=[A-Z][a-z])")
+_QUALIFIER = lazy_regex(r"\d+|value|b64|base64|prod|production|dev|staging|test|old|new")
+_END_OF_ACRONYM = lazy_regex(r"(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class Suspicion(Enum):

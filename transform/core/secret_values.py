@@ -2,9 +2,10 @@
 
 import re
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.secret_names import NAME_HINT, Suspicion, suspicion_of
 
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     r"""
       \$\{.*\} | ^\$\{ | ^\$\w+$ | \$\(.*\) | ^%\w+%$      # a variable or a command of a shell
     | \{\{.*\}\} | \{(?:env|file): | ^\{\w*\}$             # a hole in a template
@@ -15,14 +16,14 @@ _REFERENCE = re.compile(
     """,
     re.VERBOSE,
 )
-_CODE = re.compile(
+_CODE = lazy_regex(
     r"""
       ^[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$ | ^[a-z_]{2,}(?:\.[a-z_]{2,})+\b  # an attribute
     | ^[A-Za-z_.]+[(\[](?:$|.*[)\]]\W*$)                               # a call or an index
     """,
     re.VERBOSE,
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     r"example|your|xxxx|\*\*\*|\.\.\.|placeholder|change_?me|redacted|dummy|sample|[_-]here"
     r"|^(?:pass(?:word)?|secret|required|optional|disabled)$",
     re.IGNORECASE,

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from transform.core.conflicts import find_conflicts, side_lines
+from transform.core.lazy_regex import lazy_regex
 from transform.core.secret_names import NAME_HINT
 from transform.core.secret_values import (
     is_credential,
@@ -22,7 +23,7 @@ from transform.core.token_shapes import PREFIXED, PRIVATE_KEY, SHORTEST_AFTER_PR
 MASK = "********"
 
 # These files hold one person's settings, and never belong in a shared tree.
-PRIVATE_FILE = re.compile(
+PRIVATE_FILE = lazy_regex(
     r"(?:^|/)(?:\.env(?!\.(?:example|sample|template)$)(?:\.[^/]+)?"
     r"|[^/]+\.local\.(?:md|json|toml|ya?ml))$",
     re.IGNORECASE,
@@ -32,9 +33,9 @@ _Span = tuple[int, int]
 
 _BATCH_SIZE = 1 << 16
 _LONGEST_NAME_START = 60
-_NAME_START = re.compile(r"[\w.-]*\Z", re.ASCII)
+_NAME_START = lazy_regex(r"[\w.-]*\Z", re.ASCII)
 # This matches up to the x in `NAME=x`, `"name": "x"`, `--name x`, `"--name", "x"` and `Bearer x`.
-_UP_TO_THE_VALUE = re.compile(
+_UP_TO_THE_VALUE = lazy_regex(
     r"""(?P<name>[\w.-]{0,60}+)
     (?:\\?["']?[ \t]*[:=][ \t]*|(?P<gap>["']?,\s{0,80}|\n[ \t]*-[ ]|[ \t]+))
     (?P<quote>\\?["']|)(?i:(?:bearer|basic|token|bot|ssws|apikey)[ ])?""",
@@ -44,14 +45,14 @@ _QUOTED_VALUES = {
     '"': re.compile(r'(?:[^"\\\n]|\\.){1,4096}+(?=")'),
     "'": re.compile(r"[^'\n]{1,4096}+(?=')"),
 }
-_UNQUOTED_VALUE = re.compile(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
-_URL_LOGIN = re.compile(
+_UNQUOTED_VALUE = lazy_regex(r"""(?:(?![&;]\w+=|[,;]\s|\\[n"])[!#-&(-_a-~]){1,4096}""")
+_URL_LOGIN = lazy_regex(
     r"""://(?:[^\s/:@"']{0,100}:(?P<password>[^\s/"']{3,200})|(?P<token>\w{20,200}))@"""
 )
-_USER_OPTION = re.compile(
+_USER_OPTION = lazy_regex(
     r"""(?<![\w-])(?:-u|--user)["',\s]{1,80}[\w.@-]{1,100}:(?P<password>[^\s"']{6,200})"""
 )
-_LONG_WORD = re.compile(r"[\w+/=.:~-]{20,}", re.ASCII)
+_LONG_WORD = lazy_regex(r"[\w+/=.:~-]{20,}", re.ASCII)
 
 
 def mask(text: str) -> str:

@@ -1,7 +1,6 @@
 """This module reads from git's index the files that a sparse checkout keeps off the disk."""
 
 import os
-import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from transform.core.git import (
     git_root,
     read_blobs,
 )
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import ancestors, inside, parent, slashed
 
 SPARSE_FIX = 'bring it in with "git sparse-checkout add"'
@@ -22,7 +22,7 @@ SPARSE_FIX = 'bring it in with "git sparse-checkout add"'
 _FILE_MODES = {"100644": 0o644, "100755": 0o755, LINK_MODE: 0o644}
 _SKIP_WORKTREE_TAG = "S "
 _MOST_LINKS = 40
-_FIRST_DOT_FOLDER = re.compile(r"(?:^|.*?/)\.[^/]+(?=/)")
+_FIRST_DOT_FOLDER = lazy_regex(r"(?:^|.*?/)\.[^/]+(?=/)")
 
 
 class _IndexRow(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import suffix
 from transform.formats import markdown
 from transform.formats.front_matter import Page
@@ -20,10 +21,10 @@ from transform.formats.text import (
     trimmed_span,
 )
 
-_MARKER = re.compile(
+_MARKER = lazy_regex(
     r"transform:(?P<side>begin|end) (?P<name>\S+?)[ \t]*(?:-->|\*/)?[ \t]*$", re.MULTILINE
 )
-_COMMENT_OPENING = re.compile(r"[ \t]*(?:<!--|#|//|/\*|--)[ \t]*")
+_COMMENT_OPENING = lazy_regex(r"[ \t]*(?:<!--|#|//|/\*|--)[ \t]*")
 _PRETTIER_OFF = "<!-- prettier-ignore-start -->\n"
 _PRETTIER_ON = "<!-- prettier-ignore-end -->\n"
 _CHUNK = 1 << 16

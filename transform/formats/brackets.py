@@ -1,18 +1,18 @@
 """This module edits collections that have brackets and commas: JSON, and inline YAML and TOML."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Node, Value
 from transform.formats.edits import Entry
 from transform.formats.text import Splice, line_end, line_start, spliced
 
 _SPACE_AND_COMMENTS = r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+"
-_NEXT_COMMA = re.compile(_SPACE_AND_COMMENTS + ",")
-_COMMENTS_TO_LINE_END = re.compile(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
+_NEXT_COMMA = lazy_regex(_SPACE_AND_COMMENTS + ",")
+_COMMENTS_TO_LINE_END = lazy_regex(r"[ \t]*(?:/\*.*?\*/[ \t]*)*(?://.*|#.*)?(?=\n)")
 _DEFAULT_INDENT_STEP = "  "
 _LINE_WIDTH = 80
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from sys import intern
 from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
@@ -104,7 +105,7 @@ class Page(NamedTuple):
             raise user_error("the front matter never closes", "end it with a line of ---", line=1)
         if _TIDY_HEAD.fullmatch(self.head):
             pairs = _TIDY_ENTRY.findall(self.head)
-            meta = Meta({key: lenient_value(key, value) for key, value in pairs})
+            meta = Meta({intern(key): lenient_value(key, value) for key, value in pairs})
             if len(meta) == len(pairs):
                 return meta
         if self.syntax != "yaml":

@@ -4,6 +4,7 @@ import json
 import re
 
 from transform.core.diagnostics import TransformError, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Node, Value, check_depth
 from transform.formats import brackets
 from transform.formats.comments import Comments
@@ -12,7 +13,7 @@ from transform.formats.text import Splice, spliced, with_final_newline
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _COMMENT = r"//.*|/\*(?s:.*?)\*/"
-_TOKEN = re.compile(rf"(?:\s++|{_COMMENT})*+(?P<token>{_STRING}|[-+.\w]+|\S|\Z)")
+_TOKEN = lazy_regex(rf"(?:\s++|{_COMMENT})*+(?P<token>{_STRING}|[-+.\w]+|\S|\Z)")
 
 
 def parse(text: str) -> Value:

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
 
+from transform.core.lazy_regex import lazy_regex
 from transform.formats.link_destinations import LABEL, link_parser, without_html
 
-_BRACKETED = re.compile(r"\[([^\[\]]++)\]")
-_LAST_LABEL = re.compile(rb"\[(?:\\.|[^\\\[\]])*+\]\Z", re.DOTALL)
+_BRACKETED = lazy_regex(r"\[([^\[\]]++)\]")
+_LAST_LABEL = lazy_regex(rb"\[(?:\\.|[^\\\[\]])*+\]\Z", re.DOTALL)
 
 # An edit is a range of bytes and what replaces it.
 _Edit = tuple[int, int, str]

@@ -7,6 +7,8 @@ People paste example dialogues into a description without quotes or indentation.
 import re
 from collections.abc import Sequence
 
+from transform.core.lazy_regex import lazy_regex
+
 # Outside an example, these are keys in any letter case.
 _SETTINGS = frozenset(
     {
@@ -31,9 +33,9 @@ _SETTINGS = frozenset(
     }
 )
 _SPEAKERS = frozenset({"user", "assistant", "commentary"})
-_USUAL_KEY = re.compile(r"[a-z_$][\w.$-]*")
-_EXAMPLE_TAG = re.compile(r"</?example>", re.IGNORECASE)
-_PROSE_AT_THE_MARGIN = re.compile(r"\n[^\s#-]")
+_USUAL_KEY = lazy_regex(r"[a-z_$][\w.$-]*")
+_EXAMPLE_TAG = lazy_regex(r"</?example>", re.IGNORECASE)
+_PROSE_AT_THE_MARGIN = lazy_regex(r"\n[^\s#-]")
 
 
 def continuing_entries(description: str, following: Sequence[tuple[str, str]]) -> int:

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.formats.lines import matching_runs, split_lines
 
 Splice = tuple[int, int, str]
@@ -13,8 +14,8 @@ Splice = tuple[int, int, str]
 _BOM = "\ufeff"
 _ENCODED_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UTF16_BY_BOM = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_FIRST_TO_LAST_SIGN = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_FIRST_TO_LAST_SIGN = lazy_regex(r"\S(?:.*\S)?", re.DOTALL)
+_LINE_END = lazy_regex(r"\r\n|\r|\n")
 
 
 class Text(NamedTuple):

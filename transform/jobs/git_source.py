@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.git import LINK_MODE, git, git_paths, is_checkout, is_repository
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import inside, join, relative, safe_path, slashed
 from transform.sync.units import digest
 
@@ -20,7 +21,7 @@ COMMIT = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 
 # `scheme://host`, `user@host:`, or a bare `host:` from the SSH settings. One letter is a drive.
 _HOST = r"(?:[a-z][a-z0-9+]*://[^/#]*|(?:[\w.-]+@[\w.-]+|\w[\w.-]+):(?!:))"
-_SPEC = re.compile(rf"(?P<url>(?P<host>{_HOST})?[^@#]*)(?:@(?P<ref>[^#]+))?(?:#(?P<folder>.*))?")
+_SPEC = lazy_regex(rf"(?P<url>(?P<host>{_HOST})?[^@#]*)(?:@(?P<ref>[^#]+))?(?:#(?P<folder>.*))?")
 _REF = r"[\w@][\w./+@-]*"
 _RANGE_SIGNS = "^", "~", "<", ">", "="
 _ABBREVIATED_COMMIT = r"[0-9a-f]{6,64}"

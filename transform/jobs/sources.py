@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.git import git, git_root
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import inside, join, relative, slashed
 from transform.jobs.config import Job
 from transform.jobs.git_source import COMMIT, GitSource, export, subjects_between, tag_in_range
@@ -14,7 +15,7 @@ from transform.sync.target import TargetFolders
 from transform.sync.units import digest
 from transform.sync.workspace import Workspace
 
-_SHORT_SSH = re.compile(r"(?:[\w.-]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>.*)")
+_SHORT_SSH = lazy_regex(r"(?:[\w.-]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>.*)")
 
 
 class Source(NamedTuple):

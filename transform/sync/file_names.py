@@ -4,9 +4,10 @@ import re
 import unicodedata
 
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 
 _MAX_NAME_BYTES = 255
-_WINDOWS_REFUSES = re.compile(
+_WINDOWS_REFUSES = lazy_regex(
     r'(?P<sign>[<>:"|?*])|(?P<ending>[. ]$)'
     r"|^(?P<device>con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\.|$)",
     re.IGNORECASE,

@@ -194,10 +194,7 @@ def takes_type(annotation: ast.expr, given: Type, *, loosely: bool) -> bool:
         verdicts = (takes_type(annotation, member, loosely=loosely) for member in members)
         return any(verdicts) if loosely else all(verdicts)
     if name == "|":
-        first, second = inner
-        return takes_type(first, given, loosely=loosely) or takes_type(
-            second, given, loosely=loosely
-        )
+        return any(takes_type(option, given, loosely=loosely) for option in inner)
     return _takes_member(annotation, present, loosely=loosely)
 
 

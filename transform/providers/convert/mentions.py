@@ -1,14 +1,14 @@
 """Keep the mentions of a command right, where an agent calls it by another name."""
 
-import re
 from collections import defaultdict
 
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.convert.routes import FileRoute, Routes
 from transform.providers.documents.skills import folder_name
 from transform.providers.profile.path_template import path_template
 from transform.providers.profile.schema import DocumentKind, Profile
 
-_CALL = re.compile(r"(?<![\w/.:~-])/([\w-]+(?:[:/.][\w-]+)*)(?!/)")
+_CALL = lazy_regex(r"(?<![\w/.:~-])/([\w-]+(?:[:/.][\w-]+)*)(?!/)")
 
 
 class Mentions:

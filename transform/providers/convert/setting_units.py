@@ -1,7 +1,6 @@
 """The keys, list items and blocks that settings become, for every kind of setting."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from transform.core.codes import LossCode
 from transform.core.git import git_root
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.joining import one_for_each_place
 from transform.providers.convert.routes import EntryRoute, Routes
@@ -21,7 +21,7 @@ from transform.providers.settings.base import SettingFormat, SettingKind
 from transform.providers.values import without_repeats
 from transform.sync.units import KEYED, Origin, Place, Unit, UnitKind, key_unit
 
-_PATH_IN_A_COMMAND = re.compile(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
+_PATH_IN_A_COMMAND = lazy_regex(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
 
 
 class _Destination(NamedTuple):

@@ -5,16 +5,17 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.providers.values import without_repeats
 
 EVERYTHING = frozenset({"**", "**/*"})
 _MOST_PATTERNS = 1000
-_LIST_IN_BRACKETS = re.compile(r"\[(?![\w!^-]+\].).*\]")  # and not a glob such as [Mm]akefile.[ch]
-_QUOTES_WITHOUT_COMMA = re.compile(r"""["'] +["']""")
-_TOKEN = re.compile(r"\*\*/?|(?P<class>\[[^\]]+\])|\\?.")
+_LIST_IN_BRACKETS = lazy_regex(r"\[(?![\w!^-]+\].).*\]")  # and not a glob such as [Mm]akefile.[ch]
+_QUOTES_WITHOUT_COMMA = lazy_regex(r"""["'] +["']""")
+_TOKEN = lazy_regex(r"\*\*/?|(?P<class>\[[^\]]+\])|\\?.")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_INNERMOST_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_INNERMOST_BRACES = lazy_regex(r"\{([^{}]*,[^{}]*)\}")
 
 
 def parsed(value: Value) -> tuple[str, ...]:

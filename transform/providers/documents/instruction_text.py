@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import join, parent
 from transform.core.tree import Tree
 from transform.formats import markdown
@@ -26,7 +27,7 @@ FILE_IN_A_REFERENCE = r"[\w./$-]*[\w/]"
 """The path in an agent's own kind of link or import."""
 
 _SHORTEST_DISTINCTIVE_PARAGRAPH = 40
-_BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
+_BLANK_LINES = lazy_regex(r"\n(?:[ \t]*\n)+")
 
 
 class InstructionParts(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import kebab
 from transform.providers.model import Document
 from transform.sync.units import digest
@@ -10,7 +11,7 @@ from transform.sync.units import digest
 _NAME_LENGTH = 64
 _DIGEST_LENGTH = 6
 _SUMMARY_LENGTH = 200
-_FIRST_LINE_OF_TEXT = re.compile(r"^[#>\s]*(\w.*)", re.MULTILINE)
+_FIRST_LINE_OF_TEXT = lazy_regex(r"^[#>\s]*(\w.*)", re.MULTILINE)
 
 
 def slug(name: str, *, ascii_only: bool = False) -> str:

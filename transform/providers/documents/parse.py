@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from transform.core.diagnostics import TransformError, located, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import kebab
 from transform.core.yaml_nodes import parse_yaml
 from transform.formats import structured
@@ -19,8 +20,8 @@ from transform.providers.profile.schema import Activation, DocumentFormat, Docum
 from transform.providers.values import as_mapping
 
 _ALL_TOOLS = Toolset()
-_LATE_FRONT_MATTER = re.compile(r"\s*(?:<!--(?:(?!-->).)*+-->\s*)++---[ \t]*\n[\w-]+:", re.DOTALL)
-_DESCRIPTION_COMMENT = re.compile(r'^# description: (".*")$', re.MULTILINE)
+_LATE_FRONT_MATTER = lazy_regex(r"\s*(?:<!--(?:(?!-->).)*+-->\s*)++---[ \t]*\n[\w-]+:", re.DOTALL)
+_DESCRIPTION_COMMENT = lazy_regex(r'^# description: (".*")$', re.MULTILINE)
 
 
 def split_page(text: str) -> Page:

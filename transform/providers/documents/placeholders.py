@@ -1,9 +1,9 @@
 """Find the placeholders in a text, by one agent's grammar."""
 
-import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.profile.schema import Placeholders
 from transform.providers.profile.slots import slot_pattern
 
@@ -19,8 +19,8 @@ SLOT_CONTENT = {
     "named": r"[^{}\n]+",
     "file": r"[\w./-]*\w",
 }
-_BRACE = re.compile(r"[{}]")
-_NOT_BEFORE_A_MENTION = re.compile(r"[\w`]")
+_BRACE = lazy_regex(r"[{}]")
+_NOT_BEFORE_A_MENTION = lazy_regex(r"[\w`]")
 
 
 class Placeholder(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 import re
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.formats import structured
@@ -26,8 +27,8 @@ from transform.providers.profile.schema import (
     Profile,
 )
 
-_COMMENT = re.compile(r"^#(?! description: \").*\n", re.MULTILINE)
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_COMMENT = lazy_regex(r"^#(?! description: \").*\n", re.MULTILINE)
+_CONTROL_CHARACTER = lazy_regex(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 class DocumentRenderer:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
+from transform.core.lazy_regex import lazy_regex
 from transform.formats.text import Splice, line_end, line_start, spliced
 from transform.providers.documents.instruction_text import on_one_line
 from transform.providers.documents.placeholders import (
@@ -19,7 +20,7 @@ from transform.providers.losses import ReportLoss, ignore_loss
 from transform.providers.profile.schema import Placeholders
 from transform.providers.profile.slots import fill_slots, slot_pattern
 
-_QUOTING = re.compile(r"""\\.|'[^']*'?|"(?:\\.|[^"\\])*"?""", re.DOTALL)
+_QUOTING = lazy_regex(r"""\\.|'[^']*'?|"(?:\\.|[^"\\])*"?""", re.DOTALL)
 
 
 class Respeller:

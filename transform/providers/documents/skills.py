@@ -1,10 +1,10 @@
 """A skill's SKILL.md, and rules and commands in the form of a skill."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from transform.core.files import File
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.formats import structured
 from transform.formats.front_matter import Page, header
@@ -26,7 +26,7 @@ from transform.providers.values import as_names, is_true, quoted
 
 LONGEST = {"description": 1024, "compatibility": 500}
 """The most characters that the specification allows in a skill's keys."""
-_VALID_NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*")
+_VALID_NAME = lazy_regex(r"(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*")
 _STANDARD_KEYS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 
 # A skill that stands for a rule or a command says so in its metadata.

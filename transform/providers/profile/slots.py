@@ -3,7 +3,9 @@
 import re
 from functools import cache
 
-_SLOT = re.compile(r"<([xy])>")
+from transform.core.lazy_regex import lazy_regex
+
+_SLOT = lazy_regex(r"<([xy])>")
 
 
 def fill_slots(spelling: str, x: object = "", y: object = "") -> str:

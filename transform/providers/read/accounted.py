@@ -5,9 +5,9 @@ all the rest. So a file or key that a vendor adds tomorrow is listed too.
 """
 
 import posixpath
-import re
 from collections.abc import Iterator
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.core.paths import basename, join
 from transform.core.tree import Tree
@@ -23,7 +23,7 @@ from transform.sync.units import item_identity
 _KeyPath = tuple[str, ...]
 
 _HEADER_KEYS = "$schema", "$comment", "version", "description"
-_MENTIONED_PATH = re.compile(r"(?<![\w.-])[\w.-]+(?:/[\w.-]+)+")
+_MENTIONED_PATH = lazy_regex(r"(?<![\w.-])[\w.-]+(?:/[\w.-]+)+")
 
 
 def report_unread(reading: Reading, config: AgentConfig, projects: list[str], target: Tree) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from transform.core.lazy_regex import lazy_regex
 from transform.formats import markdown
 from transform.formats.blocks import Block, BlockSyntax
 from transform.formats.front_matter import Page
@@ -12,7 +13,7 @@ from transform.formats.text import line_start, spliced
 from transform.sync.records.record import Flags, Record
 from transform.sync.units import Placement
 
-_PADDING = re.compile(r"(?P<above>[0-2])(?P<below>[01])")
+_PADDING = lazy_regex(r"(?P<above>[0-2])(?P<below>[01])")
 
 _Anchors = tuple[str, str]
 """These are the lines that a block is to go before and after."""

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transform.core.conflicts import OUR_CLOSING, OUR_OPENING
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.core.secrets import mask
 from transform.formats.edits import fingerprint
@@ -18,7 +19,7 @@ from transform.formats.lines import differences, split_lines
 from transform.formats.text import with_final_newline
 from transform.sync.plan import ConflictHunk
 
-_CONFLICT_MARKER = re.compile(rb"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
+_CONFLICT_MARKER = lazy_regex(rb"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
 
 ABSENT: Value = object()
 """This stands for a key that is not there, since None is the value null."""

@@ -1,19 +1,19 @@
 """Find the first line, value or comment of a text that none of its new homes has."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.formats import markdown, structured
 from transform.formats.front_matter import Page
 
 # A link leads to the same file by another path once its text has moved.
-_LINK_FOLDERS = re.compile(r"(\]\(<?|\]: *|(?<![\w.])@)(?:mdc:)?(?:[^\s()<>]*/)?")
-_OUR_MARKER = re.compile(r"\W*(?:transform:(?:begin|end) |prettier-ignore-)")
-_ESCAPED_WHITE_SPACE = re.compile(r"\\[nrt]")
-_WORD = re.compile(r"[^\W_]+")
+_LINK_FOLDERS = lazy_regex(r"(\]\(<?|\]: *|(?<![\w.])@)(?:mdc:)?(?:[^\s()<>]*/)?")
+_OUR_MARKER = lazy_regex(r"\W*(?:transform:(?:begin|end) |prettier-ignore-)")
+_ESCAPED_WHITE_SPACE = lazy_regex(r"\\[nrt]")
+_WORD = lazy_regex(r"[^\W_]+")
 _MAX_QUOTE_LENGTH = 60
 
 

@@ -1,14 +1,14 @@
 """Keep Prettier off generated text, where reformatting would look like a hand edit."""
 
-import re
 from collections.abc import Mapping, Sequence
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import suffix
 from transform.sync.units import Origin, Place, Unit, UnitKind
 
 # Prettier formats these files, and they have no comment that stops it for the length of a block.
-_FORMATTED_SUFFIX = re.compile(r"\.(?:json[c5]|ya?ml|[cm]?[jt]sx?|s?css|less|html|vue|graphql)")
-_GLOB_CHARACTER = re.compile(r"[\[\]*?]")
+_FORMATTED_SUFFIX = lazy_regex(r"\.(?:json[c5]|ya?ml|[cm]?[jt]sx?|s?css|less|html|vue|graphql)")
+_GLOB_CHARACTER = lazy_regex(r"[\[\]*?]")
 
 
 def ignore_list(sources: Mapping[Place, Sequence[str]]) -> list[Unit]:

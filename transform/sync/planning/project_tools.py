@@ -1,17 +1,17 @@
 """What a project's own tools do to its files: git ignores some, and Prettier formats some."""
 
 import os
-import re
 from collections.abc import Collection, Mapping
 
 from transform.core.files import File, read_file
 from transform.core.ignore import IGNORE_FILE, GitIgnore
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import ancestors, basename, inside, parent
 from transform.sync.plan import Write
 from transform.sync.target import CONFIG, TargetFolders
 
-_PRETTIER_CONFIG = re.compile(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
-_PRETTIER_KEY = re.compile(rb'"prettier"\s*:')
+_PRETTIER_CONFIG = lazy_regex(r"\.prettierrc(?:\.\w+)?|prettier\.config\.\w+")
+_PRETTIER_KEY = lazy_regex(rb'"prettier"\s*:')
 _PACKAGE_JSON = "package.json"
 
 PlannedSettings = Mapping[str, File | None]

@@ -20,6 +20,7 @@ from struct import pack
 from typing import NamedTuple
 from zlib import crc32
 
+from transform.core.lazy_regex import lazy_regex
 from transform.formats import markdown
 from transform.formats.lines import batches
 from transform.formats.plain_lines import plain_lines
@@ -33,7 +34,7 @@ _CHECKSUM_BYTES = 4
 _CHECKSUM_DIGITS = 8
 _LARGEST_CACHED = 1 << 20
 _STAND_IN_MARK = "\N{REPLACEMENT CHARACTER}".encode()
-_STAND_IN = re.compile(b"^%s([0-9a-f]{8})$" % _STAND_IN_MARK, re.MULTILINE)
+_STAND_IN = lazy_regex(b"^%s([0-9a-f]{8})$" % _STAND_IN_MARK, re.MULTILINE)
 
 
 class Detail(Enum):

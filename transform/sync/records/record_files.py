@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError, located, user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.paths import safe_path
 from transform.formats.text import line_at, trimmed
 from transform.sync.records.base import checksum
@@ -28,8 +29,8 @@ NOTHING = "-"
 
 _ENTRY_FLAG = "entry"
 _KINDS = {kind.value: kind for kind in UnitKind}
-_SOURCE = re.compile(r'from "(.*)"\s*')
-_RECORD = re.compile(
+_SOURCE = lazy_regex(r'from "(.*)"\s*')
+_RECORD = lazy_regex(
     r'(?P<kind>[a-z]+) "(?P<path>.+?)" (?P<check>[0-9a-f]{8}) (?P<flags>\S+)(?: (?P<part>.+))?\n'
     r"(?P<rows>(?:(?:[0-9a-f]{8}|sha256:|empty).*\n)*+)\s*"
 )

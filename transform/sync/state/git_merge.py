@@ -1,12 +1,12 @@
 """Resolve the conflicts that git left in generated text, which the run writes anew anyway."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 
 from transform.core.conflicts import git_sides
 from transform.core.diagnostics import TransformError
 from transform.core.files import File
+from transform.core.lazy_regex import lazy_regex
 from transform.formats.blocks import BlockSyntax
 from transform.formats.text import as_text, canonical
 from transform.sync.editors.opening import by_editor, open_editor
@@ -19,7 +19,7 @@ from transform.sync.units import Place, UnitKind
 from transform.sync.view import without_units
 from transform.sync.workspace import Workspace
 
-_BLOCK_NAME = re.compile(rb"transform:begin (\S+)")
+_BLOCK_NAME = lazy_regex(rb"transform:begin (\S+)")
 
 
 def resolve_git_conflicts(workspace: Workspace, jobs: Mapping[Ledger, History]) -> set[str]:

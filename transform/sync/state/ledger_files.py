@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from transform.core.diagnostics import TransformError, located
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import is_job_name
 from transform.core.paths import basename
 from transform.formats.text import decode
@@ -28,9 +29,9 @@ from transform.sync.workspace import Workspace
 
 _LOCAL_JOBS = "/jobs"
 _HEADER = "transform ledger 2\n"
-_FORMAT_LINE = re.compile(r"^transform ledger (\d+)$", re.MULTILINE)
+_FORMAT_LINE = lazy_regex(r"^transform ledger (\d+)$", re.MULTILINE)
 _KNOWN_FORMATS = {"1", "2"}
-_RECORD_FILE_NAME = re.compile(r"[a-z0-9-]*[0-9a-f]{10}")
+_RECORD_FILE_NAME = lazy_regex(r"[a-z0-9-]*[0-9a-f]{10}")
 _EXCLUDED_STUB = Record(flags=frozenset({EXCLUDED}))
 _USUAL_MODE = 0o644
 

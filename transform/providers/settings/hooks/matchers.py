@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.providers.losses import ReportLoss, short_list
 from transform.providers.profile.schema import ToolNames
@@ -10,8 +11,8 @@ from transform.providers.tools import all_native_names, native_names, neutral_na
 from transform.providers.values import without_repeats
 
 TOOL_EVENTS = {"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"}
-_ALTERNATIVES = re.compile(r"\^?\((?:\?:)?(?P<grouped>[^()]*)\)\$?|\^?(?P<bare>[^()]*?)\$?")
-_LIST_WITH_COMMAS = re.compile(r"[\w|-]+(?:\s*,\s*[\w|-]+)+")
+_ALTERNATIVES = lazy_regex(r"\^?\((?:\?:)?(?P<grouped>[^()]*)\)\$?|\^?(?P<bare>[^()]*?)\$?")
+_LIST_WITH_COMMAS = lazy_regex(r"[\w|-]+(?:\s*,\s*[\w|-]+)+")
 LEFT_OUT = "the whole hook is left out"
 
 

@@ -2,12 +2,12 @@
 
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
-import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from transform.core.data import TEMPLATES
+from transform.core.lazy_regex import lazy_regex
 from transform.core.models import Model, Regex, Strings
 from transform.core.nodes import Value
 from transform.formats.hook_keys import REQUEST_KEYS
@@ -24,8 +24,8 @@ from transform.sync.units import (
 
 NAME = "hooks"
 ROOT = f"${PROJECT_DIR}"
-ROOT_VARIABLE = re.compile(rf"\${PROJECT_DIR}(?!\w)")
-_ROOT_PREFIX = re.compile(rf"(?<!\S)(?:\${PROJECT_DIR}/|\$\(git rev-parse --show-toplevel\)/|\./)+")
+ROOT_VARIABLE = lazy_regex(rf"\${PROJECT_DIR}(?!\w)")
+_ROOT_PREFIX = lazy_regex(rf"(?<!\S)(?:\${PROJECT_DIR}/|\$\(git rev-parse --show-toplevel\)/|\./)+")
 _ACTION_KEYS = "command", "args", *REQUEST_KEYS
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transform.core.diagnostics import user_error
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.providers.fields import (
     read_fields,
@@ -38,7 +39,7 @@ from transform.sync.units import (
 _FALLBACK = r"(?::?[-?](?:[^{}]|\{[^{}]*\})*)?"  # as in ${NAME:-.}; an agent always sets its root
 _FILE_KEYS = "when", "then", "enabled", "version"
 _WHEN_KEYS = "type", "toolTypes", "patterns"
-_MADE_UP_NAME = re.compile(r"[a-z-]+-[0-9a-f]{6}")
+_MADE_UP_NAME = lazy_regex(r"[a-z-]+-[0-9a-f]{6}")
 
 
 class _Handler(NamedTuple):

@@ -4,6 +4,7 @@ import re
 import shlex
 from dataclasses import replace
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.names import kebab
 from transform.providers.fields import (
     audience_keys,
@@ -32,7 +33,7 @@ from transform.sync.units import (
     item_identity,
 )
 
-_VARIABLE = re.compile(r"\$\{?(\w+)")
+_VARIABLE = lazy_regex(r"\$\{?(\w+)")
 
 
 def as_tool_hook(hook: Hook, source: Profile) -> Hook:

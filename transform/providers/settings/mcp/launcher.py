@@ -7,6 +7,7 @@ repository. That gives a server the project's folder, and variables with other n
 import re
 import shlex
 
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.model import PROJECT_DIR, Fields
 from transform.providers.settings.mcp.variables import VARIABLE, VariableSyntax
 
@@ -15,8 +16,8 @@ _DEFINITION = f"alias.{_ALIAS}=!"
 _ROOT = f"${{{PROJECT_DIR}}}"
 # With the hyphen, no agent takes it for a variable of its own to expand.
 _SHELL_ROOT = "${PWD-}"
-_SHELL_VARIABLE = re.compile(r"\$\{(\w+)-\}")
-_NAME = re.compile(r"[A-Za-z_]\w*")
+_SHELL_VARIABLE = lazy_regex(r"\$\{(\w+)-\}")
+_NAME = lazy_regex(r"[A-Za-z_]\w*")
 
 
 def needs_the_root(fields: Fields, syntax: VariableSyntax) -> bool:

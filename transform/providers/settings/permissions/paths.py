@@ -6,6 +6,7 @@ within a name, and `**` crosses folders.
 
 import re
 
+from transform.core.lazy_regex import lazy_regex
 from transform.providers.settings.path_globs import may_be_a_folder, to_loose_globs
 from transform.providers.settings.permissions.model import (
     ABSOLUTE,
@@ -19,7 +20,7 @@ from transform.providers.settings.permissions.model import (
 
 _STARTS = {"absolute": ABSOLUTE, "home": HOME, "project": PROJECT}
 _MOST_LOOSE_STARS = 4
-_SAME_IF_LOOSE = re.compile(r"[^*?]*|(?:[^*?]+/)?\*\*(?:/\*[^*?/]*)?|\*\*/[^*?]+(?:/\*\*)?")
+_SAME_IF_LOOSE = lazy_regex(r"[^*?]*|(?:[^*?]+/)?\*\*(?:/\*[^*?/]*)?|\*\*/[^*?]+(?:/\*\*)?")
 
 
 def spell(pattern: str, verdict: Verdict, fmt: PermissionFormat) -> Spelling | None:

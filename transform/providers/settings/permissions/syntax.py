@@ -1,8 +1,8 @@
 """A rule as one agent spells it: an item of a list, or a path of keys."""
 
-import re
 from collections.abc import Collection
 
+from transform.core.lazy_regex import lazy_regex
 from transform.core.nodes import Value
 from transform.providers.profile.slots import fill_slots, slot_pattern
 from transform.providers.settings.permissions import commands, paths
@@ -23,7 +23,7 @@ from transform.providers.settings.permissions.model import (
 )
 from transform.providers.tools import MCP_PREFIX
 
-_FROM_THE_PROJECT = re.compile(r"(?:Read|Edit)\(/(?!/)")
+_FROM_THE_PROJECT = lazy_regex(r"(?:Read|Edit)\(/(?!/)")
 
 _Slots = dict[str, list[str]]
 
