@@ -48,6 +48,7 @@ hooks:
   root: $(git rev-parse --show-toplevel)
   same_events: [SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop,
                 SubagentStart, SubagentStop, PreCompact, PostCompact, PermissionRequest, Interrupt]
+  patching_tools: [Edit, Write]
   tools:
     names: {Bash: Bash, Edit: Edit, Write: Write}
     aliases: {apply_patch: [Edit, Write]}

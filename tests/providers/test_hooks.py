@@ -175,3 +175,22 @@ def test_a_hook_that_the_target_has_already(project, theirs, count, is_twice):
     assert len(written(project, ".codex/hooks.json", "PostToolUse")) == count
     assert ("runs twice" in losses(plan)) is is_twice
     assert "stray" not in [found.code for found in plan.diagnostics]
+
+
+@pytest.mark.parametrize(
+    ("matcher", "script", "is_a_loss"),
+    [
+        ("Write", "jq -r .tool_input.file_path", True),
+        ("", "jq -r .tool_input.file_path", True),
+        ("Write", "make lint", False),
+        ("Bash", "jq -r '.tool_input.file_path // .tool_input.command'", False),
+        ("Edit", "case $tool in apply_patch) from_patch;; *) file_path;; esac", False),
+    ],
+)
+def test_a_hook_that_needs_a_path_is_a_loss_where_it_gets_a_patch(
+    project, matcher, script, is_a_loss
+):
+    files = {CLAUDE: hooks(matcher=matcher, command="./bin/hook.sh"), "bin/hook.sh": script}
+    plan = convert(project, files, "claude", "codex,gemini")
+    hit = [loss.agents for loss in plan.losses if "file_path" in loss.cause]
+    assert hit == ([("codex",)] if is_a_loss else [])

@@ -1,7 +1,7 @@
 """What does not survive a conversion. A loss that hits several providers is reported once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from transform.core.codes import LossCode
@@ -31,6 +31,8 @@ class Translation(NamedTuple):
     report_loss: ReportLoss
     is_at_git_root: bool = True
     """False if the target is a folder inside a larger repository."""
+    read_scripts: Callable[[], bytes] = bytes
+    """It returns the content of the files that the item runs."""
 
 
 class _Loss(NamedTuple):

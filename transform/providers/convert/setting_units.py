@@ -4,24 +4,22 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 from transform.core.codes import LossCode
 from transform.core.git import git_root
-from transform.core.lazy_regex import lazy_regex
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.joining import one_for_each_place
 from transform.providers.convert.routes import EntryRoute, Routes
-from transform.providers.losses import ReportLoss, Translation, ignore_loss, short_list
+from transform.providers.convert.scripts import read_scripts, report_missing_scripts
+from transform.providers.losses import ReportLoss, Translation, ignore_loss
 from transform.providers.model import Entry, Item
 from transform.providers.profile.schema import Profile
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import SettingFormat, SettingKind
-from transform.providers.values import without_repeats
 from transform.sync.units import KEYED, Origin, Place, Unit, UnitKind, key_unit
-
-_PATH_IN_A_COMMAND = lazy_regex(r"(?:\./|\}/|\"/|_DIR/|(?<![\w/.$-]))((?:[\w.-]+/)+[\w.-]+)")
 
 
 class _Destination(NamedTuple):
@@ -42,7 +40,7 @@ def setting_units(conversion: Conversion, routes: Routes) -> list[Unit]:
         entries = kind.combine(entries, conversion.config.settings)
         writer = _EntryWriter(conversion, routes, kind, entries)
         for entry in entries:
-            _check_scripts(conversion, entry)
+            report_missing_scripts(conversion, entry)
             units += writer.units(entry)
     return one_for_each_place(units)
 
@@ -196,7 +194,8 @@ class _EntryWriter:
         origin = conversion.origin(target, *entry.source_paths)
         if fmt.editor_only and not _is_only_for_its_editor(kind, target):
             report_loss = _in_its_editor(report_loss)
-        translation = Translation(source, target, report_loss, self._is_at_git_root)
+        scripts = partial(read_scripts, conversion, entry)
+        translation = Translation(source, target, report_loss, self._is_at_git_root, scripts)
         units = kind.write(entry, fmt, translation, origin)
         if units and conversion.is_agent(target):
             self._add_cautions(entry, target, fmt)
@@ -262,20 +261,6 @@ def _needed_keys(fmt: SettingFormat, origin: Origin) -> Iterator[Unit]:
     for needed in fmt.needs:
         unit = key_unit(fmt.path, needed.key, needed.value, origin._replace(sources=()))
         yield unit._replace(once=needed.seed)
-
-
-def _check_scripts(conversion: Conversion, entry: Entry) -> None:
-    """Report the files that an entry runs, and that only the source tree has."""
-    source, target = conversion.inputs.source, conversion.inputs.target
-    mentioned = _PATH_IN_A_COMMAND.findall(str(entry.command_line))
-    missing = []
-    for path in without_repeats(path.removeprefix("./") for path in mentioned):
-        if source.has(path, folders=False) and not target.has(path):
-            missing.append(path)
-    if missing:
-        cause = f"it runs {short_list(missing)}, which the target lacks"
-        report_loss = conversion.losses.reporter(Item(entry.place.path), None)
-        report_loss("missing-file", cause, "copy it", missing)
 
 
 def renamed_files(conversion: Conversion) -> dict[str, str]:

@@ -19,6 +19,7 @@ from transform.providers.settings.hooks.writing import (
     in_shape,
     native_handler,
     native_matchers,
+    report_missing_input,
     why_impossible,
 )
 from transform.providers.tools import MCP_PREFIX
@@ -79,6 +80,7 @@ class Hooks(SettingKind[HookFormat, Hook]):
         if entry.event in fmt.event_caveats:
             fix = "have the script allow for that"
             translation.report_loss("activation", fmt.event_caveats[entry.event], fix)
+        report_missing_input(entry, fmt, translation)
 
         helper_origin = origin._replace(sources=())
         units = [Unit(path, data, helper_origin) for path, data in fmt.helper_files.items()]

@@ -75,6 +75,8 @@ class HookFormat(NamedKeys, SettingFormat):
     """How a command spells the project's folder. The first is written."""
     variables: Regex = ""
     """Matches the names of the variables that only this agent sets for a command."""
+    patching_tools: Strings = ()
+    """For these neutral tools, a hook's input holds a patch and no `file_path`."""
     exact_matchers: dict[str, Strings] = {}
     """For each event whose matcher is no pattern, the values that it may have."""
     tools: ToolNames | None = None

@@ -34,6 +34,7 @@ from transform.sync.units import (
 )
 
 _VARIABLE = lazy_regex(r"\$\{?(\w+)")
+_KNOWS_PATCHES = lazy_regex(rb"apply_patch|(?:Add|Update) File")
 
 
 def as_tool_hook(hook: Hook, source: Profile) -> Hook:
@@ -116,6 +117,22 @@ def _report_own_variables(command: str, translation: Translation) -> None:
         if unset and not any(own.variables == fmt.variables for own in hook_formats(target)):
             cause = f"the variable {short_list(unset)} is not set"
             translation.report_loss("placeholder", cause, "have the script do without", unset)
+
+
+def report_missing_input(hook: Hook, fmt: HookFormat, translation: Translation) -> None:
+    """Report a hook that looks for a file's path where the agent gives it a patch."""
+    tools = hook.matcher.split("|") if hook.matcher else fmt.patching_tools
+    if hook.event not in TOOL_EVENTS or set(fmt.patching_tools).isdisjoint(tools):
+        return
+    code = str(hook.command_line).encode() + translation.read_scripts()
+    if b"file_path" in code and not _KNOWS_PATCHES.search(code):
+        is_a_guard = hook.event in ("PreToolUse", "PermissionRequest")
+        translation.report_loss(
+            "access-widens" if is_a_guard else "placeholder",
+            "it reads file_path, and an edit's input has only a patch",
+            'have it take the paths from "command" if the tool is apply_patch',
+            ["file_path"],
+        )
 
 
 def _with_native_root(command: str, root: str) -> str:
