@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from transform.api.target import StrPath, locate
+from transform.api.target import StrPath, locate, refuse_home
 from transform.core.diagnostics import Diagnostic, Findings, Severity
 from transform.core.paths import parent
 from transform.core.tree import Tree
@@ -39,6 +39,8 @@ def doctor(*, target: StrPath | None = None, user: bool = False) -> Checkup:
     """Find the faults of a project, each with its fix. Nothing is written."""
     folders = locate(target, user=user)
     tree = Tree(folders.root, checkout=folders.checkout)
+    if not tree.has(CONFIG):
+        refuse_home(folders, "doctor")
     profiles = Profiles.of(folders.checkout)
     findings = Findings()
 

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from transform.api.arguments import Names, as_paths
 from transform.api.convert import provider_names, scope_keys
 from transform.api.running import ConflictError, run_request
-from transform.api.target import StrPath, locate, path_in_target
+from transform.api.target import StrPath, locate, path_in_target, refuse_home
 from transform.core.diagnostics import suggest, user_error
-from transform.core.home import home_folder
 from transform.core.tree import Tree
 from transform.jobs.config import Job, conversion_job, read_jobs
 from transform.jobs.overlay import team_tree
 from transform.jobs.request import OneOff, Request
 from transform.jobs.run import plan_jobs
-from transform.providers.detect import detect, writes_shared_file
+from transform.providers.detect import detect, surely_in_use, writes_shared_file
 from transform.providers.init.choices import Choices
 from transform.providers.init.run import Setup
 from transform.providers.profiles import NEUTRAL, Profiles
@@ -52,7 +51,7 @@ def detect_providers(
     *, exclude: Names = (), include: Names = (), target: StrPath | None = None, user: bool = False
 ) -> Detection:
     folders = locate(target, user=user)
-    _refuse_home(folders)
+    refuse_home(folders, "init")
     workspace = Workspace(folders)
     job = read_jobs(workspace).get(_JOB)
     return _detect(workspace, Profiles.of(folders.checkout), job, _scope(job, exclude, include))
@@ -60,7 +59,7 @@ def detect_providers(
 
 def _detect(workspace: Workspace, profiles: Profiles, job: Job | None, scope: Scope) -> Detection:
     tree = team_tree(workspace)
-    found = detect(tree, profiles, scope)
+    found = surely_in_use(detect(tree, profiles, scope), profiles, scope)
     found.pop(NEUTRAL, None)
     return Detection(
         found,
@@ -102,7 +101,7 @@ def init(
     `sources` are the providers to gather from: by default, all that are found.
     """
     folders = locate(target, user=user)
-    _refuse_home(folders)
+    refuse_home(folders, "init")
     workspace = Workspace(folders)
     profiles = Profiles.of(folders.checkout)
     job = read_jobs(workspace).get(_JOB)
@@ -124,6 +123,7 @@ def init(
 
     layouts = [profiles[name] for name in source_names if profiles[name].is_layout]
     choices = Choices(
+        _JOB,
         frozenset(source_names),
         frozenset(targets),
         scope,
@@ -172,7 +172,9 @@ def sharing_request(folders: TargetFolders, paths: list[str]) -> Request | None:
     if job is None or not files:
         return None
     agents = frozenset(job.to)
-    choices = Choices(agents, agents, _scope(job, (), ()), share=tuple(files), only_shared=True)
+    choices = Choices(
+        _JOB, agents, agents, _scope(job, (), ()), share=tuple(files), only_shared=True
+    )
     return _with_setup(Request(_JOB), workspace, profiles, choices)
 
 
@@ -191,13 +193,6 @@ def _with_setup(
     choices = choices._replace(scope=scope, foreign=_written_by_other_jobs(workspace))
     setup = Setup(profiles, choices, _in_sync(workspace))
     return request._replace(one_off=OneOff("init", setup.generate, setup.review))
-
-
-def _refuse_home(folders: TargetFolders) -> None:
-    if folders.root == home_folder() and not folders.checkout.is_home:
-        cause = "is your home folder, whose agent files are for all your projects"
-        fix = "run init in a project, or add --user"
-        raise user_error(cause, fix, folders.root)
 
 
 def _refuse_missing(paths: Iterable[str], folders: TargetFolders) -> None:

@@ -26,3 +26,10 @@ def path_in_target(path: StrPath, folders: TargetFolders, *, from_target: bool) 
     location = slashed(os.path.realpath(os.path.join(start, path)))
     found = folders.checkout.path_of(location)
     return location if found is None else found
+
+
+def refuse_home(folders: TargetFolders, command: str) -> None:
+    """Refuse to take the home folder for a project."""
+    if folders.root == home_folder() and not folders.checkout.is_home:
+        cause = "is your home folder, whose agent files are for all your projects"
+        raise user_error(cause, f"run {command} in a project, or add --user", folders.root)

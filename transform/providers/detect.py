@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from transform.core.paths import join
+from transform.core.paths import basename, join, parent
 from transform.core.tree import Tree
 from transform.providers.discover import matching, project_folders
 from transform.providers.documents.instruction_text import INDEX_RULE
@@ -34,6 +34,26 @@ def detect(tree: Tree, profiles: Profiles, scope: Scope = DEFAULT_SCOPE) -> dict
         for name, file in named_agents(tree, layout, profiles).items():
             found.setdefault(name, [file])  # its own files may be git-ignored, and not there
     return found
+
+
+def surely_in_use(
+    found: dict[str, list[str]], profiles: Profiles, scope: Scope
+) -> dict[str, list[str]]:
+    """Leave out the providers that only a subfolder's text points to, if the root names others.
+
+    People who use an agent have something for it at the root. That text may be one that they ship.
+    """
+
+    def is_sure(name: str, path: str) -> bool:
+        folder = parent(path)
+        if not folder or folder.startswith(".") or scope.includes(folder):
+            return True
+        return basename(path) not in profiles[name].signs
+
+    sure = {
+        name: paths for name, paths in found.items() if any(is_sure(name, path) for path in paths)
+    }
+    return sure if any(profiles[name].role == "agent" for name in sure) else found
 
 
 def named_agents(tree: Tree, layout: Profile, profiles: Profiles) -> dict[str, str]:

@@ -89,3 +89,30 @@ def test_the_files_of_a_code_review_are_no_sign_of_an_agent(project):
     assert not transform.detect_providers().found
     project.write({".gemini/settings.json": "{}"})
     assert transform.detect_providers().agents == ["gemini"]
+
+
+def test_doctor_does_not_take_the_home_folder_for_a_project(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.write({".codex/AGENTS.md": LONG}).root))
+    with pytest.raises(transform.TransformError, match="--user"):
+        transform.doctor()
+
+
+def test_a_subfolders_text_alone_adds_no_agent_to_those_of_the_root(project):
+    shipped = {"assets/GEMINI.md": "For our users.\n"}
+    init(project, {"CLAUDE.md": LONG} | shipped)
+    assert job(project)["to"] == ["claude"]
+    assert unchanged(project, shipped) and not (project.root / "assets/AGENTS.md").exists()
+
+
+def test_a_subfolders_text_that_a_program_names_stays_whole(project):
+    files = {"assets/GEMINI.md": "For our users.\n", "install.js": 'copy("assets/GEMINI.md")\n'}
+    plan = init(project, {"AGENTS.md": LONG} | files, "codex,gemini")
+    assert unchanged(project, files) and "install.js names it" in said(plan, "not-adopted")
+
+
+@pytest.mark.parametrize("ignored", [".gitignore", ".transform/*", ".transform/"])
+def test_git_gets_an_exception_only_if_the_records_need_one(project, ignored):
+    project.write({"AGENTS.md": LONG}).commit()
+    init(project, {".gitignore": f"{ignored}\n"}, "gemini")
+    assert ("!" in project.read(".gitignore")) == (ignored != ".gitignore")
+    assert not project.git("ls-files", "--others", "--ignored", "--exclude-standard", ".transform")

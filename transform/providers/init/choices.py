@@ -10,6 +10,7 @@ from transform.sync.units import Place
 
 
 class Choices(NamedTuple):
+    job: str
     sources: frozenset[str]
     """The providers to gather from."""
     targets: frozenset[str]

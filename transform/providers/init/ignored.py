@@ -26,7 +26,7 @@ def have_git_share(state: InitState) -> None:
         return
     homes = _homes(state)
     ignored = {home: homes[home] for home in sorted(state.tree.ignored(homes))}
-    needed = [CONFIG, f"{STATE}/{IGNORE_FILE}"]
+    needed = [CONFIG, f"{STATE}/{state.choices.job}/ledger", f"{STATE}/.gitattributes"]
     for home, originals in ignored.items():
         if originals and not state.layouts:
             top = _topmost_ignored(state.tree.checkout.gitignore, home)

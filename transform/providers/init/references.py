@@ -37,6 +37,7 @@ def follow_references(state: InitState) -> None:
     """Rewrite the references, and note the files that have to stay since one cannot follow."""
     removed = dict(state.output.renamed)
     _keep_anchors_working(state)
+    _keep_shipped_texts(state)
     if not removed:
         return
     follower = _Follower(state, removed)
@@ -68,6 +69,25 @@ def _keep_anchors_working(state: InitState) -> None:
         if path in linked:
             cause = f"{linked[path]} links to its sections, some of which would move"
             state.blocked.setdefault(Place(path), left_alone(path, cause))
+
+
+def _keep_shipped_texts(state: InitState) -> None:
+    """A subfolder's text stays whole if a program names it, since that may copy or show it."""
+    nested = {
+        path
+        for path, shared in state.moved_texts.items()
+        if parent(shared) and path in state.texts and not state.choices.shares(path)
+    }
+    if not nested or state.tree.is_home:
+        return
+    for file in files_that_mention(state, nested):
+        if markdown.is_markdown(file):
+            continue
+        data = state.disk.read(file).data
+        for path in nested:
+            if path.encode() in data:
+                warning = left_alone(path, f"{file} names it", 'to move it anyway, "--share" it')
+                state.blocked.setdefault(Place(path), warning)
 
 
 def may_run_a_tool(path: str) -> bool:
