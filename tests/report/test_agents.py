@@ -81,6 +81,12 @@ def test_what_a_git_ignored_file_holds_is_counted_and_not_named(team):
     assert agents(transform.plan())["claude"]["items"]["servers"]["gained"] == ["(git-ignored)"]
 
 
+def test_wider_access_from_a_git_ignored_file_says_of_what_kind_it_is(team):
+    team.write({".gitignore": ".mcp.json\n"}).commit()
+    team.write({".agents/mcp.json": '{"mcpServers": {"db": {"url": "https://db.example/mcp"}}}'})
+    assert "gains servers in a git-ignored file" in rendered(transform.plan())
+
+
 def test_a_broken_profile_does_not_cost_the_report(project):
     plan = first_plan(project, {".agents/providers/mine.yaml": "title: [\n"})
     assert ".agents/providers/mine.yaml" in rendered(plan, "html")

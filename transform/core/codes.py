@@ -42,6 +42,7 @@ DiagnosticCode = Literal[
     "loss",
     "near-copy",
     "not-adopted",
+    "other-tool",
     "own",
     "replaced",
     "shared",

@@ -15,6 +15,7 @@ from transform.sync.plan import Action, FailOn, Plan
 
 _MAX_REASON_LENGTH = 400
 _GRAVITY = {"invalid": 0, "unconfirmed": 1, "left-out": 2}
+_WITH_A_TOPIC = ("unresolved", "budget", "other-tool")
 _ACCEPT = 'To agree to one, put its id under "accept" in the job. In an id, * is any text.'
 
 
@@ -196,7 +197,7 @@ def _gravest_then_largest(losses: list[Diagnostic]) -> tuple[int, int]:
 
 def _other_warnings(plan: Plan) -> Topic:
     warnings = diagnostics_besides_losses(plan, Severity.WARNING)
-    others = [warning for warning in warnings if warning.code not in ("unresolved", "budget")]
+    others = [warning for warning in warnings if warning.code not in _WITH_A_TOPIC]
     items = _group_by_message(others)
     return Topic(plural(len(items), "warning"), items)
 
@@ -236,7 +237,7 @@ def _unresolved_references(plan: Plan) -> Topic:
 def _follow_ups(plan: Plan) -> Topic:
     """List what is left to do by hand. It is said only once, when a job first writes."""
     jobs_that_create = {change.job for change in plan.having(Action.CREATE, Action.MOVE)}
-    items = []
+    items = _group_by_message(each for each in plan.diagnostics if each.code == "other-tool")
     for job in plan.jobs:
         if job.is_first_run and job.name in jobs_that_create:
             for follow_up in job.follow_ups:

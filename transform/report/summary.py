@@ -147,7 +147,8 @@ def own_text(plan: Plan) -> str:
 
 def _edited_in_place(plan: Plan, writes: list[Write]) -> set[str]:
     """Return the user's files that lose a line, unless that line only moves to another file."""
-    changes = plan.having(Action.UPDATE, Action.MOVE)
+    # The Kept guard has found all of a file that is removed in favour of another.
+    changes = [change for change in plan.having(Action.UPDATE, Action.MOVE) if not change.moved_to]
     whole_files = {change.place.path for change in changes if change.place.kind is UnitKind.FILE}
     lost_lines = {}
     for write in writes:

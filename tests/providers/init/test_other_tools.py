@@ -34,7 +34,7 @@ def test_what_runs_the_other_tool_is_named(project):
     plan = init(
         project, RULE | {"package.json": '{"scripts": {"a": "rulesync generate"}}'}, "claude"
     )
-    assert "take rulesync out of package.json" in said(plan, "replaced")
+    assert "take rulesync out of package.json" in said(plan, "other-tool")
 
 
 def test_a_line_without_a_rival_outlives_its_stale_list(project):
@@ -173,6 +173,15 @@ def test_no_heading_is_left_with_only_a_divider(project):
 
 def test_a_source_that_is_not_gathered_is_not_to_be_removed(project):
     files = {"CLAUDE.md": "@notes.md\n", "notes.md": LONG, "AGENTS.md": "See .rulesync/rules.\n"}
-    advice = said(init(project, RULE | files, "claude"), "replaced")
+    advice = said(init(project, RULE | files, "claude"), "other-tool")
     assert ".rulesync/rules/a.md could not be gathered" in advice and "remove it" not in advice
     assert "out of AGENTS.md" in advice
+
+
+def test_many_warnings_do_not_crowd_out_what_is_left_to_do(project):
+    files = dict(RULE)
+    for n in range(80):
+        files[f".rulesync/rules/r{n}.md"] = page(f"globs: [r{n}/**]", f"New {n}.\n")
+        files[f".claude/rules/r{n}.md"] = page(f"paths: [r{n}/**]", f"Old {n}.\n")
+    report = transform.format_plan(init(project, files), "text").decode()
+    assert "is no longer the source" in report.partition("to do by hand")[2].split("\n\n")[0]

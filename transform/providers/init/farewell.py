@@ -19,7 +19,7 @@ def say_farewell(state: InitState) -> None:
             removal = "keep what is named, remove the rest"
         callers = short_list(_callers(state, config)) or "whatever runs it"
         fix = f"{removal}, and take {layout.title} out of {callers}"
-        state.inputs.findings.warn("replaced", cause, fix, layout.signs[0])
+        state.inputs.findings.warn("other-tool", cause, fix, layout.signs[0])
 
 
 def _not_gathered(state: InitState, config: AgentConfig) -> list[str]:

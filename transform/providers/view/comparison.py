@@ -58,7 +58,8 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
             )
         for item in (*gained, *changed):
             if words := _grant(item, was):
-                wider_access.append(f"gains {_PRIVATE_NAME if item.path in private else words}")
+                unnamed = f"{kind} in a git-ignored file"
+                wider_access.append(f"gains {unnamed if item.path in private else words}")
         for item in lost:
             if _is_a_lost_limit(item, now):
                 wider_access.append(f"loses {shown(item)} from its {kind}")
@@ -73,7 +74,7 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
         bytes_after=sum(len(text.encode()) for text in new_texts),
         text_changes=old_texts != new_texts,
         items=items,
-        wider_access=tuple(wider_access),
+        wider_access=tuple(dict.fromkeys(wider_access)),
         limits_passed=tuple(_limits_passed(after)),
     )
 
