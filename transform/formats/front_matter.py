@@ -178,6 +178,20 @@ def header(values: Mapping[str, Value]) -> str:
     return f"---\n{entries}---\n"
 
 
+def header_like(head: str, values: Mapping[str, Value]) -> str:
+    """Return new front matter, with each entry spelt as in `head` if that is right and valid."""
+    if not values or not head or front_matter_syntax.syntax_of(head) != "yaml":
+        return header(values)
+    written = {_key(entry): entry[0] for entry in _all_entries(head)}
+    entries = []
+    for key, value in values.items():
+        ours = entry_text(key, value)
+        theirs = written.get(key, ours)
+        is_kept = theirs != ours and "\n#" not in theirs and strictly_reads_as(theirs, key, value)
+        entries.append(theirs if is_kept else ours)
+    return f"---\n{''.join(entries)}---\n"
+
+
 def _entries(head: str) -> dict[str, re.Match[str]]:
     """Return the entries by key. One that only repeats an earlier entry is left out."""
     entries: dict[str, re.Match[str]] = {}

@@ -164,3 +164,16 @@ def test_no_description_is_made_up_for_a_subagent_that_its_agent_skips(project):
     files = {".claude/agents/a.md": "# 1. Role\n\nReview logos.\n"}
     init(project, files, "claude,cursor")
     assert unchanged(project, files) and not (project / ".cursor/agents").exists()
+
+
+def test_gathered_front_matter_keeps_its_valid_spelling(project):
+    head = "description: >-\n  Fix an\n  issue\nargument-hint: '[number]'"
+    init(project, {".claude/commands/fix.md": page(head)}, "claude,gemini")
+    assert head in project.read(".agents/commands/fix.md")
+
+
+def test_an_equal_copy_that_goes_is_no_edit_of_the_users_text(project):
+    skill = page("name: a\ndescription: A")
+    plan = init(project, {".agents/skills/a/SKILL.md": skill, ".cursor/skills/a/SKILL.md": skill})
+    assert not (project.root / ".cursor/skills/a").exists()
+    assert b"None of your text is removed" in transform.format_plan(plan, "text")

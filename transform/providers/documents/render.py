@@ -7,7 +7,7 @@ from transform.core.lazy_regex import lazy_regex
 from transform.core.names import kebab
 from transform.core.nodes import Value
 from transform.formats import structured
-from transform.formats.front_matter import header
+from transform.formats.front_matter import header, header_like
 from transform.formats.text import with_final_newline
 from transform.formats.toml_values import inline
 from transform.formats.yaml import scalar_text
@@ -54,8 +54,12 @@ class DocumentRenderer:
         if not self._is_markdown and isinstance(keys.get(fmt.body[0]), str):
             body = with_final_newline(keys.pop(fmt.body[0]))  # the source has a text for this agent
         if self._is_markdown:
-            return self._page(header(keys), body, document)
+            return self._page(self._header(keys, document), body, document)
         return _structured_file(keys, body.lstrip("\n"), fmt)
+
+    def _header(self, keys: Fields, document: Document) -> str:
+        """People edit the neutral layout, so there the quotes and line breaks stay theirs."""
+        return header_like(document.head, keys) if self._format.open else header(keys)
 
     def _page(self, head: str, body: str, document: Document) -> str:
         if self._format.open:
@@ -149,14 +153,14 @@ class DocumentRenderer:
         keys |= room.keys
         others = {key: value for key, value in rule.fields.items() if key != "description"}
         keys |= write_fields(others, rule.audience, fmt, translation)
-        return self._head(keys, description, report_loss)
+        return self._head(keys, rule, description, report_loss)
 
     def _globs(self, rule: Document) -> Value:
         if self._format.globs_style == "comma":
             return ",".join(globs.expanded(rule.globs))
         return list(rule.globs)
 
-    def _head(self, keys: Fields, description: str, report_loss: ReportLoss) -> str:
+    def _head(self, keys: Fields, rule: Document, description: str, report_loss: ReportLoss) -> str:
         """Return a rule's front matter. `description` is one that may not be among its keys."""
         fmt = self._format
         if fmt.header == "none":
@@ -167,7 +171,7 @@ class DocumentRenderer:
                 report_loss("key", cause, KEY_LEFT_OUT, ["description"])
             return _header_of_lines(keys, fmt.globs)
         if not description:
-            return header(keys)
+            return self._header(keys, rule)
         # The agent skips a comment, and we can read it back.
         in_quotes = json.dumps(_safe_description(description, report_loss), ensure_ascii=False)
         return _with_comments(header(keys), [f"# description: {in_quotes}\n"])
