@@ -5,6 +5,7 @@ import shutil
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,6 +16,8 @@ from benchmarks.workloads import SIZES, Size, agent_files, repository, write
 from transform.report import Format
 
 Step = tuple[str, list, Callable[[Path], object]]
+Costs = dict[str, tuple[Cost, float]]
+"""For each step, its cost as a process and its seconds as a call."""
 
 
 def _preview(format: Format) -> Step:
@@ -50,13 +53,13 @@ USER_STEPS: list[Step] = [
 ]
 
 
-def _seconds(call: Callable[[Path], object], root: Path) -> float:
+def seconds_of(call: Callable[[Path], object], root: Path) -> float:
     start = time.perf_counter()
     call(root)
     return time.perf_counter() - start
 
 
-def measure(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost, float]]:
+def measure(folder: Path, size: Size, *, calls: bool) -> Costs:
     costs = {}
     for home, steps in ((".agents", STEPS), (".claude", [INIT])):
         files = agent_files(size, home, "AGENTS.md")
@@ -64,13 +67,13 @@ def measure(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost, f
             files = {path: text.replace("globs:", "paths:") for path, text in files.items()}
         first, second = repository(folder / "a", files), repository(folder / "b", files)
         for name, command, call in steps:
-            costs[name] = run(command, first), _seconds(call, second) if calls else 0
+            costs[name] = run(command, first), seconds_of(call, second) if calls else 0
         shutil.rmtree(first)
         shutil.rmtree(second)
     return costs | _in_a_home(folder, size, calls=calls)
 
 
-def _in_a_home(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost, float]]:
+def _in_a_home(folder: Path, size: Size, *, calls: bool) -> Costs:
     files = agent_files(size, ".agents", ".agents/AGENTS.md")
     first, second = write(folder / "a", files), write(folder / "b", files)
     costs = {}
@@ -78,14 +81,14 @@ def _in_a_home(folder: Path, size: Size, *, calls: bool) -> dict[str, tuple[Cost
         with patch.dict(os.environ, HOME=str(first)):
             cost = run(command, first)
         with patch.dict(os.environ, HOME=str(second)):
-            costs[name] = cost, _seconds(call, second) if calls else 0
+            costs[name] = cost, seconds_of(call, second) if calls else 0
     for used in first, second, folder / "home":
         shutil.rmtree(used, ignore_errors=True)
     return costs
 
 
-def typical(folder: Path, size: Size) -> dict[str, tuple[Cost, float]]:
-    rounds = [measure(folder, size, calls=True) for _ in range(3)]
+def typical(one_round: Callable[[], Costs]) -> Costs:
+    rounds = [one_round() for _ in range(3)]
     return {
         name: (median([r[name][0] for r in rounds]), statistics.median(r[name][1] for r in rounds))
         for name in rounds[0]
@@ -95,7 +98,8 @@ def typical(folder: Path, size: Size) -> dict[str, tuple[Cost, float]]:
 def main() -> None:
     with scratch() as folder:
         measure(folder, SIZES["small"], calls=True)  # so that the calls do not pay for imports
-        small, large = (typical(folder, SIZES[name]) for name in ("small", "large"))
+        small = typical(partial(measure, folder, SIZES["small"], calls=True))
+        large = typical(partial(measure, folder, SIZES["large"], calls=True))
         huge = measure(folder, Size(*(10 * n for n in SIZES["large"])), calls=False)
     rows = []
     for name, (cost, _) in large.items():
