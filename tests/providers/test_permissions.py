@@ -227,13 +227,22 @@ def test_init_shares_what_restricts_and_what_allows_only_if_asked(project):
     assert project.read(".claude/settings.json") == own and shown("opencode") == ["deny edit *"]
 
 
-def test_init_lets_no_denial_override_what_another_agent_allows(project):
+@pytest.mark.parametrize(
+    ("verdict", "rule"),
+    [
+        ("allow", "Bash(git log -p *)"),
+        ("allow", "Bash(git *)"),
+        ("allow", "Bash"),
+        ("ask", "Bash(git *)"),
+    ],
+)
+def test_init_lets_no_denial_override_another_agents_looser_rule(project, verdict, rule):
     files = {
-        ".claude/settings.json": rules(deny=["Bash(git *)"]),
-        ".qwen/settings.json": rules(allow=["Bash(git log *)"]),
+        ".claude/settings.json": rules(deny=["Bash(git log *)"]),
+        ".qwen/settings.json": rules(**{verdict: [rule]}),
     }
     project.write(files).sync(run=transform.init)
-    assert shown("qwen") == ["allow Bash(git log *)"]
+    assert shown("qwen") == [f"{verdict} {rule}"]
 
 
 def test_adopt_carries_a_new_verdict_and_a_new_rule(project):

@@ -145,9 +145,15 @@ def _is_safe_to_share(same: list[_Version], versions: list[_Version]) -> bool:
     if any(version.entry.overridden_by for version in same):
         return False
     owners = [version.owner for version in same]
-    allowed = [
+    others = [other for owner, other in versions if owner not in owners]
+    looser = [
         other.rule
-        for owner, other in versions
-        if other.verdict is Verdict.ALLOW and owner not in owners
+        for other in others
+        if entry.verdict in other.verdict.stricter and not _is_a_default(other)
     ]
-    return not any(map(entry.rule.covers, allowed))
+    return not any(map(entry.rule.meets, looser))
+
+
+def _is_a_default(entry: Permission) -> bool:
+    """To ask about all that a tool does says nothing of any one call."""
+    return entry.verdict is Verdict.ASK and entry.rule.pattern == EVERYTHING
