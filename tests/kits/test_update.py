@@ -4,8 +4,10 @@ import json
 import shutil
 import socket
 import threading
+from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_dir
 
 import transform
 from tests.kits.support import add, hooks, refused, servers, skill
@@ -303,3 +305,32 @@ class TestAMappingInTheSource:
         assert "link.j2" in refused(project, source.root, mapping="b.yaml")
         for path in "link.yaml", "../far.yaml":
             assert "the source has no mapping" in refused(project, source.root, mapping=path)
+
+
+def test_an_edited_skill_that_the_kit_drops_stays_whole(project, kit):
+    add(project, kit.url, to="claude")
+    project.edit(PDF, "One.", "Mine.").sync()
+    kit.git("rm", "-r", ".agents/skills/pdf")
+    commit(kit, "Drop pdf", {})
+    project.sync(update=True, approve=True)
+    assert "Mine." in project.read(PDF)
+    assert project.read(SCRIPT) == project.read(".claude/skills/pdf/scripts/fill.sh")
+
+
+def test_a_kit_can_begin_to_have_a_file_that_was_generated(project, kit):
+    commit(kit, "Hide pdf", {PDF: skill("pdf", keys="disable-model-invocation: true\n")})
+    add(project, kit.url, to="codex")
+    path, theirs = ".agents/skills/pdf/agents/openai.yaml", "interface: {display_name: PDF}\n"
+    assert "allow_implicit_invocation" in project.read(path)
+    commit(kit, "Name pdf", {path: theirs})
+    project.sync(update=True, approve=True)
+    assert project.read(path) == theirs
+
+
+def test_the_lock_that_a_killed_git_left_in_the_cache_stops_nothing(project, kit):
+    add(project, kit.url, to="claude")
+    [repository] = Path(user_cache_dir("transform")).glob("sources/*/repository")
+    (repository / "shallow.lock").touch()
+    commit(kit, "Add a rule", {".agents/rules/new.md": "New.\n"})
+    project.sync(update=True)
+    assert project.read(".agents/rules/new.md") == "New.\n"

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
@@ -105,7 +105,10 @@ def subjects_between(source: GitSource, old: str, new: str) -> tuple[tuple[str, 
     cache = _cache_folder(source.url)
     repository = f"{cache}/repository"
     with FileLock(f"{cache}/lock"), _fetching("the history", source.url):
-        _fetch_refs(repository, source.url, [f"{new}:refs/wanted"], depth=_MOST_SUBJECTS + 1)
+        try:
+            _fetch_refs(repository, source.url, [f"{new}:refs/wanted"], depth=_MOST_SUBJECTS + 1)
+        except TransformError:
+            return (), False  # the commit itself has arrived, which is all that the update needs
         history = git(repository, _THIS_REPOSITORY, "rev-list", new).split()
         is_complete = old in history
         if not is_complete and len(history) <= _MOST_SUBJECTS:
@@ -173,7 +176,7 @@ def _fetching(what: str, url: str) -> Iterator[None]:
     except TransformError as error:
         shown = _public_url(url, os.getcwd())
         cause = f"cannot fetch {what} from {shown}: {error.diagnostics[0].cause}"
-        fix = "check the address, the ref and your access"
+        fix = "try again, or check the address, the ref and your access"
         # Git's own message may quote the URL with its credentials.
         raise user_error(cause.replace(url, shown), fix) from None
 
@@ -205,6 +208,8 @@ def _fetch_revision(repository: str, url: str, revision: str) -> str:
 
 
 def _fetch_refs(repository: str, url: str, refspecs: list[str], *, depth: int) -> None:
+    with suppress(FileNotFoundError):  # we hold the cache's lock, so a killed git has left this
+        os.unlink(f"{repository}/shallow.lock")
     options = ("--quiet", "--force", "--no-write-fetch-head", "--no-auto-gc", f"--depth={depth}")
     git(repository, _THIS_REPOSITORY, "fetch", *options, "--", url, *refspecs)
 

@@ -26,6 +26,7 @@ class Reason(Enum):
     # Released
     ALREADY_GONE = "already gone"
     EDITED_AND_UNWANTED = "edited by hand, so it stays"
+    PART_OF_AN_EDITED_SKILL = "its skill was edited by hand, so it stays"
     ADOPTED_AND_UNWANTED = "it was there before us, so it stays"
     GIVEN_BACK = "its agent had this before init, so it stays"
     LINK_CHANGED = "a link now leads elsewhere"

@@ -24,7 +24,7 @@ from transform.sync.planning.prune import prune, take
 from transform.sync.planning.reconcile import Reconciler
 from transform.sync.planning.renames import successors
 from transform.sync.reasons import Reason
-from transform.sync.records.record import ADOPTED, CLAIMED
+from transform.sync.records.record import ADOPTED, CLAIMED, Record
 from transform.sync.state.git_merge import resolve_git_conflicts
 from transform.sync.state.history import History
 from transform.sync.state.ledger import Ledger, generated_files, load_ledgers
@@ -172,10 +172,23 @@ class Planner:
 
         No job sees what the personal one wrote, since other clones lack that.
         """
-        records = self.ledger(job).records
+        records = self._still_its_own(self.ledger(job))
         if PERSONAL_JOB in self._ledgers:
             records = self._ledgers[PERSONAL_JOB].records | records
         return View(self._workspace, records, self._findings, released, hidden)
+
+    def _still_its_own(self, ledger: Ledger) -> dict[Place, Record]:
+        """Return a job's records, but for the files that an earlier job has just begun to write."""
+        taken_over = {
+            place
+            for other in self._ledgers.values()
+            if other is not ledger
+            for place in other.records.keys() - other.stored.keys()
+            if place.kind is UnitKind.FILE and place in ledger.records
+        }
+        if not taken_over:
+            return ledger.records
+        return {place: each for place, each in ledger.records.items() if place not in taken_over}
 
     def ignored_targets(self, paths: Iterable[str]) -> set[str]:
         """Return those of the paths that lead to a file which git ignores."""

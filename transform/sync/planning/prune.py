@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.files import is_lfs_pointer
-from transform.core.paths import safe_path
+from transform.core.paths import ancestors, basename, parent, safe_path
 from transform.sync.editors.base import FileEditor
 from transform.sync.editors.merge import Merged, count_conflict_markers
 from transform.sync.editors.opening import by_editor
@@ -22,6 +22,8 @@ from transform.sync.reasons import Reason
 from transform.sync.records.base import fill_stand_ins, lines_by_checksum
 from transform.sync.records.record import ADOPTED, Record
 from transform.sync.units import KEYED, EditPolicy, Output, Place, Unit, UnitKind
+
+_SKILL_FILE = "SKILL.md"
 
 WhyProtected = Callable[[str], str]
 """Such a function returns why a path is read-only, or "" if it may be written."""
@@ -57,12 +59,16 @@ def prune(
     orphans = [place for place in orphans if place in records]
     moves = _find_moves(job, orphans, new)
     moves_by_old_place = {move.old: move for move in moves.values()}
+    needed = _files_of_edited_skills(
+        job, [each for each in orphans if each not in moves_by_old_place]
+    )
 
     def retire_all(editor: FileEditor, places: list[Place]) -> None:
         for place in places:
             move = moves_by_old_place.get(place)
             if move is None:
-                _retire(job, editor, place, keep=job.policy.keep or place in on_loan)
+                keep = job.policy.keep or place in on_loan
+                _retire(job, editor, place, keep=keep, is_needed=place in needed)
             elif move.goes_ahead(job.policy.on_conflict):
                 editor.remove(place, records.pop(place))
 
@@ -112,11 +118,29 @@ def _leads_elsewhere(job: JobState, path: str) -> bool:
         return True
 
 
-def _retire(job: JobState, editor: FileEditor, place: Place, *, keep: bool) -> None:
+def _files_of_edited_skills(job: JobState, orphans: list[Place]) -> set[Place]:
+    """An edited skill stays and is still loaded, so it needs the rest of its folder."""
+    files = [place for place in orphans if place.kind is UnitKind.FILE]
+    skills = [place for place in files if basename(place.path) == _SKILL_FILE]
+    folders = {
+        parent(place.path)
+        for place, _, actual in _read_places(job, skills)
+        if actual is not None and not _is_unedited(job, place, job.ledger.records[place], actual)
+    }
+    if not folders:
+        return set()
+    return {place for place in files if not folders.isdisjoint(ancestors(place.path))}
+
+
+def _retire(
+    job: JobState, editor: FileEditor, place: Place, *, keep: bool, is_needed: bool
+) -> None:
     """Delete one orphan, or release it to the user."""
     record = job.ledger.records[place]
     actual = editor.actual(place, record)
     why = _reason_to_release(job, place, record, actual)
+    if why is Reason.NONE and is_needed:
+        why = Reason.PART_OF_AN_EDITED_SKILL
 
     values = None
     if why is Reason.NONE and not keep:
