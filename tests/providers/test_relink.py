@@ -72,3 +72,10 @@ def test_joined_texts_keep_their_own_link_definitions(project):
     for path in ("AGENTS.md", ".claude/CLAUDE.md"):
         links = re.findall(r'href="(.*?)"', MarkdownIt().render(project.read(path)))
         assert links == [f"https://example.com/{number}" for number in range(3)]
+
+
+def test_a_link_to_a_folder_of_a_skill_stays_in_its_copy(project):
+    skill = page("name: a\ndescription: A", "See [them](forms/).\n")
+    files = {".agents/skills/a/SKILL.md": skill, ".agents/skills/a/forms/one.txt": "1\n"}
+    convert(project, files, "agents", "claude")
+    assert "[them](forms/)" in project.read(".claude/skills/a/SKILL.md")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from transform.core.paths import parent
+from transform.core.paths import ancestors, parent
 from transform.core.secrets import PRIVATE_FILE
 from transform.formats import markdown
 from transform.formats.text import Splice, decode, spliced
@@ -183,7 +183,8 @@ def _moved_paths(route: FileRoute) -> dict[str, str]:
             {} if document.files else moved
         )  # the skill that a command stands for has a route too
     for name, _ in document.files:
-        moved[f"{old_folder}/{name}"] = f"{new_folder}/{name}"
+        for inner in filter(None, ancestors(name)):  # a link may lead to one of its folders
+            moved[f"{old_folder}/{inner}"] = f"{new_folder}/{inner}"
     if document.kind is DocumentKind.SKILL:
         moved[old_folder] = new_folder
     return moved
