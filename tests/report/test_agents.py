@@ -87,6 +87,13 @@ def test_wider_access_from_a_git_ignored_file_says_of_what_kind_it_is(team):
     assert "gains servers in a git-ignored file" in rendered(transform.plan())
 
 
+def test_a_changed_setting_of_a_subagent_is_a_change_for_its_agent(team):
+    subagent = "---\nname: rev\ndescription: Reviews\nmaxTurns: 3\n---\nReview.\n"
+    team.write({".agents/agents/rev.md": subagent}).sync()
+    team.edit(".agents/agents/rev.md", "3", "9")
+    assert agents(transform.plan())["claude"]["items"]["subagents"]["changed"] == ["rev"]
+
+
 def test_a_broken_profile_does_not_cost_the_report(project):
     plan = first_plan(project, {".agents/providers/mine.yaml": "title: [\n"})
     assert ".agents/providers/mine.yaml" in rendered(plan, "html")

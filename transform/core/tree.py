@@ -188,6 +188,17 @@ class Tree:
             for name in listing.folders:
                 pending.append(prefix + name)
 
+    def unlisted(self, folder: str) -> Iterator[str]:
+        """Yield what the disk has below a folder and `walk` leaves out, such as node_modules."""
+        listing = self._listing(folder)
+        scanned = self._scans[self.locate(folder)]
+        if not isinstance(scanned, Obstacle):
+            for name in sorted(scanned.keys() - {*listing.files, *listing.folders}):
+                if not self._is_removed(self.locate(join(folder, name))):
+                    yield join(folder, name)
+        for name in listing.folders:
+            yield from self.unlisted(join(folder, name))
+
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Return those of the listed paths that lead to something which git ignores."""
         locations = {path: self.locate(path) for path in paths}

@@ -17,6 +17,19 @@ Fields = dict[str, Value]
 
 PROJECT_DIR = "PROJECT_DIR"
 """The variable for the project's folder, in servers and hooks."""
+_LABELS = frozenset(
+    {
+        "name",
+        "displayName",
+        "description",
+        "argument-hint",
+        "color",
+        "icon",
+        "license",
+        "metadata",
+        "version",
+    }
+)
 PERMISSION_MODE = "permissionMode"
 
 
@@ -104,6 +117,11 @@ class Document(NamedTuple):
     @property
     def is_always_on(self) -> bool:
         return self.kind is DocumentKind.RULE and self.activation is Activation.ALWAYS
+
+    @property
+    def acting_fields(self) -> Fields:
+        """The keys that may change what the agent does, and not only how it shows the document."""
+        return {key: value for key, value in self.fields.items() if key not in _LABELS}
 
     @property
     def only_plans(self) -> bool:

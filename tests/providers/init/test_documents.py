@@ -177,3 +177,17 @@ def test_an_equal_copy_that_goes_is_no_edit_of_the_users_text(project):
     plan = init(project, {".agents/skills/a/SKILL.md": skill, ".cursor/skills/a/SKILL.md": skill})
     assert not (project.root / ".cursor/skills/a").exists()
     assert b"None of your text is removed" in transform.format_plan(plan, "text")
+
+
+@pytest.mark.parametrize(
+    ("claudes", "other", "key"),
+    [
+        (".claude/agents/a.md", ".gemini/agents/a.md", "max_turns: 3"),
+        (".claude/skills/a/SKILL.md", ".agents/skills/a/SKILL.md", "allowed-tools: Bash"),
+    ],
+)
+def test_a_document_gains_no_setting_from_another_version(project, claudes, other, key):
+    head = "name: a\ndescription: A"
+    files = {claudes: page(head), other: page(f"{head}\n{key}")}
+    init(project, files, "claude,gemini")
+    assert unchanged(project, files)

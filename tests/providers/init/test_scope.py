@@ -116,3 +116,11 @@ def test_git_gets_an_exception_only_if_the_records_need_one(project, ignored):
     init(project, {".gitignore": f"{ignored}\n"}, "gemini")
     assert ("!" in project.read(".gitignore")) == (ignored != ".gitignore")
     assert not project.git("ls-files", "--others", "--ignored", "--exclude-standard", ".transform")
+
+
+def test_an_ignore_file_that_is_no_text_matters_only_if_it_has_to_change(project):
+    project.write({"CLAUDE.md": LONG}).commit()
+    (project.root / ".gitignore").write_bytes(b".transform/\n" + "tmp\n".encode("utf-16-le"))
+    assert ".gitignore" in project.refused(run=transform.init)
+    (project.root / ".gitignore").write_bytes(b"dist/\n" + "tmp\n".encode("utf-16-le"))
+    init(project, {})

@@ -3,10 +3,10 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from transform.core.paths import join, parent
+from transform.core.paths import basename, join, parent
 from transform.providers.init.keys import still_always_on, with_keys_of, with_settings_of
 from transform.providers.init.obstacles import obstacle
-from transform.providers.init.state import PREFER, InitState
+from transform.providers.init.state import PREFER, InitState, left_alone
 from transform.providers.init.versions import (
     Version,
     applies_always,
@@ -14,9 +14,12 @@ from transform.providers.init.versions import (
     group_versions,
     only_adds,
 )
+from transform.providers.losses import short_list
 from transform.providers.model import Document
 from transform.providers.profile.schema import DocumentKind
 from transform.sync.units import Origin, Place, Unit
+
+_DISPENSABLE = frozenset({"__pycache__", ".ds_store", "thumbs.db"})
 
 
 class Gathered(NamedTuple):
@@ -60,6 +63,9 @@ def hand_over(state: InitState, gathered: Gathered, home: str) -> None:
                     Unit(join(parent(home), name), file.data, origin, mode=file.mode)
                 )
         is_unneeded = Place(document.path) in state.lessons.unneeded
+        if is_unneeded and (rest := _left_behind(state, document)):
+            cause = f"it may need {short_list(rest)}, which cannot move with it"
+            state.blocked[Place(document.path)] = left_alone(document.path, cause)
         for path, new_path in _files(document, home).items():
             state.originals[home].append(Place(path))
             state.check_kept(path, [new_path, gathered.source.document.path])
@@ -75,6 +81,16 @@ def _files(document: Document, home: str) -> dict[str, str]:
     folder = parent(document.path)
     others = {join(folder, name): join(parent(home), name) for name, _ in document.files}
     return {document.path: home, **others}
+
+
+def _left_behind(state: InitState, document: Document) -> list[str]:
+    """Return what a skill's folder holds besides the files that are gathered."""
+    if document.kind is not DocumentKind.SKILL:
+        return []
+    folder = parent(document.path)
+    everything = {*state.tree.walk(folder), *state.tree.unlisted(folder)}
+    rest = everything - _files(document, "").keys()
+    return sorted(path for path in rest if basename(path).lower() not in _DISPENSABLE)
 
 
 def _all_versions(state: InitState) -> list[Version]:

@@ -79,7 +79,6 @@ def _refuse_private_text(state: InitState, home: str) -> None:
 def _exceptions(state: InitState, paths: list[str]) -> str:
     """Return the lines that make git see these paths, and nothing else that it ignores."""
     root = state.tree.root
-    text = state.text(IGNORE_FILE)
     lines: list[str] = []
     gitignore = state.tree.checkout.gitignore
     while ignored := sorted(gitignore.ignored(paths)):
@@ -90,7 +89,7 @@ def _exceptions(state: InitState, paths: list[str]) -> str:
             lines.append(f"!/{top}\n")
             if _holds_others(state, top.rstrip("/"), paths):
                 lines.append(f"/{top}*\n")
-        planned = File(f"{text}\n{''.join(lines)}".encode())
+        planned = File(f"{state.text(IGNORE_FILE)}\n{''.join(lines)}".encode())
         gitignore = GitIgnore(root, {join(root, IGNORE_FILE): planned})
     return "".join(lines)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from transform.core.paths import inside, join, parent
 from transform.formats import markdown
 from transform.formats.front_matter import Page
 from transform.providers.documents.activation import ActivationKeys
@@ -27,6 +28,8 @@ def obstacle(state: InitState, version: Version) -> Hindrance | None:
     if _is_about_its_agent(version) and not state.choices.shares(document.path):
         cause = f"its title says that it is for {owner.name}"
         return Hindrance(cause, f'{STAYS}; "--share FILE" gives it to all')
+    if link := _outward_link(state, version):
+        return Hindrance(f"{link} is a link out of the skill, and would become a copy")
     if _lacks_a_description(version):
         return Hindrance("has no description", 'add one, and run "transform init" again')
     if keys := keys_that_may_say_when(version):
@@ -43,6 +46,17 @@ def _excluded_twin(state: InitState, version: Version) -> str:
     fmt = state.neutral.documents(document.kind)
     home = path_template(fmt.path).path(document.name, document.project) if fmt else ""
     return home if home in state.existing.coverage.skipped else ""
+
+
+def _outward_link(state: InitState, version: Version) -> str:
+    """Return a file of a skill that is really kept elsewhere, and may be private or change."""
+    document = version.document
+    real_folder = parent(state.tree.locate(document.path))
+    for name, _ in document.files:
+        path = join(parent(document.path), name)
+        if inside(real_folder, state.tree.locate(path)) is None:
+            return path
+    return ""
 
 
 def _is_about_its_agent(version: Version) -> bool:

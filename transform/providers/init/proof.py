@@ -14,7 +14,7 @@ from transform.core.paths import basename, parent
 from transform.formats.front_matter import Page
 from transform.providers.documents import globs
 from transform.providers.model import EVERYONE, Document, Entry
-from transform.providers.profile.schema import Activation, DocumentKind
+from transform.providers.profile.schema import MANUAL, Activation, DocumentKind
 from transform.providers.settings import KINDS
 from transform.providers.view.model import AgentView, LoadedText
 from transform.sync.units import Place
@@ -177,6 +177,9 @@ class ViewChange:
         if fmt is None or old.found_at not in fmt.own_paths:
             return True  # the keys of another agent's file were not written for this one
         if old.kind is DocumentKind.SUBAGENT and old.name != new.name:
+            return False
+        gained = new.acting_fields.keys() - old.fields.keys() - {MANUAL}  # that is the activation
+        if any(map(fmt.takes, gained)):
             return False
         keys = {**new.fields, **new.audience.keys_for(self.before.agent)}
         old_keys = {**old.fields, **old.audience.keys_for(self.before.agent)}

@@ -131,7 +131,9 @@ class _Follower:
                 f"{state.tree.locate(path)}/".startswith(f"{goal}/")
                 for goal in state.tree.link_goals
             ):
-                self._block(path, "a symbolic link leads to it")
+                state.blocked.setdefault(
+                    Place(path), left_alone(path, "a symbolic link leads to it")
+                )
 
     def keep_folders_whole(self, path: str) -> None:
         """Have no file leave a folder in which these instructions tell agents to look."""

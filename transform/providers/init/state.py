@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
-from transform.core.diagnostics import Diagnostic, Severity
+from transform.core.diagnostics import Diagnostic, Severity, located
 from transform.formats.text import Text, with_final_newline
 from transform.providers.init.choices import Choices, Lessons
 from transform.providers.init.passages import Outline
@@ -187,4 +187,5 @@ class InitState:
     def _saved(self, path: str) -> Text:
         if not self.disk.has(path, folders=False):
             return Text()
-        return Text.decode(self.disk.read(path).data)
+        with located(path):
+            return Text.decode(self.disk.read(path).data)

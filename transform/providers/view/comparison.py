@@ -28,7 +28,8 @@ class _Item(NamedTuple):
         content = self.content
         if isinstance(content, Document):
             when = content.activation, content.globs
-            return content.body.strip(), content.description, when, content.tools
+            keys = fingerprint(content.acting_fields)
+            return content.body.strip(), content.description, when, content.tools, keys
         if isinstance(content, KeyedEntry):
             return self.name, fingerprint(content.fields)
         return content if isinstance(content, str) else self.name
