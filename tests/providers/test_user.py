@@ -274,3 +274,8 @@ def test_files_that_are_linked_one_by_one_are_gathered(home):
     home.edit(".agents/AGENTS.md", "briefly", "shortly")
     transform.apply(user=True)
     assert "shortly" in home.read(".claude/CLAUDE.md")
+
+
+def test_a_skill_that_came_with_an_agent_is_no_stray(home):
+    sync(home.write(FILES), transform.init)
+    assert not [each for each in transform.plan(user=True).diagnostics if ".system" in each.file]

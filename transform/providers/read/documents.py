@@ -6,6 +6,7 @@ from transform.core.diagnostics import TransformError
 from transform.core.paths import basename, join, parent
 from transform.core.patterns import pattern
 from transform.core.progress import track
+from transform.core.tree import Tree
 from transform.providers.discover import DocumentFile, documents_among
 from transform.providers.documents.parse import DocumentParser
 from transform.providers.documents.skills import original_of, says_manual
@@ -41,8 +42,8 @@ def read_documents(
         for file in track(documents_among(paths, folder, template), "Reading"):
             if kind is not DocumentKind.RULE and is_about_the_folder(reading, file.path, template):
                 continue
-            if reading.tree.is_home and file.name.startswith("."):
-                continue  # it came with the program
+            if came_with_the_program(reading.tree, file.name):
+                continue
             location = reading.tree.locate(file.path)
             if location in locations:
                 reading.coverage.skipped |= dict.fromkeys([file.path, *file.other_files], LINKED)
@@ -94,6 +95,11 @@ def _folders(reading: Reading, fmt: DocumentFormat, project: str) -> Iterator[tu
         if identity not in seen:
             seen.add(identity)
             yield text, folder
+
+
+def came_with_the_program(tree: Tree, name: str) -> bool:
+    """Whether a document is one that an agent installs itself, in a hidden folder."""
+    return tree.is_home and name.startswith(".")
 
 
 def is_about_the_folder(reading: Reading, path: str, template: PathTemplate) -> bool:

@@ -9,6 +9,7 @@ from transform.core.tree import Tree
 from transform.providers.convert.context import Conversion
 from transform.providers.convert.readback.origins import Origins
 from transform.providers.model import Item
+from transform.providers.read.documents import came_with_the_program
 from transform.providers.settings import KINDS
 from transform.providers.view.model import AgentView
 from transform.sync.units import Place
@@ -46,7 +47,7 @@ def find_strays(
     }
     strays: dict[Place, Stray] = {}
     for view in views:
-        for place, found in dict(_foreign(view, origins)).items():
+        for place, found in dict(_foreign(view, origins, result)).items():
             if result.locate(place.path) not in known:
                 stray = strays.get(place, found)
                 strays[place] = stray._replace(agents=(*stray.agents, view.agent.name))
@@ -58,10 +59,10 @@ def find_strays(
     return {place: stray for place, stray in strays.items() if place.path not in personal}
 
 
-def _foreign(view: AgentView, origins: Origins) -> Iterator[tuple[Place, Stray]]:
+def _foreign(view: AgentView, origins: Origins, result: Tree) -> Iterator[tuple[Place, Stray]]:
     """Yield all that an agent loads, and that no item of the source stands for."""
     for document in view.documents:
-        if not origins.knows(document.path):
+        if not origins.knows(document.path) and not came_with_the_program(result, document.name):
             item = document.item
             what = item.subject or f"this {document.kind.noun}"
             yield Place(item.path, part=item.part), Stray(item, what)
