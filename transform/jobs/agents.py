@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from transform.core.diagnostics import Diagnostic, Severity, TransformError
-from transform.core.paths import parent
+from transform.core.paths import ancestors, parent
 from transform.core.secrets import mask
 from transform.core.tree import Tree
 from transform.providers.detect import detect
@@ -43,8 +43,11 @@ def _compare(plan: Plan) -> Iterator[AgentChange]:
 
     profiles = Profiles.of(folders.checkout)
     names = {name for job in plan.jobs for name in job.recipients}
-    names = names or {*detect(before, profiles), *detect(after, profiles)}
     projects = [] if plan.is_home else {_project_of(write.path) for write in writes}
+    if not names:
+        # The rest of the target may be huge, and the plan changes nothing there.
+        touched = {folder for project in projects for folder in ancestors(project)}
+        names = {*detect(before, profiles, among=touched), *detect(after, profiles, among=touched)}
     old_viewer = Viewer(before, profiles, projects)
     new_viewer = Viewer(after, profiles, projects) if writes else old_viewer
     private = {write.path for write in writes if write.private}

@@ -1,6 +1,6 @@
 """Tell which providers a project uses."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from transform.core.paths import basename, join, parent
 from transform.core.tree import Tree
@@ -15,9 +15,17 @@ from transform.providers.scope import DEFAULT_SCOPE, Scope
 from transform.providers.values import as_names, without_repeats
 
 
-def detect(tree: Tree, profiles: Profiles, scope: Scope = DEFAULT_SCOPE) -> dict[str, list[str]]:
-    """Return each provider that has files of its own in the tree, with those files."""
-    nested_projects = project_folders(tree, profiles.all(), scope=scope)[1:]
+def detect(
+    tree: Tree,
+    profiles: Profiles,
+    scope: Scope = DEFAULT_SCOPE,
+    among: Container[str] | None = None,
+) -> dict[str, list[str]]:
+    """Return each provider that has files of its own in the tree, with those files.
+
+    With `among`, no other subfolders are searched.
+    """
+    nested_projects = project_folders(tree, profiles.all(), scope=scope, among=among)[1:]
     found = {}
     for profile in profiles.all():
         paths = present(tree, profile.signs)

@@ -20,13 +20,18 @@ _SIGNS_OF_A_FOREIGN_FOLDER = CONFIG, "pyvenv.cfg", "SKILL.md"
 
 
 def project_folders(
-    tree: Tree, profiles: Iterable[Profile], excluded: str = "", scope: Scope | None = None
+    tree: Tree,
+    profiles: Iterable[Profile],
+    excluded: str = "",
+    scope: Scope | None = None,
+    among: Container[str] | None = None,
 ) -> list[str]:
     """Return the root, and each folder below it that holds files of these providers.
 
     Hidden, linked and git-ignored folders do not count, nor does the location `excluded`. With a
     `scope`, neither do samples, such as templates and fixtures. Letter case counts here, since a
-    file such as docs/agents.md is about agents, and not for them.
+    file such as docs/agents.md is about agents, and not for them. With `among`, only those folders
+    are searched.
     """
     signs = {name for profile in profiles for name in _signs_of_a_project(profile)}
     if not signs or tree.is_home:
@@ -41,7 +46,8 @@ def project_folders(
                 continue
             if not signs.isdisjoint(files + subfolders):
                 found.add(folder)
-        pending += [join(folder, name) for name in subfolders if not name.startswith(".")]
+        below = [join(folder, name) for name in subfolders if not name.startswith(".")]
+        pending += below if among is None else filter(among.__contains__, below)
     if scope is not None:
         found = {folder for folder in found if scope.takes_project(folder)}
     return ["", *sorted(found - tree.ignored(found))]
