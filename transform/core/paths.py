@@ -7,6 +7,8 @@ from transform.core import limits
 from transform.core.diagnostics import user_error
 from transform.core.lazy_regex import lazy_regex
 
+SKILL_FILE = "SKILL.md"
+
 _PLAIN_SEGMENTS = lazy_regex(r"(?:/(?!(?i:\.git)\b)\.?\w[\w.-]*+)++")
 # The next two are strings, so that they are compiled only for the rare path that is not plain.
 _FORBIDDEN_CHARACTER = r"[\x00-\x1f\x7f\\\ud800-\udfff]"

@@ -105,6 +105,7 @@ class Page(NamedTuple):
             raise user_error("the front matter never closes", "end it with a line of ---", line=1)
         if _TIDY_HEAD.fullmatch(self.head):
             pairs = _TIDY_ENTRY.findall(self.head)
+            # Thousands of documents have the same few keys.
             meta = Meta({intern(key): lenient_value(key, value) for key, value in pairs})
             if len(meta) == len(pairs):
                 return meta

@@ -9,11 +9,12 @@ from itertools import product
 from transform.core.diagnostics import Diagnostic, Findings, TransformError, suggest
 from transform.core.names import kebab
 from transform.core.nodes import Value
+from transform.core.paths import SKILL_FILE
 from transform.core.tree import Tree
 from transform.formats.front_matter import Page
 from transform.formats.text import decode
 from transform.kits.items import ALL, DOCUMENTS, ItemId, ItemKind, KitSelection
-from transform.kits.layout import SKILL_FILE, KitLayout, Offer, skills_below
+from transform.kits.layout import KitLayout, Offer, skills_below
 from transform.kits.plugins import PLUGIN_PROFILE, Plugin, find_plugins
 from transform.providers.profiles import NEUTRAL, Profiles
 from transform.providers.scope import is_sample

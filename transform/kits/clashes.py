@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
+from transform.core.paths import SKILL_FILE
 from transform.core.tree import Tree
 from transform.formats import structured
 from transform.formats.text import canonical, decode
 from transform.kits.items import ItemId, ItemKind
-from transform.kits.layout import SKILL_FILE
 from transform.sync.units import Inputs, Place, Unit, UnitKind
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from transform.core.diagnostics import Findings, user_error
 from transform.core.loss_ids import Accepted
-from transform.core.paths import basename, join, parent
+from transform.core.paths import SKILL_FILE, basename, join, parent
 from transform.formats.front_matter import Page
 from transform.formats.text import Text
 from transform.kits.catalog import KitCatalog
 from transform.kits.clashes import report_clash
 from transform.kits.items import ItemKind, KitSelection
-from transform.kits.layout import SKILL_FILE, KitLayout, Offer
+from transform.kits.layout import KitLayout, Offer
 from transform.kits.plugins import PLUGIN_ROOT
 from transform.kits.scripts import Scripts
 from transform.providers.convert.context import Conversion

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from transform.core.paths import basename, join, parent
+from transform.core.paths import SKILL_FILE, basename, join, parent
 from transform.core.tree import Tree
 from transform.kits.items import ItemId, ItemKind
 from transform.kits.plugins import Plugin, PluginReading
@@ -18,8 +18,6 @@ from transform.providers.read.run import read_config
 from transform.providers.settings.hooks.model import Hook
 from transform.providers.settings.mcp.model import Server
 from transform.providers.settings.permissions.model import Permission
-
-SKILL_FILE = "SKILL.md"
 
 
 class Offer(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
-from transform.core.paths import basename, parent, without_suffix
+from transform.core.paths import SKILL_FILE, basename, parent, without_suffix
 from transform.formats import markdown
 from transform.formats.lines import batches
 from transform.references.kinds import TextKind
@@ -25,7 +25,6 @@ _ITEM_FILE = re.compile(
     r"(?:\.(?:prompt|agent))?\.(?:md|toml)"
 )
 _KIND_OF_ITEM = re.compile(r" (?:skill|command|(?:sub)?agent)\b", re.IGNORECASE)
-_SKILL_FILE = "SKILL.md"
 _MARKS = "`*\"'"
 _VALUE_OPENS = re.compile(r"(?:^|\n)[ \t]*+(?:-|[\w-]++:)?[ \t]*+\Z")
 _VALUE_ENDS = re.compile(r"[ \t]*+(?:\n|\Z)")
@@ -34,7 +33,7 @@ _LOOK_BACK = 60
 
 def item_name(path: str) -> str:
     """Return the name by which people call a skill, command or subagent, or "" for other files."""
-    if basename(path) == _SKILL_FILE:
+    if basename(path) == SKILL_FILE:
         return basename(parent(path))
     item = _ITEM_FILE.search(path)
     if item is None or item.end() != len(path):
@@ -76,7 +75,7 @@ class NameFinder:
     @cached_property
     def _called(self) -> set[str]:
         """The names of the moved commands, which unlike skills are always called with a slash."""
-        return {item_name(path) for path in self._moved if basename(path) != _SKILL_FILE}
+        return {item_name(path) for path in self._moved if basename(path) != SKILL_FILE}
 
     def commands(self, text: str, navigator: Navigator) -> Iterator[Mention]:
         if not self._commands and not self._items:

@@ -2,13 +2,11 @@
 
 from collections.abc import Container, Sequence
 
-from transform.core.paths import basename, parent
+from transform.core.paths import SKILL_FILE, basename, parent
 from transform.core.secrets import PRIVATE_FILE
 from transform.core.tree import Tree
 from transform.providers.view.model import is_within
 from transform.sync.state.ledger import Ledger
-
-_SKILL_FILE = "SKILL.md"
 
 
 def added_files(
@@ -21,7 +19,7 @@ def added_files(
     """
     found = {}
     for place, record in ledger.records.items():
-        is_a_skill = [basename(path) for path in (place.path, *record.sources)] == [_SKILL_FILE] * 2
+        is_a_skill = [basename(path) for path in (place.path, *record.sources)] == [SKILL_FILE] * 2
         folder = parent(place.path)
         is_asked_for = not paths or any(
             is_within(path, folder) or is_within(folder, path) for path in paths

@@ -36,7 +36,8 @@ def copy_units(
     ):
         source = path_template(conversion.neutral_rules.path).folder
     note = html_comment(conversion.source_name(source)) if conversion.inputs.is_recorded else ""
-    placement = Placement(header=_with_blank_line(header(front_matter), note))
+    # Prettier wants a blank line below front matter.
+    placement = Placement(header="\n".join(filter(None, [header(front_matter), note])))
     if not conversion.is_apart(agent, project):
         blocks = [*_existing_text(conversion, agent, shared, blocks), *blocks]
     yield from _replaced_text(conversion, agent, path, placement)
@@ -49,11 +50,6 @@ def copy_units(
             origin=unit.origin._replace(file=agent.file),
             placement=placement,
         )
-
-
-def _with_blank_line(head: str, note: str) -> str:
-    """Prettier wants one below front matter."""
-    return f"{head}\n{note}" if head and note else head + note
 
 
 def _replaced_text(

@@ -10,6 +10,7 @@ from transform.providers.model import Access, Document, Entry, Toolset
 from transform.providers.profile.schema import DocumentKind
 from transform.providers.settings import KINDS
 from transform.providers.settings.base import KeyedEntry
+from transform.providers.values import without_repeats
 from transform.providers.view.instructions import bytes_down_to
 from transform.providers.view.model import AgentView
 from transform.sync.agents import AgentChange, ItemChanges
@@ -75,7 +76,7 @@ def compare_views(before: AgentView, after: AgentView, private: Container[str]) 
         bytes_after=sum(len(text.encode()) for text in new_texts),
         text_changes=old_texts != new_texts,
         items=items,
-        wider_access=tuple(dict.fromkeys(wider_access)),
+        wider_access=without_repeats(wider_access),
         limits_passed=tuple(_limits_passed(after)),
     )
 

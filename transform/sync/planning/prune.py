@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from transform.core.diagnostics import TransformError, user_error
 from transform.core.files import is_lfs_pointer
-from transform.core.paths import ancestors, basename, parent, safe_path
+from transform.core.paths import SKILL_FILE, ancestors, basename, parent, safe_path
 from transform.sync.editors.base import FileEditor
 from transform.sync.editors.merge import Merged, count_conflict_markers
 from transform.sync.editors.opening import by_editor
@@ -22,8 +22,6 @@ from transform.sync.reasons import Reason
 from transform.sync.records.base import fill_stand_ins, lines_by_checksum
 from transform.sync.records.record import ADOPTED, Record
 from transform.sync.units import KEYED, EditPolicy, Output, Place, Unit, UnitKind
-
-_SKILL_FILE = "SKILL.md"
 
 WhyProtected = Callable[[str], str]
 """Such a function returns why a path is read-only, or "" if it may be written."""
@@ -121,7 +119,7 @@ def _leads_elsewhere(job: JobState, path: str) -> bool:
 def _files_of_edited_skills(job: JobState, orphans: list[Place]) -> set[Place]:
     """An edited skill stays and is still loaded, so it needs the rest of its folder."""
     files = [place for place in orphans if place.kind is UnitKind.FILE]
-    skills = [place for place in files if basename(place.path) == _SKILL_FILE]
+    skills = [place for place in files if basename(place.path) == SKILL_FILE]
     folders = {
         parent(place.path)
         for place, _, actual in _read_places(job, skills)
